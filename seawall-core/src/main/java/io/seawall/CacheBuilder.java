@@ -1,0 +1,37 @@
+package io.seawall;
+
+import java.time.Duration;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Builds a {@link SeawallCache}. What is code goes here; what can change at run time is in {@link Settings}. */
+public interface CacheBuilder<K, V> {
+
+    /** Stores values with this codec instead of as JSON. */
+    CacheBuilder<K, V> codec(Codec<V> codec);
+
+    /**
+     * Computes each value's TTL, in place of the {@code ttl} and {@code jitter} settings. A value whose TTL is zero or
+     * less is returned but not stored.
+     */
+    CacheBuilder<K, V> ttl(Function<? super V, Duration> ttl);
+
+    /**
+     * Answers in place of a {@link WaitTimeoutException} or an {@link OverloadedException}. Its result is never
+     * stored, and it does not replace a loader's own exceptions.
+     */
+    CacheBuilder<K, V> fallback(Function<? super K, ? extends @Nullable V> fallback);
+
+    /** Loads the misses of {@link SeawallCache#getAll(Iterable)} in one call instead of one by one. */
+    CacheBuilder<K, V> bulkLoader(BulkLoader<K, V> loader);
+
+    /**
+     * Returns a cache that reads through this loader.
+     *
+     * @throws IllegalArgumentException if this node has a cache of the same name with another key type
+     */
+    SeawallCache<K, V> build(Loader<K, V> loader);
+
+    /** Returns a cache that reads through its bulk loader or, if it has none, the loader that each read brings. */
+    SeawallCache<K, V> build();
+}

@@ -1,0 +1,80 @@
+package io.seawall;
+
+import io.seawall.spi.Scheduler;
+import io.seawall.spi.Store;
+import java.util.Map;
+import java.util.concurrent.Executor;
+import java.util.function.UnaryOperator;
+import java.util.random.RandomGenerator;
+
+/**
+ * One node of a fleet: the nodes that share a Redis and a namespace. An application builds one, keeps it for its whole
+ * life and makes its caches from it. It is safe for concurrent use, and shares no state with other nodes in its JVM.
+ */
+public interface Seawall extends AutoCloseable {
+
+    /** Starts building a node. With nothing set, it keeps its entries in memory and uses the default settings. */
+    @SuppressWarnings("DoNotCallSuggester")
+    static Builder builder() {
+        throw new UnsupportedOperationException();
+    }
+
+    /**
+     * Starts building a cache. Caches of one name share their entries, on this node and across the fleet.
+     *
+     * @throws CodecException if keys of this type have no stable text form
+     */
+    <K, V> CacheBuilder<K, V> cache(String name, Class<K> keyType, Class<V> valueType);
+
+    /** As {@link #cache(String, Class, Class)}, for a generic value type such as {@code List<Product>}. */
+    <K, V> CacheBuilder<K, V> cache(String name, Class<K> keyType, ValueType<V> valueType);
+
+    /**
+     * Replaces the whole live layer of settings, which lies over the start-up ones. An empty map returns to those.
+     *
+     * @throws SettingsException if any name or value is bad; nothing has changed then
+     */
+    void reconfigure(Map<String, ?> settings);
+
+    /** Reads this node's monotonic clock, for {@link ReadOptions#since}. */
+    long nanoTime();
+
+    /** Waits for values on their way to the store, then closes the store and stops this node's threads. */
+    @Override
+    void close();
+
+    /** Builds a {@link Seawall}. */
+    interface Builder {
+
+        /** Sets where entries live. The node owns the store from here on, and closes it. */
+        Builder store(Store store);
+
+        /** Adds start-up settings, by the names that {@link Settings} lists. Later calls win over earlier ones. */
+        Builder settings(Map<String, ?> settings);
+
+        /**
+         * Sets where loaders run when no caller's thread is there for them: background reloads and asynchronous reads.
+         * The default is a pool of up to 256 daemon threads. The node does not shut down an executor that it is given.
+         */
+        Builder executor(Executor executor);
+
+        /**
+         * Carries thread-local context, such as a tenant or a trace, to loaders that run on the executor. The carrier
+         * is called on the reading thread, and the task that it returns runs on the executor.
+         */
+        Builder contextCarrier(UnaryOperator<Runnable> carrier);
+
+        /** Replaces the clock and the timers, for tests. */
+        Builder scheduler(Scheduler scheduler);
+
+        /** Replaces the source of jitter and ids, for tests. It must be thread-safe, and differ between nodes. */
+        Builder random(RandomGenerator random);
+
+        /**
+         * Opens the store and returns the node.
+         *
+         * @throws SettingsException if a setting is bad, or the store needs a namespace and none is set
+         */
+        Seawall build();
+    }
+}

@@ -1,0 +1,88 @@
+package io.seawall;
+
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A cache that reads through a local copy, then the store, then a loader. However many callers on however many nodes
+ * miss a key, one load runs. Once a change has returned, no later read on this node gets an older value, and no
+ * earlier load can store one.
+ *
+ * <p>Callers never share a mutable value. A blocking read runs its loader on its own thread. Keys must not be null.
+ *
+ * <p>A read that can load throws the loader's unchecked exceptions unchanged, and:
+ *
+ * <ul>
+ *   <li>{@link LoadException} around the loader's checked exceptions;
+ *   <li>{@link WaitTimeoutException} if another's load outlasts {@code max-wait};
+ *   <li>{@link OverloadedException} if no load permit comes within {@code max-wait};
+ *   <li>{@link CodecException} if the key or the loaded value cannot be stored faithfully.
+ * </ul>
+ */
+public interface SeawallCache<K, V> {
+
+    /** Returns the name that this cache has in settings and in the store. */
+    String name();
+
+    /** Returns the key's value, loading it if need be, or null when the loader says that there is none. */
+    @Nullable
+    V get(K key);
+
+    /** As {@link #get(Object)}, with this loader in place of the cache's. Concurrent callers share one result. */
+    @Nullable
+    V get(K key, Loader<K, V> loader);
+
+    /** As {@link #get(Object, Loader)}, with a say in whether the result is stored. */
+    @Nullable
+    V get(K key, Loader<K, V> loader, ReadOptions<V> options);
+
+    /** Returns the key's fresh value, or null if there is none or the store is out of reach. It never loads. */
+    @Nullable
+    V getIfPresent(K key);
+
+    /**
+     * Returns the values of these keys, in their order and without the keys that have none. For every 1,000 keys it
+     * makes one bulk load of the misses that no other caller in the fleet is loading, and then waits for the rest.
+     */
+    Map<K, V> getAll(Iterable<? extends K> keys);
+
+    /** As {@link #getAll(Iterable)}, with this loader in place of the cache's. */
+    Map<K, V> getAll(Iterable<? extends K> keys, BulkLoader<K, V> loader);
+
+    /** As {@link #get(Object)}, without blocking. The loader runs on the node's executor. */
+    CompletableFuture<@Nullable V> getAsync(K key);
+
+    /** As {@link #get(Object, Loader, ReadOptions)}, for a loader that does not block. */
+    CompletableFuture<@Nullable V> getAsync(
+            K key,
+            Function<? super K, ? extends CompletionStage<? extends @Nullable V>> loader,
+            ReadOptions<V> options);
+
+    /** Loads the key again now, and stores and returns the result. Other readers get the old value meanwhile. */
+    @Nullable
+    V refresh(K key);
+
+    /**
+     * Stores a value; null stores "there is none". Racing puts land in the order that the store saw them, so after a
+     * database write use {@link #invalidate}. A value that cannot be stored invalidates the key instead.
+     */
+    void put(K key, @Nullable V value);
+
+    /** Ends the key's value, and fences off loads that have begun. Call it after the database commit. */
+    void invalidate(K key);
+
+    /** Invalidates each of these keys. */
+    void invalidateAll(Iterable<? extends K> keys);
+
+    /** Invalidates every key of this cache. It walks the whole store, so its time grows with the store's size. */
+    void clear();
+
+    /** Returns the settings in force. */
+    CacheSettings settings();
+
+    /** Returns this node's counts since it started. */
+    CacheStats stats();
+}

@@ -1,0 +1,20 @@
+package io.seawall.spi;
+
+/**
+ * Hears what other nodes did; a store does not pass on its own node's notices. Any notice may be late or lost. The
+ * methods do not block, and may be called on an I/O thread.
+ */
+public interface Notices {
+
+    /** The key was invalidated or put, or its current value was replaced or dropped. */
+    void changed(EntryKey key);
+
+    /** A lease that someone was waiting on has ended. */
+    void leaseEnded(EntryKey key);
+
+    /** The cache was cleared. */
+    void cleared(String cache);
+
+    /** The subscription was established or lost. It counts as lost until this is first called. */
+    void subscribed(boolean subscribed);
+}

@@ -1,0 +1,19 @@
+package io.seawall.spi;
+
+import java.time.Duration;
+
+/** What a node gives its store. */
+public interface StoreContext {
+
+    /** Returns the name that keeps this fleet's entries and notices apart from others'. */
+    String namespace();
+
+    /** Returns the deadline for each command. It may change while the node runs. */
+    Duration timeout();
+
+    /** Returns the clock that every time passed to or from the store is on. */
+    Scheduler scheduler();
+
+    /** Returns where notices go. */
+    Notices notices();
+}
