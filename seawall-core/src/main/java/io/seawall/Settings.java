@@ -1,0 +1,212 @@
+package io.seawall;
+
+import static java.util.Objects.requireNonNull;
+
+import io.seawall.CacheSettings.Local;
+import io.seawall.CacheSettings.OnTimeout;
+import io.seawall.CacheSettings.Reload;
+import io.seawall.CacheSettings.Sharing;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/**
+ * A typed way to write the map that {@link Seawall.Builder#settings} and {@link Seawall#reconfigure} take. Values are
+ * checked there, not here.
+ *
+ * <p>The top-level names are {@code namespace}, {@code redis.timeout} and {@code hot-store.uri}. The rest go under
+ * {@code defaults.} for all caches, or under {@code caches.NAME.}, which wins, for one:
+ *
+ * <ul>
+ *   <li>a value's life: {@code strategy}, {@code ttl}, {@code jitter}, {@code null-ttl}, {@code refresh-at},
+ *       {@code reload}, {@code max-stale}, {@code settle}, {@code max-value-size};
+ *   <li>local copies: {@code local}, {@code local-size}, {@code max-lag}, {@code share-values};
+ *   <li>waiting: {@code max-wait}, {@code on-timeout}, {@code max-loads};
+ *   <li>hot keys: {@code hot.threshold}, {@code hot.window}, {@code hot.strategy}, {@code hot.replicas},
+ *       {@code hot.keys}.
+ * </ul>
+ */
+public final class Settings {
+
+    private Settings() {}
+
+    /** Starts with nothing set. */
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    /** Collects settings. Setting a name again replaces its value. */
+    public static final class Builder {
+        private final Map<String, Object> values = new LinkedHashMap<>();
+
+        private Builder() {}
+
+        /** Sets {@code namespace}: the name that the nodes of one fleet share. It is fixed at start-up. */
+        public Builder namespace(String namespace) {
+            return set("namespace", namespace);
+        }
+
+        /** Sets {@code redis.timeout}: the deadline of one Redis command. */
+        public Builder redisTimeout(Duration timeout) {
+            return set("redis.timeout", timeout);
+        }
+
+        /** Sets {@code hot-store.uri}: a second Redis for the copies of hot keys. It is fixed at start-up. */
+        public Builder hotStoreUri(String uri) {
+            return set("hot-store.uri", uri);
+        }
+
+        /** Sets what every cache gets unless it has a value of its own. */
+        public Builder defaults(Consumer<Cache> settings) {
+            settings.accept(new Cache(this, "defaults."));
+            return this;
+        }
+
+        /** Sets what one cache gets. */
+        public Builder cache(String name, Consumer<Cache> settings) {
+            boolean plain = name.matches("[\\p{L}\\p{N}_-]+");
+            settings.accept(new Cache(this, plain ? "caches." + name + "." : "caches[" + name + "]."));
+            return this;
+        }
+
+        /** Returns an unmodifiable map of what has been set so far. */
+        public Map<String, Object> build() {
+            return Collections.unmodifiableMap(new LinkedHashMap<>(values));
+        }
+
+        private Builder set(String name, Object value) {
+            values.put(name, requireNonNull(value, name));
+            return this;
+        }
+    }
+
+    /** The settings of one cache, or the defaults of all. */
+    public static final class Cache {
+        private final Builder builder;
+        private final String prefix;
+
+        private Cache(Builder builder, String prefix) {
+            this.builder = builder;
+            this.prefix = prefix;
+        }
+
+        /** Sets {@code strategy}: what a read does on a miss and as a value ages. */
+        public Cache strategy(Strategy strategy) {
+            return set("strategy", strategy);
+        }
+
+        /** Sets {@code ttl}: how long a value is fresh. */
+        public Cache ttl(Duration duration) {
+            return set("ttl", duration);
+        }
+
+        /** Sets {@code jitter}: the largest random extra on each TTL, as a share of it from 0 to 1. */
+        public Cache jitter(double share) {
+            return set("jitter", share);
+        }
+
+        /** Sets {@code jitter}: the largest random extra on each TTL. */
+        public Cache jitter(Duration duration) {
+            return set("jitter", duration);
+        }
+
+        /** Sets {@code null-ttl}: how long "there is none" is kept, at most the TTL; zero turns that off. */
+        public Cache nullTtl(Duration duration) {
+            return set("null-ttl", duration);
+        }
+
+        /** Sets {@code refresh-at}: the share of a value's life, between 0 and 1, after which it is reloaded early. */
+        public Cache refreshAt(double share) {
+            return set("refresh-at", share);
+        }
+
+        /** Sets {@code reload}: who runs a reload. */
+        public Cache reload(Reload reload) {
+            return set("reload", reload);
+        }
+
+        /** Sets {@code max-stale}: how long past its TTL a value may be served, or {@link CacheSettings#FOREVER}. */
+        public Cache maxStale(Duration duration) {
+            return set("max-stale", duration);
+        }
+
+        /** Sets {@code local}: which keys get a local copy. */
+        public Cache local(Local local) {
+            return set("local", local);
+        }
+
+        /** Sets {@code local-size}: the bound on local copies, in encoded bytes. */
+        public Cache localSize(long bytes) {
+            return set("local-size", bytes + "B");
+        }
+
+        /** Sets {@code max-lag}: how long a copy is trusted without word from the store; zero for no copies. */
+        public Cache maxLag(Duration duration) {
+            return set("max-lag", duration);
+        }
+
+        /** Sets {@code share-values}: whether callers get one instance of a value. */
+        public Cache shareValues(Sharing sharing) {
+            return set("share-values", sharing);
+        }
+
+        /** Sets {@code max-wait}: how long a caller waits for another's load, or for a permit. */
+        public Cache maxWait(Duration duration) {
+            return set("max-wait", duration);
+        }
+
+        /** Sets {@code on-timeout}: what a caller does when it has waited that long for another's load. */
+        public Cache onTimeout(OnTimeout action) {
+            return set("on-timeout", action);
+        }
+
+        /** Sets {@code max-loads}: the load permits of a cache on one node. */
+        public Cache maxLoads(int count) {
+            return set("max-loads", count);
+        }
+
+        /** Sets {@code settle}: how long after a change the origin may still give the old value. */
+        public Cache settle(Duration duration) {
+            return set("settle", duration);
+        }
+
+        /** Sets {@code max-value-size}: the largest value that is stored, in encoded bytes. */
+        public Cache maxValueSize(long bytes) {
+            return set("max-value-size", bytes + "B");
+        }
+
+        /** Sets {@code hot.threshold}: the reads in one window, over the whole fleet, that make a key hot. */
+        public Cache hotThreshold(long reads) {
+            return set("hot.threshold", reads);
+        }
+
+        /** Sets {@code hot.window}: the span that reads are counted over. */
+        public Cache hotWindow(Duration duration) {
+            return set("hot.window", duration);
+        }
+
+        /** Sets {@code hot.strategy}: what {@link Strategy#AUTO} becomes for a hot key. */
+        public Cache hotStrategy(Strategy strategy) {
+            return set("hot.strategy", strategy);
+        }
+
+        /** Sets {@code hot.replicas}: the copies of a hot key on other shards. */
+        public Cache hotReplicas(int count) {
+            return set("hot.replicas", count);
+        }
+
+        /** Sets {@code hot.keys}: the pinned keys, as text. */
+        public Cache hotKeys(Collection<String> keys) {
+            return set("hot.keys", List.copyOf(keys));
+        }
+
+        private Cache set(String name, Object value) {
+            builder.set(prefix + name, value);
+            return this;
+        }
+    }
+}

@@ -1,0 +1,101 @@
+package io.seawall.internal.settings;
+
+import io.seawall.CacheSettings;
+import io.seawall.SettingsException;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A node's settings. Layers merge name by name, and then {@code caches.NAME.} wins over {@code defaults.}. An instance
+ * is immutable and valid: only making one can fail.
+ */
+public final class LayeredSettings {
+    private final Map<Layer, Map<Name, Object>> layers;
+    private final CacheView defaults;
+    private final Duration redisTimeout;
+
+    private LayeredSettings(Map<Layer, Map<Name, Object>> layers) {
+        this.layers = layers;
+        this.defaults = new CacheView(layers, null);
+        this.redisTimeout = defaults.duration(Setting.REDIS_TIMEOUT);
+    }
+
+    /**
+     * Returns settings with only a start-up layer.
+     *
+     * @throws SettingsException if any name or value is bad
+     */
+    public static LayeredSettings of(Map<String, ?> startup) {
+        return new LayeredSettings(Map.of()).with(Layer.STARTUP, startup);
+    }
+
+    /**
+     * Returns these settings with one whole layer replaced.
+     *
+     * @throws SettingsException if any name or value is bad, alone or together with the other layers
+     */
+    public LayeredSettings with(Layer layer, Map<String, ?> settings) {
+        Problems problems = new Problems();
+        Map<Layer, Map<Name, Object>> replaced = new EnumMap<>(Layer.class);
+        replaced.putAll(layers);
+        replaced.put(layer, LayerReader.read(settings, problems));
+        LayeredSettings result = new LayeredSettings(replaced);
+        result.check(problems);
+        problems.throwIfAny();
+        return result;
+    }
+
+    private void check(Problems problems) {
+        Map<Name, Object> startup = layers.getOrDefault(Layer.STARTUP, Map.of());
+        for (Map<Name, Object> layer : layers.values()) {
+            layer.forEach((name, value) -> {
+                if (name.setting().isFixedAtStartup() && !value.equals(startup.get(name))) {
+                    problems.badValue(name, value, "it cannot change while a node runs; set it at start-up");
+                }
+            });
+        }
+        defaults.check(problems);
+        cacheNames().forEach(cache -> new CacheView(layers, cache).check(problems));
+    }
+
+    /** Returns the namespace, or null if none is set. */
+    public @Nullable String namespace() {
+        return (String) defaults.value(Setting.NAMESPACE);
+    }
+
+    /** Returns the deadline of one Redis command. */
+    public Duration redisTimeout() {
+        return redisTimeout;
+    }
+
+    /** Returns the hot store's URI, password included, or null if none is set. */
+    public @Nullable String hotStoreUri() {
+        return (String) defaults.value(Setting.HOT_STORE_URI);
+    }
+
+    /** Works out the settings in force for a cache of any name. Callers on a hot path keep the result. */
+    public CacheSettings forCache(String name) {
+        return new CacheView(layers, name).settings();
+    }
+
+    /** Returns the caches that any layer names, as they were spelled, in order. */
+    public Set<String> cacheNames() {
+        Set<String> caches = new TreeSet<>();
+        for (Map<Name, Object> layer : layers.values()) {
+            layer.keySet().stream().map(Name::cache).filter(Objects::nonNull).forEach(caches::add);
+        }
+        return Collections.unmodifiableSet(caches);
+    }
+
+    /** Lists every setting as it applies to this cache, and where its value came from. */
+    public List<SettingInForce> describe(String cache) {
+        return new CacheView(layers, cache).describe();
+    }
+}

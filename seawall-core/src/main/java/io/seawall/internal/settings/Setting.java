@@ -1,0 +1,76 @@
+package io.seawall.internal.settings;
+
+import io.seawall.CacheSettings.OnTimeout;
+import io.seawall.CacheSettings.Reload;
+import io.seawall.Strategy;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Every setting: its name, how its value is read, and its default. */
+@SuppressWarnings("ImmutableEnumChecker") // The parsers hold no state.
+public enum Setting {
+    NAMESPACE("namespace", Values::namespace, null),
+    REDIS_TIMEOUT("redis.timeout", Durations::positive, "500ms"),
+    HOT_STORE_URI("hot-store.uri", Values::redisUri, null),
+
+    STRATEGY("strategy", value -> Values.choice(value, Strategy.values()), "auto"),
+    TTL("ttl", Durations::positive, "10m"),
+    JITTER("jitter", Values::jitter, "10%"),
+    NULL_TTL("null-ttl", Durations::parse, "30s"),
+    REFRESH_AT("refresh-at", Values::partOfLife, "75%"),
+    RELOAD("reload", value -> Values.choice(value, Reload.values()), "caller"),
+    MAX_STALE("max-stale", Durations::orForever, "0"),
+    LOCAL("local", Values::local, "hot"),
+    LOCAL_SIZE("local-size", value -> Size.parse(value, "1024GB"), "64MB"),
+    MAX_LAG("max-lag", Durations::parse, "1s"),
+    SHARE_VALUES("share-values", Values::sharing, "by-type"),
+    MAX_WAIT("max-wait", Durations::parse, "10s"),
+    ON_TIMEOUT("on-timeout", value -> Values.choice(value, OnTimeout.values()), "load"),
+    MAX_LOADS("max-loads", value -> Values.count(value, 1, 1_000_000), "32"),
+    SETTLE("settle", Durations::parse, "0"),
+    MAX_VALUE_SIZE("max-value-size", value -> Size.parse(value, "512MB"), "8MB"),
+    HOT_THRESHOLD("hot.threshold", value -> Values.count(value, 1, 1_000_000_000), "500"),
+    HOT_WINDOW("hot.window", Durations::positive, "10s"),
+    HOT_STRATEGY("hot.strategy", Values::hotStrategy, "refresh-ahead"),
+    HOT_REPLICAS("hot.replicas", value -> Values.count(value, 0, 1_024), "0"),
+    HOT_KEYS("hot.keys", KeyLists::parse, "");
+
+    private final String canonicalName;
+    private final Function<Object, Object> parser;
+    private final @Nullable String defaultText;
+
+    Setting(String canonicalName, Function<Object, Object> parser, @Nullable String defaultText) {
+        this.canonicalName = canonicalName;
+        this.parser = parser;
+        this.defaultText = defaultText;
+    }
+
+    /** Returns the name as the docs write it, without a prefix. */
+    public String canonicalName() {
+        return canonicalName;
+    }
+
+    /** Returns the default while nothing else is set, as a person would type it, or null if there is none. */
+    public @Nullable String defaultText() {
+        return defaultText;
+    }
+
+    /** Returns whether this goes under {@code defaults.} or {@code caches.NAME.}, and not at the top level. */
+    public boolean isPerCache() {
+        return this != REDIS_TIMEOUT && !isFixedAtStartup();
+    }
+
+    /** Returns whether only {@link Layer#STARTUP} can choose the value. */
+    public boolean isFixedAtStartup() {
+        return this == NAMESPACE || this == HOT_STORE_URI;
+    }
+
+    Object parse(Object value) {
+        return parser.apply(value);
+    }
+
+    @Nullable
+    Object defaultValue() {
+        return defaultText == null ? null : parse(defaultText);
+    }
+}

@@ -1,0 +1,108 @@
+package io.seawall.internal.settings;
+
+import static java.util.stream.Collectors.joining;
+
+import io.seawall.CacheSettings.Local;
+import io.seawall.CacheSettings.Sharing;
+import io.seawall.Strategy;
+import java.math.BigDecimal;
+import java.util.Arrays;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Reads the simple kinds of value. Each method throws {@link BadSetting} with the mend. */
+final class Values {
+    private static final Set<String> YES = Set.of("true", "yes", "on");
+    private static final Set<String> NO = Set.of("false", "no", "off");
+    private static final Pattern SHARE = Pattern.compile("(" + Text.NUMBER + ")\\s*(%?)");
+    private static final Pattern COUNT = Pattern.compile("(\\d{1,18}|\\d{1,3}(?:[,_ ]\\d{3}){1,5})(?:\\.0)?");
+
+    private Values() {}
+
+    static String namespace(Object value) {
+        if (!(value instanceof CharSequence || value instanceof Number)
+                || value.toString().isBlank()) {
+            throw new BadSetting("write a name that the nodes of one fleet share, such as shop");
+        }
+        return value.toString().strip();
+    }
+
+    static String redisUri(Object value) {
+        String uri = value.toString().strip();
+        if (!uri.matches("(?i)redis[\\w+-]*://\\S+")) {
+            throw new BadSetting("write a Redis URI, such as redis://host:6379");
+        }
+        return uri;
+    }
+
+    static <E extends Enum<E>> E choice(Object value, E[] choices) {
+        String word = Text.fold(value);
+        return Arrays.stream(choices)
+                .filter(choice -> Text.fold(choice).equals(word))
+                .findFirst()
+                .orElseThrow(() -> new BadSetting("write one of "
+                        + Arrays.stream(choices).map(Text::print).collect(joining(", "))));
+    }
+
+    static Strategy hotStrategy(Object value) {
+        return choice(
+                value,
+                Arrays.stream(Strategy.values())
+                        .filter(strategy -> strategy != Strategy.AUTO)
+                        .toArray(Strategy[]::new));
+    }
+
+    static Local local(Object value) {
+        return NO.contains(Text.plain(value)) ? Local.NONE : choice(value, Local.values());
+    }
+
+    static Sharing sharing(Object value) {
+        String word = Text.plain(value);
+        if (YES.contains(word)) {
+            return Sharing.ALWAYS;
+        }
+        return NO.contains(word) ? Sharing.NEVER : choice(value, Sharing.values());
+    }
+
+    static int count(Object value, int least, int most) {
+        Matcher digits = COUNT.matcher(Text.plain(value));
+        long count = digits.matches() ? Long.parseLong(digits.group(1).replaceAll("\\D", "")) : -1;
+        if (count < least || count > most) {
+            throw new BadSetting("write a whole number from " + least + " to " + most);
+        }
+        return (int) count;
+    }
+
+    static double partOfLife(Object value) {
+        double share = share(value);
+        if (!(share > 0 && share < 1)) {
+            throw new BadSetting("write a share above 0% and below 100%, such as 75% or 0.75");
+        }
+        return share;
+    }
+
+    /** Returns a {@code Double} for a share of the TTL, or a {@code Duration}. */
+    static Object jitter(Object value) {
+        String text = Text.plain(value);
+        if (text.matches(".*[a-z].*")) {
+            return Durations.parse(value);
+        }
+        double share = share(value);
+        // A bare 1 could be a second, one percent or the whole TTL.
+        if (!(share <= 1) || text.equals("1")) {
+            throw new BadSetting("write a share from 0% to 100%, such as 10%, or a duration, such as 30s");
+        }
+        return share;
+    }
+
+    private static double share(Object value) {
+        Matcher share = SHARE.matcher(Text.plain(value));
+        if (!share.matches()) {
+            return Double.NaN;
+        }
+        return new BigDecimal(share.group(1))
+                .movePointLeft(share.group(2).isEmpty() ? 0 : 2)
+                .doubleValue();
+    }
+}
