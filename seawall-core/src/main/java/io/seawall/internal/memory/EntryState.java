@@ -1,0 +1,170 @@
+package io.seawall.internal.memory;
+
+import static io.seawall.spi.Entry.NEVER;
+
+import io.seawall.spi.Lease;
+import io.seawall.spi.Lifetime;
+import io.seawall.spi.Payload;
+import io.seawall.spi.Store;
+import io.seawall.spi.StoredValue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One entry, and the protocol of {@link Store} as pure transitions on it. Times are on the server's clock.
+ *
+ * @param lingerUntil keeps a failure count, or a value that is not current, for the callers that come back for it
+ */
+record EntryState(
+        long gen, long changedAt, long settledAt, @Nullable StoredValue value, Claim claim, long lingerUntil) {
+
+    static final EntryState ABSENT = new EntryState(0, NEVER, NEVER, null, Claim.free(0), NEVER);
+
+    private static final long TERM = Lease.TERM.toNanos();
+    private static final long LONGEST_PAUSE = Lease.LONGEST_PAUSE.toNanos();
+
+    /**
+     * A lease with its bookkeeping.
+     *
+     * @param lease as last written, even if its time is up
+     * @param gen the entry's generation when it was granted
+     * @param awaited whether someone was refused it
+     * @param failures the loads that have failed in a row
+     */
+    record Claim(Lease lease, long gen, boolean awaited, int failures) {
+
+        static Claim free(int failures) {
+            return new Claim(Lease.FREE, 0, false, failures);
+        }
+
+        static Claim paused(Lease.State state, long until, int failures) {
+            return new Claim(new Lease(state, 0, until), 0, false, failures);
+        }
+
+        Claim heldBy(long token, long leaseGen, long now) {
+            return new Claim(new Lease(Lease.State.HELD, token, now + TERM), leaseGen, awaited, failures);
+        }
+    }
+
+    /** What other nodes are told of a transition. */
+    enum Notice {
+        NONE,
+        CHANGED,
+        LEASE_ENDED
+    }
+
+    /** A transition's outcome. */
+    record Step(EntryState next, Notice notice) {}
+
+    Step acquire(long token, long seenId, long now) {
+        if (hasValueOtherThan(seenId)) {
+            return unchanged();
+        }
+        if (claim.lease.isHeldBy(token)) {
+            // The load may have begun, so it keeps the generation of the first grant.
+            return renew(token, now);
+        }
+        return switch (leaseAt(now).state()) {
+            case FREE -> quietly(claim.heldBy(token, gen, now));
+            case HELD -> quietly(new Claim(claim.lease, claim.gen, true, claim.failures));
+            case BACKOFF, WAIVED -> unchanged();
+        };
+    }
+
+    Step renew(long token, long now) {
+        return claim.lease.isHeldBy(token) ? quietly(claim.heldBy(token, claim.gen, now)) : unchanged();
+    }
+
+    Step fill(long token, Payload payload, Lifetime lifetime, long now) {
+        if (!claim.lease.isHeldBy(token)) {
+            return unchanged();
+        }
+        boolean overtaken = value != null && value.gen() > claim.gen;
+        StoredValue kept = overtaken ? value : newValue(token, claim.gen, payload, lifetime, now);
+        long linger = claim.gen == gen ? NEVER : now + TERM;
+        return endLease(kept, !overtaken && hasCurrentValue(), Claim.free(0), linger);
+    }
+
+    Step release(long token, Lease.Release reason, long now) {
+        if (!claim.lease.isHeldBy(token)) {
+            return unchanged();
+        }
+        // What a load learnt before a change says nothing about the origin after it.
+        return switch (claim.gen == gen ? reason : Lease.Release.UNUSED) {
+            case UNUSED -> endLease(value, false, Claim.free(claim.failures), lingerUntil);
+            case FAILED -> {
+                long until = now + backoff(claim.failures);
+                Claim paused = Claim.paused(Lease.State.BACKOFF, until, claim.failures + 1);
+                yield endLease(value, false, paused, until + TERM);
+            }
+            case DECLINED ->
+                endLease(null, hasCurrentValue(), Claim.paused(Lease.State.WAIVED, now + LONGEST_PAUSE, 0), NEVER);
+        };
+    }
+
+    Step invalidate(long settle, long now) {
+        return change(value, settle, now);
+    }
+
+    Step put(long id, Payload payload, Lifetime lifetime, long settle, long now) {
+        return change(newValue(id, gen + 1, payload, lifetime, now), settle, now);
+    }
+
+    Step unchanged() {
+        return new Step(this, Notice.NONE);
+    }
+
+    boolean hasValueOtherThan(long id) {
+        return value != null && value.id() != id;
+    }
+
+    Lease leaseAt(long now) {
+        return now < claim.lease.until() ? claim.lease : Lease.FREE;
+    }
+
+    long expiresAt() {
+        long forValue = value != null && hasCurrentValue() ? value.keepUntil() : NEVER;
+        long forLease = Math.max(claim.lease.until(), lingerUntil);
+        long forChange = changedAt == NEVER ? NEVER : Math.max(changedAt + Store.CHANGE_MEMORY.toNanos(), settledAt);
+        return Math.max(forValue, Math.max(forLease, forChange));
+    }
+
+    private boolean hasCurrentValue() {
+        return value != null && value.gen() == gen;
+    }
+
+    private Step quietly(Claim next) {
+        return new Step(new EntryState(gen, changedAt, settledAt, value, next, lingerUntil), Notice.NONE);
+    }
+
+    private Step endLease(@Nullable StoredValue kept, boolean currentValueWent, Claim next, long linger) {
+        Notice notice = currentValueWent ? Notice.CHANGED : claim.awaited ? Notice.LEASE_ENDED : Notice.NONE;
+        return new Step(new EntryState(gen, changedAt, settledAt, kept, next, linger), notice);
+    }
+
+    private Step change(@Nullable StoredValue kept, long settle, long now) {
+        Claim next = claim.lease.state() == Lease.State.HELD
+                ? new Claim(claim.lease, claim.gen, claim.awaited, 0)
+                : Claim.free(0);
+        long settled = settle > 0 ? Math.max(settledAt, after(now, settle)) : settledAt;
+        return new Step(new EntryState(gen + 1, now, settled, kept, next, lingerUntil), Notice.CHANGED);
+    }
+
+    private static long backoff(int earlierFailures) {
+        return Math.min(Lease.FIRST_BACKOFF.toNanos() << Math.min(earlierFailures, 16), LONGEST_PAUSE);
+    }
+
+    private static StoredValue newValue(long id, long gen, Payload payload, Lifetime lifetime, long now) {
+        return new StoredValue(
+                id,
+                gen,
+                now,
+                after(now, lifetime.refreshAfter()),
+                after(now, lifetime.freshFor()),
+                after(now, lifetime.keepFor()),
+                payload);
+    }
+
+    private static long after(long now, long span) {
+        return now + Math.min(span, Lifetime.FOREVER);
+    }
+}

@@ -1,0 +1,126 @@
+package io.seawall.internal.memory;
+
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.Expiry;
+import io.seawall.internal.memory.EntryState.Step;
+import io.seawall.spi.EntryKey;
+import io.seawall.spi.Notices;
+import io.seawall.spi.Payload;
+import io.seawall.spi.Scheduler;
+import io.seawall.spi.Store;
+import io.seawall.spi.StoreContext;
+import io.seawall.spi.StoredValue;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.ConcurrentMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+
+/**
+ * Entries on the heap, shared by the nodes that connect to it. It holds 256 MB at most, and evicts beyond that.
+ *
+ * <p>It has no threads or timers: a command has run, and its notices are delivered, when its method returns.
+ */
+public final class MemoryServer {
+    private static final long CAPACITY = 256L << 20;
+    private static final int ENTRY_OVERHEAD = 384;
+
+    private final Scheduler clock;
+    private final long capacity;
+    private final ConcurrentMap<Address, EntryState> entries;
+    private final List<StoreContext> subscribers = new CopyOnWriteArrayList<>();
+
+    /** Makes an empty server whose entries expire by this clock. */
+    public MemoryServer(Scheduler clock) {
+        this(clock, CAPACITY);
+    }
+
+    MemoryServer(Scheduler clock, long capacity) {
+        this.clock = clock;
+        this.capacity = capacity;
+        this.entries = Caffeine.newBuilder()
+                .executor(Runnable::run)
+                .ticker(clock::nanoTime)
+                .maximumWeight(capacity)
+                .weigher(MemoryServer::weigh)
+                .expireAfter(Expiry.<Address, EntryState>writing(
+                        (address, state) -> Duration.ofNanos(state.expiresAt() - clock.nanoTime())))
+                .build()
+                .asMap();
+    }
+
+    /** Returns a connection for one node. */
+    public Store connect() {
+        return new MemoryStore(this);
+    }
+
+    Scheduler clock() {
+        return clock;
+    }
+
+    void subscribe(StoreContext node) {
+        subscribers.add(node);
+    }
+
+    void unsubscribe(StoreContext node) {
+        subscribers.remove(node);
+    }
+
+    boolean hasRoomFor(Payload payload) {
+        return payload.bytes().length <= capacity / 2;
+    }
+
+    EntryState read(StoreContext node, EntryKey key) {
+        return liveAt(clock.nanoTime(), entries.getOrDefault(new Address(node.namespace(), key), EntryState.ABSENT));
+    }
+
+    /** Runs a transition atomically, then tells the other nodes. */
+    EntryState update(StoreContext node, EntryKey key, Transition transition) {
+        Step[] outcome = new Step[1];
+        entries.compute(new Address(node.namespace(), key), (address, stored) -> {
+            long now = clock.nanoTime();
+            outcome[0] = transition.apply(stored == null ? EntryState.ABSENT : liveAt(now, stored), now);
+            EntryState next = outcome[0].next();
+            return now < next.expiresAt() ? next : null;
+        });
+        switch (outcome[0].notice()) {
+            case CHANGED -> tellOthers(node, notices -> notices.changed(key));
+            case LEASE_ENDED -> tellOthers(node, notices -> notices.leaseEnded(key));
+            case NONE -> {}
+        }
+        return outcome[0].next();
+    }
+
+    void clear(StoreContext node, String cache) {
+        String namespace = node.namespace();
+        entries.keySet()
+                .removeIf(address -> address.namespace.equals(namespace)
+                        && address.key.cache().equals(cache));
+        tellOthers(node, notices -> notices.cleared(cache));
+    }
+
+    private void tellOthers(StoreContext sender, Consumer<Notices> notice) {
+        for (StoreContext node : subscribers) {
+            if (node != sender && node.namespace().equals(sender.namespace())) {
+                notice.accept(node.notices());
+            }
+        }
+    }
+
+    /** Caffeine only reclaims the memory; the exact moment of expiry is the entry's own. */
+    private static EntryState liveAt(long now, EntryState state) {
+        return now < state.expiresAt() ? state : EntryState.ABSENT;
+    }
+
+    private static int weigh(Address address, EntryState state) {
+        StoredValue value = state.value();
+        Payload payload = value == null ? null : value.payload();
+        return ENTRY_OVERHEAD + 2 * address.key.text().length() + (payload == null ? 0 : payload.bytes().length);
+    }
+
+    interface Transition {
+        Step apply(EntryState state, long now);
+    }
+
+    private record Address(String namespace, EntryKey key) {}
+}
