@@ -1,0 +1,148 @@
+package io.seawall.redis;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import io.lettuce.core.ClientOptions;
+import io.lettuce.core.RedisClient;
+import io.lettuce.core.RedisURI;
+import io.lettuce.core.SocketOptions;
+import io.lettuce.core.TimeoutOptions;
+import io.lettuce.core.api.StatefulRedisConnection;
+import io.lettuce.core.codec.ByteArrayCodec;
+import io.lettuce.core.metrics.CommandLatencyRecorder;
+import io.lettuce.core.pubsub.StatefulRedisPubSubConnection;
+import io.lettuce.core.resource.ClientResources;
+import io.lettuce.core.resource.NettyCustomizer;
+import io.netty.channel.Channel;
+import io.netty.handler.flush.FlushConsolidationHandler;
+import io.netty.util.HashedWheelTimer;
+import io.netty.util.Timeout;
+import io.netty.util.concurrent.DefaultEventExecutor;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import io.netty.util.concurrent.EventExecutor;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeoutException;
+
+/**
+ * Lettuce, set up for a cache, and a store's four daemon threads: two for I/O, one for deadlines, and one for the upkeep
+ * of connections. As an executor it runs tasks on the last of these, and drops them once closed.
+ */
+final class Client implements Executor {
+
+    /** How long connecting may take, and each command that prepares a connection or keeps it up. */
+    static final Duration UPKEEP_TIMEOUT = Duration.ofSeconds(5);
+
+    private static final int MAX_COMMANDS_PER_CONNECTION = 100_000;
+    private static final int MAX_COMMANDS_PER_WRITE = 256;
+    private static final int IO_THREADS = 2;
+    private static final long DEADLINE_TICK_MILLIS = 10;
+    private static final long CLOSE_WAIT_MILLIS = 2_000;
+
+    private final List<Thread> threads = new CopyOnWriteArrayList<>();
+    private final HashedWheelTimer deadlines;
+    private final EventExecutor upkeep;
+    private final ClientResources resources;
+    private final RedisClient lettuce;
+
+    Client() {
+        deadlines = new HashedWheelTimer(threadFactory("deadlines"), DEADLINE_TICK_MILLIS, MILLISECONDS);
+        upkeep = new DefaultEventExecutor(threadFactory("upkeep"));
+        resources = ClientResources.builder()
+                .threadFactoryProvider(pool -> threadFactory("io"))
+                .ioThreadPoolSize(IO_THREADS)
+                .eventExecutorGroup(upkeep)
+                .timer(deadlines)
+                .commandLatencyRecorder(CommandLatencyRecorder.disabled())
+                .nettyCustomizer(new SharedWrites())
+                .build();
+        lettuce = RedisClient.create(resources);
+        lettuce.setOptions(ClientOptions.builder()
+                // Lettuce would send unanswered commands again after reconnecting, behind changes that came later.
+                .autoReconnect(false)
+                .disconnectedBehavior(ClientOptions.DisconnectedBehavior.REJECT_COMMANDS)
+                .requestQueueSize(MAX_COMMANDS_PER_CONNECTION)
+                .timeoutOptions(TimeoutOptions.builder().timeoutCommands(false).build())
+                .socketOptions(
+                        SocketOptions.builder().connectTimeout(UPKEEP_TIMEOUT).build())
+                .build());
+    }
+
+    CompletableFuture<StatefulRedisConnection<byte[], byte[]>> connect(RedisURI uri) {
+        return lettuce.connectAsync(ByteArrayCodec.INSTANCE, uri).toCompletableFuture();
+    }
+
+    CompletableFuture<StatefulRedisPubSubConnection<byte[], byte[]>> connectPubSub(RedisURI uri) {
+        return lettuce.connectPubSubAsync(ByteArrayCodec.INSTANCE, uri).toCompletableFuture();
+    }
+
+    /** Fails a future that is not complete in time, and returns it. */
+    <T> CompletableFuture<T> within(Duration timeout, CompletableFuture<T> future) {
+        Timeout deadline = failAfter(timeout, future);
+        future.whenComplete((result, failure) -> deadline.cancel());
+        return future;
+    }
+
+    /** Fails a future after a time, unless the result is cancelled first. */
+    Timeout failAfter(Duration timeout, CompletableFuture<?> future) {
+        return deadlines.newTimeout(
+                expired -> future.completeExceptionally(
+                        new TimeoutException("Redis did not answer within " + timeout.toMillis() + " ms")),
+                timeout.toNanos(),
+                NANOSECONDS);
+    }
+
+    @Override
+    public void execute(Runnable task) {
+        schedule(task, Duration.ZERO);
+    }
+
+    void schedule(Runnable task, Duration delay) {
+        try {
+            upkeep.schedule(task, delay.toNanos(), NANOSECONDS);
+        } catch (RejectedExecutionException closed) {
+            // There is nothing left to keep up.
+        }
+    }
+
+    /** Closes every connection, which fails the commands under way, and waits for the threads to end. */
+    void close() {
+        // Upkeep stops first, so that nothing connects while Lettuce shuts down.
+        upkeep.shutdownGracefully(0, CLOSE_WAIT_MILLIS, MILLISECONDS).awaitUninterruptibly(CLOSE_WAIT_MILLIS);
+        CompletableFuture<Void> disconnected = lettuce.shutdownAsync(0, CLOSE_WAIT_MILLIS, MILLISECONDS);
+        Futures.await(disconnected, Duration.ofMillis(CLOSE_WAIT_MILLIS));
+        resources.shutdown(0, CLOSE_WAIT_MILLIS, MILLISECONDS);
+        deadlines.stop();
+        try {
+            for (Thread thread : threads) {
+                thread.join(CLOSE_WAIT_MILLIS);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private ThreadFactory threadFactory(String job) {
+        ThreadFactory daemons = new DefaultThreadFactory("seawall-redis-" + job, true);
+        return task -> {
+            Thread thread = daemons.newThread(task);
+            threads.add(thread);
+            return thread;
+        };
+    }
+
+    /** Sends the commands that queued while the I/O thread was busy in one system call. None waits for another. */
+    private static final class SharedWrites implements NettyCustomizer {
+
+        @Override
+        public void afterChannelInitialized(Channel channel) {
+            channel.pipeline().addFirst(new FlushConsolidationHandler(MAX_COMMANDS_PER_WRITE, true));
+        }
+    }
+}

@@ -1,0 +1,45 @@
+package io.seawall.redis;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import io.lettuce.core.RedisCommandExecutionException;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeoutException;
+
+/** Small things to do with futures and their failures. */
+final class Futures {
+
+    private Futures() {}
+
+    static CompletableFuture<Void> all(Collection<? extends CompletableFuture<?>> futures) {
+        return CompletableFuture.allOf(futures.toArray(CompletableFuture<?>[]::new));
+    }
+
+    /** Waits for a future to end, in whatever way, or for the time to pass. */
+    static void await(CompletableFuture<?> future, Duration limit) {
+        try {
+            future.get(limit.toNanos(), NANOSECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } catch (ExecutionException | TimeoutException e) {
+            // The caller goes on either way.
+        }
+    }
+
+    static Throwable unwrap(Throwable failure) {
+        Throwable cause = failure.getCause();
+        return failure instanceof CompletionException && cause != null ? cause : failure;
+    }
+
+    /** Returns the error that Redis replied with, or nothing if the failure is of another kind. */
+    static String errorReply(Throwable failure) {
+        return unwrap(failure) instanceof RedisCommandExecutionException reply
+                ? Objects.toString(reply.getMessage(), "")
+                : "";
+    }
+}

@@ -1,0 +1,72 @@
+package io.seawall.redis;
+
+import io.lettuce.core.protocol.CommandArgs;
+import io.lettuce.core.protocol.CommandType;
+import io.seawall.spi.EntryKey;
+import io.seawall.spi.Notices;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * A namespace's notices, as one store sends and hears them. A notice is a letter for its kind, eight bytes that name
+ * its sender, and a Redis key; for a cleared cache, that of the empty text.
+ */
+final class NoticeChannel {
+
+    private static final byte CHANGED = 'C';
+    private static final byte LEASE_ENDED = 'L';
+    private static final byte CLEARED = 'X';
+    private static final int KEY_AT = 1 + Long.BYTES;
+
+    private final KeyLayout layout;
+    private final byte[] name;
+    private final byte[] sender;
+
+    NoticeChannel(KeyLayout layout, int database, long sender) {
+        this.layout = layout;
+        this.name = layout.channel(database);
+        this.sender = EntryFormat.opaque(sender);
+    }
+
+    byte[] name() {
+        return name;
+    }
+
+    /** Adds the two arguments that come first for a script that sends notices. */
+    CommandArgs<byte[], byte[]> address(CommandArgs<byte[], byte[]> args) {
+        return args.add(name).add(sender);
+    }
+
+    /** Tells the other nodes that a cache was cleared. Like any notice it may be lost, so the future never fails. */
+    CompletableFuture<Void> announceCleared(Router router, String cache) {
+        byte[] key = layout.keyOf(new EntryKey(cache, ""));
+        byte[] notice = ByteBuffer.allocate(KEY_AT + key.length)
+                .put(CLEARED)
+                .put(sender)
+                .put(key)
+                .array();
+        return router.send(
+                        key,
+                        connection -> connection.list(
+                                CommandType.PUBLISH, Connection.args().add(name).add(notice)))
+                .handle((receivers, failure) -> null);
+    }
+
+    /** Passes a notice on, unless it is damaged or this store's own. */
+    void deliver(byte[] notice, Notices listener) {
+        if (notice.length < KEY_AT || Arrays.equals(notice, 1, KEY_AT, sender, 0, sender.length)) {
+            return;
+        }
+        EntryKey key = layout.parse(Arrays.copyOfRange(notice, KEY_AT, notice.length));
+        if (key == null) {
+            return;
+        }
+        switch (notice[0]) {
+            case CHANGED -> listener.changed(key);
+            case LEASE_ENDED -> listener.leaseEnded(key);
+            case CLEARED -> listener.cleared(key.cache());
+            default -> {}
+        }
+    }
+}

@@ -1,0 +1,194 @@
+package io.seawall.redis;
+
+import io.lettuce.core.RedisURI;
+import io.seawall.SettingsException;
+import io.seawall.spi.Entry;
+import io.seawall.spi.EntryKey;
+import io.seawall.spi.Lease;
+import io.seawall.spi.Lifetime;
+import io.seawall.spi.Payload;
+import io.seawall.spi.Store;
+import io.seawall.spi.StoreContext;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps a fleet's entries in Redis 5 or later: one server, a primary behind Sentinel, or a cluster.
+ *
+ * <pre>{@code
+ * Seawall.builder().store(RedisStore.connect("redis://localhost:6379"))
+ * }</pre>
+ *
+ * <p>Each node needs a store of its own, and closes it when it is closed itself. A node starts whether or not Redis is
+ * up: it waits up to four seconds for a server that does not answer, and then goes on connecting in the background.
+ */
+public final class RedisStore implements Store {
+
+    private static final Duration OPEN_WAIT = Duration.ofSeconds(4);
+
+    /** Keeps one command from holding up Redis's other clients for long. */
+    private static final int MAX_KEYS_PER_READ = 1_000;
+
+    private final RedisURI uri;
+    private volatile @Nullable Parts parts;
+    private boolean closed;
+
+    private RedisStore(RedisURI uri) {
+        this.uri = uri;
+    }
+
+    /**
+     * Returns a store for a Redis URI, without reaching for the server yet. For a cluster, name any one of its nodes.
+     *
+     * @param uri such as {@code redis://host:6379}, {@code rediss://user:password@host/2} or
+     *     {@code redis-sentinel://host1:26379,host2:26379#master}
+     * @throws SettingsException if the URI is malformed
+     */
+    public static RedisStore connect(String uri) {
+        return connect(RedisUris.parse(uri));
+    }
+
+    /** As {@link #connect(String)}. The URI is copied, and its timeout gives way to the setting {@code redis.timeout}. */
+    public static RedisStore connect(RedisURI uri) {
+        return new RedisStore(RedisUris.copy(uri, Client.UPKEEP_TIMEOUT));
+    }
+
+    @Override
+    public boolean needsNamespace() {
+        return true;
+    }
+
+    @Override
+    public void open(StoreContext context) {
+        Futures.await(start(context), OPEN_WAIT);
+    }
+
+    private synchronized CompletableFuture<Void> start(StoreContext context) {
+        if (parts != null || closed) {
+            throw new IllegalStateException("This store has been used. Call RedisStore.connect once for each node.");
+        }
+        KeyLayout layout = new KeyLayout(context.namespace());
+        NoticeChannel channel = new NoticeChannel(layout, uri.getDatabase(), new SecureRandom().nextLong());
+        Client client = new Client();
+        Topology topology = new Topology(client, uri, layout, context.scheduler()::nanoTime);
+        Router router = new Router(client, topology, context::timeout);
+        parts = new Parts(context, layout, channel, client, topology, router, new Entries(router, channel));
+        return CompletableFuture.allOf(
+                topology.start(), new Subscription(client, topology, channel, context.notices()).start());
+    }
+
+    @Override
+    public CompletableFuture<Entry> read(EntryKey key) {
+        return entries().read(keyOf(key));
+    }
+
+    @Override
+    public List<CompletableFuture<Entry>> readAll(List<EntryKey> keys) {
+        if (parts().topology.isCluster()) {
+            return keys.stream().map(this::read).toList();
+        }
+        List<CompletableFuture<Entry>> replies = new ArrayList<>(keys.size());
+        for (int from = 0; from < keys.size(); from += MAX_KEYS_PER_READ) {
+            List<EntryKey> batch = keys.subList(from, Math.min(from + MAX_KEYS_PER_READ, keys.size()));
+            CompletableFuture<List<Entry>> reply =
+                    entries().readTogether(batch.stream().map(this::keyOf).toList());
+            for (int i = 0; i < batch.size(); i++) {
+                int index = i;
+                replies.add(reply.thenApply(found -> found.get(index)));
+            }
+        }
+        return replies;
+    }
+
+    @Override
+    public CompletableFuture<Entry> peek(EntryKey key) {
+        return entries().peek(keyOf(key));
+    }
+
+    @Override
+    public CompletableFuture<Entry> acquire(EntryKey key, long token, long seenId) {
+        return entries().acquire(keyOf(key), token, seenId);
+    }
+
+    @Override
+    public CompletableFuture<Boolean> renew(EntryKey key, long token) {
+        return entries().renew(keyOf(key), token);
+    }
+
+    @Override
+    public CompletableFuture<Entry> fill(EntryKey key, long token, Payload payload, Lifetime lifetime) {
+        return entries().fill(keyOf(key), token, payload, lifetime);
+    }
+
+    @Override
+    public CompletableFuture<Void> release(EntryKey key, long token, Lease.Release reason) {
+        return entries().release(keyOf(key), token, reason);
+    }
+
+    @Override
+    public CompletableFuture<Void> invalidate(EntryKey key, long settle) {
+        return entries().invalidate(keyOf(key), settle);
+    }
+
+    @Override
+    public CompletableFuture<Void> put(EntryKey key, long id, Payload payload, Lifetime lifetime, long settle) {
+        StoreContext context = parts().context;
+        long deadline = context.scheduler().nanoTime() + context.timeout().toNanos();
+        return entries().put(keyOf(key), id, payload, lifetime, settle, deadline);
+    }
+
+    @Override
+    public CompletableFuture<Void> clear(String cache) {
+        Parts open = parts();
+        return new Sweep(open.topology, open.router, open.layout.patternOf(cache))
+                .run()
+                .thenCompose(swept -> open.channel.announceCleared(open.router, cache));
+    }
+
+    @Override
+    public void close() {
+        Parts open;
+        synchronized (this) {
+            open = closed ? null : parts;
+            closed = true;
+        }
+        if (open != null) {
+            open.client.close();
+        }
+    }
+
+    @Override
+    public String toString() {
+        return "RedisStore[" + RedisUris.nameOf(uri) + "]";
+    }
+
+    private byte[] keyOf(EntryKey key) {
+        return parts().layout.keyOf(key);
+    }
+
+    private Entries entries() {
+        return parts().entries;
+    }
+
+    private Parts parts() {
+        Parts open = parts;
+        if (open == null) {
+            throw new IllegalStateException("The store is not open. Give it to Seawall.builder().store(...).");
+        }
+        return open;
+    }
+
+    /** What exists once the store is open. */
+    private record Parts(
+            StoreContext context,
+            KeyLayout layout,
+            NoticeChannel channel,
+            Client client,
+            Topology topology,
+            Router router,
+            Entries entries) {}
+}

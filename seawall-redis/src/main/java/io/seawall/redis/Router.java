@@ -1,0 +1,95 @@
+package io.seawall.redis;
+
+import io.netty.util.Timeout;
+import io.seawall.SeawallException;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** Takes each request to its key's primary, follows a cluster's redirections, and ends it by the deadline. */
+final class Router {
+
+    private static final int MAX_REDIRECTS = 5;
+
+    /** Commands for one server. It is applied again if that server redirects it. */
+    interface Request<T> extends Function<Connection, CompletableFuture<T>> {}
+
+    private final Client client;
+    private final Topology topology;
+    private final Supplier<Duration> timeout;
+
+    Router(Client client, Topology topology, Supplier<Duration> timeout) {
+        this.client = client;
+        this.topology = topology;
+        this.timeout = timeout;
+    }
+
+    /** Sends a request to the primary that has the key. It never throws. */
+    <T> CompletableFuture<T> send(byte[] key, Request<T> request) {
+        try {
+            Server owner = topology.slots().ownerOf(key);
+            if (owner == null) {
+                topology.suspect();
+                throw new SeawallException("No node of the Redis cluster serves the key's slot");
+            }
+            Call<T> call = new Call<>(request);
+            call.sendTo(owner, false);
+            return call.result;
+        } catch (RuntimeException e) {
+            return CompletableFuture.failedFuture(e);
+        }
+    }
+
+    /** Fails a future that is not complete by the deadline for one command, and returns it. */
+    <T> CompletableFuture<T> inTime(CompletableFuture<T> future) {
+        return client.within(timeout.get(), future);
+    }
+
+    private final class Call<T> {
+
+        private final CompletableFuture<T> result = new CompletableFuture<>();
+        private final Timeout deadline = client.failAfter(timeout.get(), result);
+        private final Request<T> request;
+        private int redirects;
+
+        Call(Request<T> request) {
+            this.request = request;
+        }
+
+        void sendTo(Server server, boolean asking) {
+            CompletableFuture<Connection> connection = server.connection();
+            connection
+                    .thenCompose(ready -> result.isDone() ? result : request.apply(asking ? ready.asking() : ready))
+                    .whenComplete((reply, failure) -> {
+                        if (failure == null) {
+                            deadline.cancel();
+                            result.complete(reply);
+                        } else {
+                            failed(server, connection, Futures.unwrap(failure));
+                        }
+                    });
+        }
+
+        private void failed(Server server, CompletableFuture<Connection> connection, Throwable failure) {
+            String error = Futures.errorReply(failure);
+            boolean moved = error.startsWith("MOVED ");
+            if (moved) {
+                topology.suspect();
+            }
+            if ((moved || error.startsWith("ASK ")) && redirects++ < MAX_REDIRECTS) {
+                int colon = error.lastIndexOf(':');
+                String host = error.substring(error.lastIndexOf(' ') + 1, colon);
+                topology.serverAt(server, host, Integer.parseInt(error.substring(colon + 1)))
+                        .thenAccept(target -> sendTo(target, !moved));
+                return;
+            }
+            if (error.contains("READONLY")) {
+                // A failover made it a replica. Connecting again asks Sentinel, or DNS, for the new primary.
+                server.reconnect(connection, failure);
+            }
+            deadline.cancel();
+            result.completeExceptionally(failure);
+        }
+    }
+}

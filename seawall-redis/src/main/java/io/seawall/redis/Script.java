@@ -1,0 +1,62 @@
+package io.seawall.redis;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.MICROSECONDS;
+
+import io.lettuce.core.codec.Base16;
+import io.seawall.CacheSettings;
+import io.seawall.spi.Lease;
+import io.seawall.spi.Store;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.Objects;
+
+/**
+ * The Lua scripts. Each is the file of its name after {@code prelude.lua}, touches one key, and replies with a list
+ * that starts with the server's time.
+ */
+enum Script {
+    ACQUIRE,
+    RENEW,
+    FILL,
+    RELEASE,
+    INVALIDATE,
+    PUT;
+
+    private final String source;
+    private final String digest;
+
+    Script() {
+        source = define("TERM", Lease.TERM)
+                + define("FIRST_BACKOFF", Lease.FIRST_BACKOFF)
+                + define("LONGEST_PAUSE", Lease.LONGEST_PAUSE)
+                + define("CHANGE_MEMORY", Store.CHANGE_MEMORY)
+                + define("FOREVER", CacheSettings.FOREVER)
+                + read("prelude.lua")
+                + read(name().toLowerCase(Locale.ROOT) + ".lua");
+        digest = Base16.digest(source.getBytes(UTF_8));
+    }
+
+    String source() {
+        return source;
+    }
+
+    String digest() {
+        return digest;
+    }
+
+    private static String define(String name, Duration span) {
+        return "local " + name + " = " + MICROSECONDS.convert(span) + "\n";
+    }
+
+    private static String read(String file) {
+        try (InputStream in = Objects.requireNonNull(Script.class.getResourceAsStream(file), file)) {
+            return new String(in.readAllBytes(), UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,174 @@
+package io.seawall.redis;
+
+import io.lettuce.core.RedisURI;
+import io.lettuce.core.protocol.CommandArgs;
+import io.lettuce.core.protocol.CommandType;
+import io.seawall.SeawallException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds out whether the seed is one server or part of a cluster, and keeps a {@link Server} for each primary. Its state
+ * changes only on the upkeep thread.
+ *
+ * <p>It stands in for Lettuce's cluster client, which hides which server replied and so whose clock a reply is on, and
+ * which cannot reconnect to a node without also retrying commands.
+ */
+final class Topology {
+
+    private static final Duration HEARTBEAT = Duration.ofSeconds(1);
+    private static final Duration REDIRECT_PAUSE = Duration.ofMillis(50);
+    private static final int BEATS_PER_REFRESH = 30;
+
+    private final Client client;
+    private final RedisURI seed;
+    private final KeyLayout layout;
+    private final LongSupplier nodeClock;
+    private final Map<String, Server> servers = new HashMap<>();
+    private final AtomicBoolean refreshDue = new AtomicBoolean();
+
+    private volatile @Nullable SlotMap slots;
+    private volatile Throwable lastFailure = new SeawallException("Redis has not answered yet");
+    private long beats;
+
+    Topology(Client client, RedisURI seed, KeyLayout layout, LongSupplier nodeClock) {
+        this.client = client;
+        this.seed = seed;
+        this.layout = layout;
+        this.nodeClock = nodeClock;
+    }
+
+    /** Starts the upkeep. The future ends when a first attempt has been made on every primary. */
+    CompletableFuture<Void> start() {
+        client.schedule(this::beat, HEARTBEAT);
+        return refresh()
+                .thenCompose(found -> Futures.all(
+                        found.primaries().stream().map(Server::connection).toList()));
+    }
+
+    /** Returns the last known map, or throws if Redis has never been reached. */
+    SlotMap slots() {
+        SlotMap known = slots;
+        if (known == null) {
+            throw new SeawallException("Redis has not been reached: " + lastFailure.getMessage(), lastFailure);
+        }
+        return known;
+    }
+
+    boolean isCluster() {
+        SlotMap known = slots;
+        return known != null && known.isCluster();
+    }
+
+    /** Returns the map as Redis has it now. */
+    CompletableFuture<SlotMap> refresh() {
+        return CompletableFuture.supplyAsync(this::anyServer, client)
+                .thenCompose(this::ask)
+                .whenComplete((found, failure) -> {
+                    if (failure != null) {
+                        lastFailure = Futures.unwrap(failure);
+                    }
+                });
+    }
+
+    /** Has the map refreshed soon, once for a whole burst of calls. */
+    void suspect() {
+        if (refreshDue.compareAndSet(false, true)) {
+            client.schedule(
+                    () -> {
+                        refreshDue.set(false);
+                        refresh();
+                    },
+                    REDIRECT_PAUSE);
+        }
+    }
+
+    /** Returns the server that another one has redirected to. */
+    CompletableFuture<Server> serverAt(Server from, String host, int port) {
+        return CompletableFuture.supplyAsync(() -> named(from, host, port), client);
+    }
+
+    /** Returns where to subscribe: a cluster passes each notice to all of its nodes. For the upkeep thread. */
+    RedisURI anyUri() {
+        return anyServer().uri();
+    }
+
+    private void beat() {
+        client.schedule(this::beat, HEARTBEAT);
+        boolean troubled = !servers.values().stream().allMatch(Server::isAnswering);
+        if (slots == null || (isCluster() && (troubled || ++beats % BEATS_PER_REFRESH == 0))) {
+            refresh();
+        }
+        // Queued behind the refresh, which would otherwise find every server with a heartbeat unanswered.
+        client.execute(() -> servers.values().forEach(Server::beat));
+    }
+
+    private Server anyServer() {
+        List<Server> answering =
+                servers.values().stream().filter(Server::isAnswering).toList();
+        return answering.isEmpty()
+                ? server(seed)
+                : answering.get(ThreadLocalRandom.current().nextInt(answering.size()));
+    }
+
+    private CompletableFuture<SlotMap> ask(Server server) {
+        SlotMap known = slots;
+        if (known != null && !known.isCluster()) {
+            return CompletableFuture.completedFuture(known);
+        }
+        CompletableFuture<Boolean> clustered = known != null
+                ? CompletableFuture.completedFuture(true)
+                : server.connection().thenCompose(this::isClustered);
+        return client.within(
+                Client.UPKEEP_TIMEOUT,
+                clustered.thenCompose(cluster -> cluster
+                        ? readSlots(server)
+                        : CompletableFuture.supplyAsync(() -> adopt(SlotMap.standalone(server)), client)));
+    }
+
+    /** Only a cluster refuses keys from two slots. Unlike INFO or CLUSTER, asking this way needs no further right. */
+    private CompletableFuture<Boolean> isClustered(Connection connection) {
+        CommandArgs<byte[], byte[]> keys = Connection.args().addKeys(layout.keysInDifferentSlots());
+        return connection.list(CommandType.MGET, keys).thenApply(reply -> false).exceptionallyCompose(failure -> {
+            String error = Futures.errorReply(failure);
+            return error.startsWith("CROSSSLOT") || error.startsWith("CLUSTERDOWN")
+                    ? CompletableFuture.completedFuture(true)
+                    : CompletableFuture.failedFuture(failure);
+        });
+    }
+
+    private CompletableFuture<SlotMap> readSlots(Server server) {
+        return server.connection()
+                .thenCompose(connection ->
+                        connection.list(CommandType.CLUSTER, Connection.args().add("SLOTS")))
+                .thenApplyAsync(
+                        ranges -> adopt(SlotMap.cluster(ranges, (host, port) -> named(server, host, port))), client);
+    }
+
+    private SlotMap adopt(SlotMap found) {
+        slots = found;
+        for (Server server : List.copyOf(servers.values())) {
+            if (!found.primaries().contains(server)) {
+                servers.values().remove(server);
+                // It may own no slot yet, but be answering for keys that are moving to it.
+                client.schedule(server::close, Client.UPKEEP_TIMEOUT);
+            }
+        }
+        return found;
+    }
+
+    private Server named(Server by, String host, int port) {
+        return server(RedisUris.at(seed, host.isEmpty() ? by.uri().getHost() : host, port));
+    }
+
+    private Server server(RedisURI uri) {
+        return servers.computeIfAbsent(RedisUris.nameOf(uri), name -> new Server(client, uri, nodeClock));
+    }
+}
