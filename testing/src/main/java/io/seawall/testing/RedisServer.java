@@ -1,0 +1,235 @@
+package io.seawall.testing;
+
+import io.lettuce.core.RedisClient;
+import io.lettuce.core.RedisURI;
+import io.lettuce.core.api.StatefulRedisConnection;
+import io.lettuce.core.api.sync.RedisCommands;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A real Redis process on a free loopback port, without persistence. The process and its directory go on
+ * {@link #close}, or when the JVM exits.
+ *
+ * <p>The binary is the one named by the system property {@code seawall.redis} or the variable {@code SEAWALL_REDIS},
+ * else {@code redis-server} on the path, else a bundled one for Linux and macOS.
+ */
+public final class RedisServer implements AutoCloseable {
+    static final String HOST = "127.0.0.1";
+
+    private static final int CLUSTER_BUS_OFFSET = 10_000;
+    private static final Pattern CALLS = Pattern.compile("(?m)^cmdstat_(?!info:)[^:]+:calls=(\\d+)");
+
+    private final String binary;
+    private final Path directory;
+    private final List<String> extraArgs;
+    private final Thread exitHook = new Thread(this::destroy, "redis-server-cleanup");
+
+    private volatile int port;
+    private volatile @Nullable Process process;
+    private @Nullable RedisClient client;
+    private @Nullable StatefulRedisConnection<String, String> connection;
+
+    private RedisServer(List<String> extraArgs) throws IOException {
+        this.binary = RedisBinary.locate();
+        this.directory = Files.createTempDirectory("seawall-redis-");
+        this.extraArgs = extraArgs;
+    }
+
+    /** Starts a server with these arguments, such as {@code "--maxmemory", "8mb"}, and waits until it is ready. */
+    public static RedisServer start(String... extraArgs) {
+        RedisServer server;
+        try {
+            server = new RedisServer(List.of(extraArgs));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        Runtime.getRuntime().addShutdownHook(server.exitHook);
+        try {
+            server.launchOnFreePort();
+            return server;
+        } catch (RuntimeException e) {
+            server.close();
+            throw e;
+        }
+    }
+
+    /** Returns the address, without credentials. */
+    public String uri() {
+        return "redis://" + HOST + ":" + port;
+    }
+
+    public int port() {
+        return port;
+    }
+
+    /** Ends the process at once, as a crash does. */
+    public void kill() {
+        Process running = process;
+        if (running != null) {
+            running.destroyForcibly().onExit().join();
+        }
+    }
+
+    /** Kills the process if it runs, and starts an empty one on the same port. */
+    public synchronized void restart() {
+        disconnect();
+        kill();
+        if (!launch()) {
+            throw new IllegalStateException("Redis did not restart:\n" + log());
+        }
+    }
+
+    /** Suspends the process: its connections stay open and nothing is answered. */
+    public void freeze() {
+        signal("STOP");
+    }
+
+    /** Resumes a frozen process. */
+    public void thaw() {
+        signal("CONT");
+    }
+
+    /** Returns a connection for looking inside. Ask again after a restart. */
+    public synchronized RedisCommands<String, String> commands() {
+        if (client == null) {
+            RedisURI.Builder address = RedisURI.Builder.redis(HOST, port);
+            int password = extraArgs.indexOf("--requirepass");
+            if (password >= 0) {
+                address.withPassword(extraArgs.get(password + 1).toCharArray());
+            }
+            client = RedisClient.create(address.build());
+        }
+        if (connection == null) {
+            connection = client.connect();
+        }
+        return connection.sync();
+    }
+
+    /** Returns how many commands the process has run, with those inside scripts and without {@code INFO}. */
+    public long commandCount() {
+        return CALLS.matcher(commands().info("commandstats"))
+                .results()
+                .mapToLong(calls -> Long.parseLong(calls.group(1)))
+                .sum();
+    }
+
+    @Override
+    public synchronized void close() {
+        disconnect();
+        if (client != null) {
+            client.shutdown();
+            client = null;
+        }
+        destroy();
+        try {
+            Runtime.getRuntime().removeShutdownHook(exitHook);
+        } catch (IllegalStateException exiting) {
+            // The hook is running too, and finds nothing left to do.
+        }
+    }
+
+    private void launchOnFreePort() {
+        for (int attempt = 0; attempt < 50; attempt++) {
+            // With its cluster bus port, this is below the ports that outgoing connections take.
+            port = ThreadLocalRandom.current().nextInt(12_000, 22_000);
+            if (isFree(port) && isFree(port + CLUSTER_BUS_OFFSET)) {
+                if (launch()) {
+                    return;
+                }
+                if (!log().contains("Address already in use")) {
+                    throw new IllegalStateException("Redis did not start:\n" + log());
+                }
+            }
+        }
+        throw new IllegalStateException("Found no free port for Redis");
+    }
+
+    private boolean launch() {
+        List<String> command = new ArrayList<>(List.of(binary, "--bind", HOST, "--port", Integer.toString(port)));
+        command.addAll(List.of("--dir", directory.toString(), "--save", "", "--appendonly", "no"));
+        command.addAll(extraArgs);
+        Process started;
+        try {
+            started = new ProcessBuilder(command)
+                    .redirectErrorStream(true)
+                    .redirectOutput(logFile().toFile())
+                    .start();
+        } catch (IOException e) {
+            throw new UncheckedIOException("Cannot run " + binary + "; set SEAWALL_REDIS to a redis-server binary", e);
+        }
+        process = started;
+        // Its own log is the proof: an open port might be another process's.
+        Polling.until("Redis to start", () -> !started.isAlive() || log().contains("to accept connections"));
+        return started.isAlive();
+    }
+
+    private void signal(String name) {
+        Process running = process;
+        if (running == null || !running.isAlive()) {
+            throw new IllegalStateException("Redis is not running");
+        }
+        try {
+            Process kill = new ProcessBuilder("sh", "-c", "kill -s " + name + " " + running.pid()).start();
+            if (kill.onExit().join().exitValue() != 0) {
+                throw new IllegalStateException("Could not send " + name + " to Redis");
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private void disconnect() {
+        if (connection != null) {
+            connection.close();
+            connection = null;
+        }
+    }
+
+    private void destroy() {
+        synchronized (exitHook) {
+            kill();
+            if (Files.exists(directory)) {
+                try (Stream<Path> files = Files.walk(directory)) {
+                    for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+                        Files.deleteIfExists(file);
+                    }
+                } catch (IOException e) {
+                    throw new UncheckedIOException(e);
+                }
+            }
+        }
+    }
+
+    private Path logFile() {
+        return directory.resolve("redis.log");
+    }
+
+    private String log() {
+        try {
+            return new String(Files.readAllBytes(logFile()), StandardCharsets.UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static boolean isFree(int port) {
+        try (ServerSocket probe = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
+            return probe.isBound();
+        } catch (IOException taken) {
+            return false;
+        }
+    }
+}
