@@ -1,5 +1,6 @@
 package io.seawall;
 
+import io.seawall.internal.NodeBuilder;
 import io.seawall.spi.Scheduler;
 import io.seawall.spi.Store;
 import java.util.Map;
@@ -14,9 +15,8 @@ import java.util.random.RandomGenerator;
 public interface Seawall extends AutoCloseable {
 
     /** Starts building a node. With nothing set, it keeps its entries in memory and uses the default settings. */
-    @SuppressWarnings("DoNotCallSuggester")
     static Builder builder() {
-        throw new UnsupportedOperationException();
+        return new NodeBuilder();
     }
 
     /**

@@ -1,0 +1,99 @@
+package io.seawall.internal;
+
+import io.seawall.CacheBuilder;
+import io.seawall.Seawall;
+import io.seawall.ValueType;
+import io.seawall.internal.read.CacheState;
+import io.seawall.internal.settings.Layer;
+import io.seawall.internal.settings.LayeredSettings;
+import io.seawall.internal.support.Environment;
+import io.seawall.spi.Notices;
+import io.seawall.spi.Scheduler;
+import io.seawall.spi.Store;
+import io.seawall.spi.StoreContext;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** A {@link Seawall}: it joins a store, its settings and its caches, and ends them together. */
+final class Node implements Seawall, StoreContext {
+    private static final long SWEEP_EVERY = Duration.ofSeconds(5).toNanos();
+
+    private final Store store;
+    private final Environment environment;
+    private final Caches caches;
+    private final List<Runnable> shutdown;
+    private final AtomicBoolean closed = new AtomicBoolean();
+
+    Node(Store store, LayeredSettings settings, Environment environment, List<Runnable> shutdown) {
+        this.store = store;
+        this.environment = environment;
+        this.caches = new Caches(store, settings, environment);
+        this.shutdown = shutdown;
+    }
+
+    void open() {
+        store.open(this);
+        sweepPeriodically();
+    }
+
+    @Override
+    public <K, V> CacheBuilder<K, V> cache(String name, Class<K> keyType, Class<V> valueType) {
+        return new TypedCacheBuilder<>(caches, name, keyType, valueType);
+    }
+
+    @Override
+    public <K, V> CacheBuilder<K, V> cache(String name, Class<K> keyType, ValueType<V> valueType) {
+        return new TypedCacheBuilder<>(caches, name, keyType, valueType.type());
+    }
+
+    @Override
+    public void reconfigure(Map<String, ?> settings) {
+        caches.reconfigure(Layer.LIVE, settings);
+    }
+
+    @Override
+    public long nanoTime() {
+        return environment.scheduler().nanoTime();
+    }
+
+    @Override
+    public String namespace() {
+        return Objects.requireNonNullElse(caches.settings().namespace(), "default");
+    }
+
+    @Override
+    public Duration timeout() {
+        return caches.settings().redisTimeout();
+    }
+
+    @Override
+    public Scheduler scheduler() {
+        return environment.scheduler();
+    }
+
+    @Override
+    public Notices notices() {
+        return caches;
+    }
+
+    @Override
+    public void close() {
+        if (closed.getAndSet(true)) {
+            return;
+        }
+        // Bounded, since every command has a deadline.
+        caches.close().join();
+        store.close();
+        shutdown.forEach(Runnable::run);
+    }
+
+    private void sweepPeriodically() {
+        if (!closed.get()) {
+            caches.all().forEach(CacheState::sweep);
+            scheduler().schedule(this::sweepPeriodically, SWEEP_EVERY);
+        }
+    }
+}

@@ -1,0 +1,138 @@
+package io.seawall.internal;
+
+import io.seawall.BulkLoader;
+import io.seawall.CacheSettings;
+import io.seawall.CacheStats;
+import io.seawall.Loader;
+import io.seawall.ReadOptions;
+import io.seawall.SeawallCache;
+import io.seawall.internal.read.CacheState;
+import io.seawall.internal.read.Reader;
+import io.seawall.internal.read.Writer;
+import io.seawall.internal.support.Text;
+import java.util.Collections;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A {@link SeawallCache}: it supplies the cache's own loaders, and leaves the work to a reader and a writer. */
+final class TypedCache<K, V> implements SeawallCache<K, V> {
+    private final CacheState state;
+    private final Reader<K, V> reader;
+    private final Writer<K, V> writer;
+    private final @Nullable Loader<K, V> loader;
+    private final @Nullable BulkLoader<K, V> bulkLoader;
+
+    TypedCache(
+            CacheState state,
+            Reader<K, V> reader,
+            Writer<K, V> writer,
+            @Nullable Loader<K, V> loader,
+            @Nullable BulkLoader<K, V> bulkLoader) {
+        this.state = state;
+        this.reader = reader;
+        this.writer = writer;
+        this.loader = loader;
+        this.bulkLoader = bulkLoader;
+    }
+
+    @Override
+    public String name() {
+        return state.name();
+    }
+
+    @Override
+    public @Nullable V get(K key) {
+        return reader.get(key, ownLoader(), ReadOptions.defaults());
+    }
+
+    @Override
+    public @Nullable V get(K key, Loader<K, V> loader) {
+        return get(key, loader, ReadOptions.defaults());
+    }
+
+    @Override
+    public @Nullable V get(K key, Loader<K, V> loader, ReadOptions<V> options) {
+        return reader.get(key, Objects.requireNonNull(loader, "loader"), Objects.requireNonNull(options, "options"));
+    }
+
+    @Override
+    public @Nullable V getIfPresent(K key) {
+        return reader.getIfPresent(key);
+    }
+
+    @Override
+    public Map<K, V> getAll(Iterable<? extends K> keys) {
+        return bulkLoader != null ? reader.getAll(keys, bulkLoader) : reader.getEach(keys, ownLoader());
+    }
+
+    @Override
+    public Map<K, V> getAll(Iterable<? extends K> keys, BulkLoader<K, V> loader) {
+        return reader.getAll(keys, Objects.requireNonNull(loader, "loader"));
+    }
+
+    @Override
+    public CompletableFuture<@Nullable V> getAsync(K key) {
+        return reader.getAsync(key, ownLoader());
+    }
+
+    @Override
+    public CompletableFuture<@Nullable V> getAsync(
+            K key,
+            Function<? super K, ? extends CompletionStage<? extends @Nullable V>> loader,
+            ReadOptions<V> options) {
+        return reader.getAsync(
+                key, Objects.requireNonNull(loader, "loader"), Objects.requireNonNull(options, "options"));
+    }
+
+    @Override
+    public @Nullable V refresh(K key) {
+        return reader.refresh(key, ownLoader());
+    }
+
+    @Override
+    public void put(K key, @Nullable V value) {
+        writer.put(key, value);
+    }
+
+    @Override
+    public void invalidate(K key) {
+        writer.invalidateAll(Collections.singleton(key));
+    }
+
+    @Override
+    public void invalidateAll(Iterable<? extends K> keys) {
+        writer.invalidateAll(keys);
+    }
+
+    @Override
+    public void clear() {
+        writer.clear();
+    }
+
+    @Override
+    public CacheSettings settings() {
+        return state.settings();
+    }
+
+    @Override
+    public CacheStats stats() {
+        return state.stats();
+    }
+
+    @Override
+    public String toString() {
+        return "SeawallCache " + Text.quote(name());
+    }
+
+    private Loader<K, V> ownLoader() {
+        if (loader == null) {
+            throw new IllegalStateException("Cache " + Text.quote(name())
+                    + " was built without a loader; pass one to build(loader), or to this read");
+        }
+        return loader;
+    }
+}

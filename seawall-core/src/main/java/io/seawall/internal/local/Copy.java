@@ -1,0 +1,124 @@
+package io.seawall.internal.local;
+
+import io.seawall.spi.Entry;
+import java.time.Duration;
+
+/** A value, and the moment until which this node trusts it. Its readers keep it alive by doing its chores. */
+public final class Copy {
+    private static final long NOT_DUE = Long.MAX_VALUE;
+
+    /** How soon another reader tries a reload that has not replaced this copy. */
+    private static final long RELOAD_RETRY = Duration.ofMillis(100).toNanos();
+
+    /** What one reader does for all the others. */
+    public enum Chore {
+        NONE,
+        /** Ask the store whether the value is still current. */
+        CONFIRM,
+        RELOAD,
+        /** Reload without asking the store, which has just failed to confirm. */
+        RELOAD_OFFLINE
+    }
+
+    private final CacheKey key;
+    private final long valueId;
+    private final Content content;
+    private final int slot;
+    private final int changes;
+    private final long freshUntil;
+    private final long servableUntil;
+
+    // The earliest of the three times below it, so that the hit path makes one comparison.
+    private volatile long quietUntil;
+    private volatile long trustedUntil = Entry.NEVER;
+    private long confirmAt = NOT_DUE;
+    private long reloadAt;
+    private boolean storeFailed;
+
+    Copy(CacheKey key, long valueId, Content content, Stamp stamp, Deadlines deadlines) {
+        this.key = key;
+        this.valueId = valueId;
+        this.content = content;
+        this.slot = stamp.slot();
+        this.changes = stamp.changes();
+        this.freshUntil = deadlines.freshUntil();
+        this.servableUntil = deadlines.servableUntil();
+        this.reloadAt = deadlines.reloadAt();
+    }
+
+    public CacheKey key() {
+        return key;
+    }
+
+    public long valueId() {
+        return valueId;
+    }
+
+    public Content content() {
+        return content;
+    }
+
+    public long freshUntil() {
+        return freshUntil;
+    }
+
+    public long servableUntil() {
+        return servableUntil;
+    }
+
+    /** Returns whether the copy is trusted and has no chore due. */
+    public boolean isQuiet(long now) {
+        return now < quietUntil;
+    }
+
+    public boolean isTrusted(long now) {
+        return now < trustedUntil;
+    }
+
+    /** Takes the chore that is due, so that no other reader does it too. */
+    public synchronized Chore takeChore(long now, boolean canLoad) {
+        Chore chore = Chore.NONE;
+        if (now >= confirmAt) {
+            confirmAt = NOT_DUE;
+            chore = Chore.CONFIRM;
+        } else if (now >= reloadAt && canLoad) {
+            reloadAt = now + RELOAD_RETRY;
+            chore = storeFailed ? Chore.RELOAD_OFFLINE : Chore.RELOAD;
+        }
+        updateQuietUntil();
+        return chore;
+    }
+
+    /** Has the next reader reload the value, while the trust that is left still serves the others. */
+    public synchronized void confirmationFailed() {
+        storeFailed = true;
+        reloadAt = Entry.NEVER;
+        updateQuietUntil();
+    }
+
+    /** Trusts the copy for a span from a moment at which it was known to be current. */
+    synchronized void trust(long from, long span) {
+        long until = Math.min(from + span, servableUntil);
+        if (until > trustedUntil) {
+            trustedUntil = until;
+            // Early enough that a command can time out and a load still finish in what remains.
+            confirmAt = until == servableUntil ? NOT_DUE : from + span / 5 * 2;
+            storeFailed = false;
+            updateQuietUntil();
+        }
+    }
+
+    /** Trusts a copy that the store has never seen, and so cannot confirm, to its end. */
+    synchronized void trustUnconfirmed() {
+        trustedUntil = servableUntil;
+        updateQuietUntil();
+    }
+
+    boolean predatesChange(Changes known) {
+        return known.count(slot) != changes;
+    }
+
+    private void updateQuietUntil() {
+        quietUntil = Math.min(trustedUntil, Math.min(confirmAt, reloadAt));
+    }
+}

@@ -1,0 +1,106 @@
+package io.seawall.internal.local;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.seawall.spi.EntryKey;
+import io.seawall.spi.Scheduler;
+import org.jspecify.annotations.Nullable;
+
+/** One cache's local copies. Caffeine bounds their size; their age and their changes are checked on each lookup. */
+public final class LocalCopies {
+    /** Roughly what a copy's objects and its place in Caffeine take, beside its bytes and its key's text. */
+    private static final int OVERHEAD = 320;
+
+    private final Scheduler clock;
+    private final Changes changes = new Changes();
+    private final Cache<Object, Copy> copies;
+
+    public LocalCopies(Scheduler clock, long maxBytes) {
+        this.clock = clock;
+        this.copies = Caffeine.newBuilder()
+                .executor(Runnable::run)
+                .maximumWeight(maxBytes)
+                .weigher((Object key, Copy copy) -> weightOf(copy))
+                .build();
+    }
+
+    /** Returns the key's copy unless a change has ended it. The caller checks its age. */
+    public @Nullable Copy find(Object localKey) {
+        Copy copy = copies.getIfPresent(localKey);
+        return copy == null || copy.predatesChange(changes) ? null : copy;
+    }
+
+    /** Call it before sending the command, or starting the load, whose answer may become a copy. */
+    public Stamp stamp(EntryKey key) {
+        int slot = Changes.slotOf(key);
+        return new Stamp(clock.nanoTime(), slot, changes.count(slot));
+    }
+
+    public boolean hasChangedSince(Stamp stamp) {
+        return changes.count(stamp.slot()) != stamp.changes();
+    }
+
+    /** Makes or extends a copy of a value that the store showed as current, and trusts it for {@code maxLag}. */
+    public void keep(CacheKey key, long valueId, Content content, Deadlines deadlines, Stamp asked, long maxLag) {
+        if (hasChangedSince(asked)) {
+            return;
+        }
+        Copy held = find(key.local());
+        if (held != null && held.valueId() == valueId) {
+            held.trust(asked.time(), maxLag);
+            return;
+        }
+        Copy copy = new Copy(key, valueId, content, asked, deadlines);
+        copy.trust(asked.time(), maxLag);
+        copies.put(key.local(), copy);
+    }
+
+    /** Makes a copy of a value that was loaded while the store was out of reach. */
+    public void keepUnconfirmed(CacheKey key, long valueId, Content content, Deadlines deadlines, Stamp begun) {
+        if (!hasChangedSince(begun)) {
+            Copy copy = new Copy(key, valueId, content, begun, deadlines);
+            copy.trustUnconfirmed();
+            copies.put(key.local(), copy);
+        }
+    }
+
+    /** Trusts a copy anew, as the store showed its value still current. */
+    public void confirm(Copy copy, Stamp asked, long maxLag) {
+        copy.trust(asked.time(), maxLag);
+    }
+
+    public void drop(Copy copy) {
+        copies.asMap().remove(copy.key().local(), copy);
+    }
+
+    /** Ends the key's copy, and any that a command already sent would make. */
+    public void changed(EntryKey key) {
+        changes.record(key);
+    }
+
+    /** As {@link #changed}, for every key. */
+    public void allChanged() {
+        changes.recordForAllKeys();
+        copies.invalidateAll();
+    }
+
+    /** Frees the memory of copies that nobody reads any more. */
+    public void sweep() {
+        long now = clock.nanoTime();
+        copies.asMap().values().removeIf(copy -> !copy.isTrusted(now) || copy.predatesChange(changes));
+    }
+
+    public void resize(long maxBytes) {
+        copies.policy().eviction().orElseThrow().setMaximum(maxBytes);
+    }
+
+    public long size() {
+        return copies.estimatedSize();
+    }
+
+    private static int weightOf(Copy copy) {
+        long bytes = copy.content().payload().bytes().length;
+        return (int) Math.min(
+                Integer.MAX_VALUE, OVERHEAD + bytes + copy.key().entry().text().length());
+    }
+}

@@ -1,0 +1,220 @@
+package io.seawall.internal.read;
+
+import io.seawall.CacheSettings;
+import io.seawall.CacheStats;
+import io.seawall.internal.local.CacheKey;
+import io.seawall.internal.local.Content;
+import io.seawall.internal.local.Copy;
+import io.seawall.internal.local.Deadlines;
+import io.seawall.internal.local.LocalCopies;
+import io.seawall.internal.local.Stamp;
+import io.seawall.internal.support.Environment;
+import io.seawall.spi.Entry;
+import io.seawall.spi.EntryKey;
+import io.seawall.spi.Lease;
+import io.seawall.spi.Store;
+import io.seawall.spi.StoredValue;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** All that a node keeps for one cache name, whatever the types and loaders of the caches built on it. */
+public final class CacheState {
+    /** How long a copy is trusted while this node knows that it hears no notices. */
+    private static final long MAX_LAG_WITHOUT_NOTICES = Duration.ofMillis(80).toNanos();
+
+    private final String name;
+    private final Environment environment;
+    private final Counters counters;
+    private final Home home;
+    private final LocalCopies copies;
+    private final PermitPool permits;
+    private final Nesting nesting = new Nesting();
+    private final Map<String, Flight> flights = new ConcurrentHashMap<>();
+
+    private volatile Policy policy;
+    private volatile boolean subscribed;
+    private volatile boolean closed;
+
+    public CacheState(String name, CacheSettings settings, Store store, Environment environment) {
+        this.name = name;
+        this.environment = environment;
+        this.counters = new Counters(name, environment.scheduler());
+        this.home = new Home(name, store, counters);
+        this.copies = new LocalCopies(environment.scheduler(), settings.localSize());
+        this.permits = new PermitPool(environment.scheduler(), settings.maxLoads());
+        this.policy = Policy.ofQuietKey(settings);
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public CacheSettings settings() {
+        return policy.settings();
+    }
+
+    public CacheStats stats() {
+        return counters.snapshot(copies.size());
+    }
+
+    public void reconfigure(CacheSettings settings) {
+        if (settings.equals(settings())) {
+            return;
+        }
+        policy = Policy.ofQuietKey(settings);
+        permits.resize(settings.maxLoads());
+        copies.resize(settings.localSize());
+        // Their deadlines and their sharing came from the old settings.
+        copies.allChanged();
+    }
+
+    /** Takes note of a change, this node's or another's. */
+    public void changed(EntryKey key) {
+        copies.changed(key);
+        wake(key);
+    }
+
+    public void cleared() {
+        copies.allChanged();
+        flights.values().forEach(Flight::wake);
+    }
+
+    public void wake(EntryKey key) {
+        Flight flight = flights.get(key.text());
+        if (flight != null) {
+            flight.wake();
+        }
+    }
+
+    public void subscribed(boolean now) {
+        boolean before = subscribed;
+        subscribed = now;
+        if (before && !now) {
+            copies.allChanged();
+        }
+    }
+
+    public void sweep() {
+        copies.sweep();
+    }
+
+    /** Fails waiting and later callers, and returns a future of the end of the writes under way. */
+    public CompletableFuture<?> close() {
+        closed = true;
+        copies.allChanged();
+        flights.values().forEach(flight -> flight.abort(closedException()));
+        return home.close();
+    }
+
+    void checkOpen() {
+        if (closed) {
+            throw closedException();
+        }
+    }
+
+    void join(CacheKey key, Request<?> request) {
+        Flight flight = flights.computeIfAbsent(key.entry().text(), text -> new Flight(this, key));
+        flight.join(request);
+        if (closed) {
+            flight.abort(closedException());
+        }
+    }
+
+    void retire(CacheKey key, Flight flight) {
+        flights.remove(key.entry().text(), flight);
+    }
+
+    /**
+     * Judges the value in a reply, and makes or confirms its local copy.
+     *
+     * @param mayReload whether this node could start a reload now
+     * @return the value as an answer, or null if it is too old to serve
+     */
+    Answer.@Nullable Stored consider(CacheKey key, Entry reply, Content content, Stamp asked, boolean mayReload) {
+        StoredValue value = Objects.requireNonNull(reply.value());
+        Policy rules = policyOf(key.entry());
+        Deadlines deadlines = rules.deadlinesOf(value);
+        boolean current = reply.currentValue() != null;
+        long now = environment.scheduler().nanoTime();
+        if (now >= (current ? deadlines.servableUntil() : deadlines.freshUntil())) {
+            return null;
+        }
+        if (current && rules.keepsCopy() && !closed) {
+            copies.keep(key, value.id(), content, deadlines, asked, maxLag());
+        }
+        boolean reload = mayReload
+                && current
+                && now >= deadlines.reloadAt()
+                && reply.lease().state() == Lease.State.FREE;
+        return new Answer.Stored(value.id(), content, deadlines, reload);
+    }
+
+    /** Keeps what was loaded while the store was out of reach, and returns whether later callers may have it. */
+    boolean keepOffline(CacheKey key, Load load, Encoded result) {
+        Policy rules = policyOf(key.entry());
+        if (!rules.keepsCopyOffline() || !result.isStorable() || copies.hasChangedSince(load.begun)) {
+            return false;
+        }
+        Deadlines deadlines =
+                rules.offlineDeadlines(result.ttl(), environment.scheduler().nanoTime());
+        copies.keepUnconfirmed(key, load.token, result.content(), deadlines, load.begun);
+        return true;
+    }
+
+    /** Asks the store, in the background, whether a copy's value is still current. */
+    void confirm(Copy copy) {
+        EntryKey key = copy.key().entry();
+        Stamp asked = copies.stamp(key);
+        home.peek(key).whenComplete((reply, failure) -> {
+            StoredValue current = reply == null ? null : reply.currentValue();
+            if (failure != null) {
+                copy.confirmationFailed();
+            } else if (current != null && current.id() == copy.valueId()) {
+                copies.confirm(copy, asked, maxLag());
+            } else {
+                copies.drop(copy);
+            }
+        });
+    }
+
+    Policy policyOf(EntryKey key) {
+        return policy;
+    }
+
+    Environment environment() {
+        return environment;
+    }
+
+    Counters counters() {
+        return counters;
+    }
+
+    Home home() {
+        return home;
+    }
+
+    LocalCopies copies() {
+        return copies;
+    }
+
+    Permits permits() {
+        return permits;
+    }
+
+    Nesting nesting() {
+        return nesting;
+    }
+
+    private long maxLag() {
+        long configured = settings().maxLag().toNanos();
+        return subscribed ? configured : Math.min(configured, MAX_LAG_WITHOUT_NOTICES);
+    }
+
+    private static IllegalStateException closedException() {
+        return new IllegalStateException("This Seawall is closed");
+    }
+}

@@ -1,0 +1,88 @@
+package io.seawall.internal.read;
+
+import io.seawall.CacheStats;
+import io.seawall.internal.support.Futures;
+import io.seawall.internal.support.Text;
+import io.seawall.internal.support.ThrottledLog;
+import io.seawall.spi.EntryKey;
+import io.seawall.spi.Scheduler;
+import java.time.Duration;
+import java.util.concurrent.atomic.LongAdder;
+
+/** Counts what happens in one cache, and logs the troubles that no caller is told of. */
+final class Counters {
+    final LongAdder localHits = new LongAdder();
+    final LongAdder storeHits = new LongAdder();
+    final LongAdder misses = new LongAdder();
+    final LongAdder waits = new LongAdder();
+    final LongAdder timeouts = new LongAdder();
+    final LongAdder staleServed = new LongAdder();
+    final LongAdder refusedFills = new LongAdder();
+
+    private final LongAdder loads = new LongAdder();
+    private final LongAdder loadFailures = new LongAdder();
+    private final LongAdder loadNanos = new LongAdder();
+    private final LongAdder oversizedValues = new LongAdder();
+    private final LongAdder unreadableValues = new LongAdder();
+    private final LongAdder storeFailures = new LongAdder();
+
+    private final String cache;
+    private final ThrottledLog oversizedLog;
+    private final ThrottledLog unreadableLog;
+    private final ThrottledLog storeLog;
+    private final ThrottledLog reloadLog;
+
+    Counters(String cache, Scheduler clock) {
+        this.cache = Text.quote(cache);
+        this.oversizedLog = new ThrottledLog(clock);
+        this.unreadableLog = new ThrottledLog(clock);
+        this.storeLog = new ThrottledLog(clock);
+        this.reloadLog = new ThrottledLog(clock);
+    }
+
+    void loadEnded(long nanos, boolean failed) {
+        loadNanos.add(nanos);
+        loadFailures.add(failed ? 1 : 0);
+        loads.increment();
+    }
+
+    void oversized(long size, long limit) {
+        oversizedValues.increment();
+        oversizedLog.warn(
+                () -> "A value of " + size + " bytes was not stored in cache " + cache + ", whose max-value-size is "
+                        + limit + " bytes",
+                null);
+    }
+
+    void unreadable(EntryKey key, Exception cause) {
+        unreadableValues.increment();
+        unreadableLog.warn(() -> "The value of " + Text.describe(key) + " cannot be read, and will be replaced", cause);
+    }
+
+    void storeFailed(Throwable cause) {
+        storeFailures.increment();
+        storeLog.warn(() -> "The store failed a command of cache " + cache + ": " + Futures.unwrap(cause), null);
+    }
+
+    void reloadFailed(EntryKey key, Throwable cause) {
+        reloadLog.warn(() -> "Reloading " + Text.describe(key) + " failed; its old value is still served", cause);
+    }
+
+    CacheStats snapshot(long localCopies) {
+        return new CacheStats(
+                localHits.sum(),
+                storeHits.sum(),
+                misses.sum(),
+                waits.sum(),
+                timeouts.sum(),
+                staleServed.sum(),
+                loads.sum(),
+                loadFailures.sum(),
+                Duration.ofNanos(loadNanos.sum()),
+                refusedFills.sum(),
+                oversizedValues.sum(),
+                unreadableValues.sum(),
+                storeFailures.sum(),
+                localCopies);
+    }
+}

@@ -1,0 +1,120 @@
+package io.seawall.internal.read;
+
+import io.seawall.internal.support.Futures;
+import io.seawall.spi.Entry;
+import io.seawall.spi.EntryKey;
+import io.seawall.spi.Lease;
+import io.seawall.spi.Lifetime;
+import io.seawall.spi.Payload;
+import io.seawall.spi.Store;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+
+/** One cache's way to the store. It counts failures, and knows which writes {@code close} must wait for. */
+final class Home {
+    private final Store store;
+    private final Counters counters;
+    private final Set<CompletableFuture<?>> unfinishedWrites = ConcurrentHashMap.newKeySet();
+    private volatile boolean closed;
+
+    /** A clear removes the entries that would remember it, so this entry, outside the cache, remembers it for all. */
+    private final EntryKey lastClear;
+
+    Home(String cache, Store store, Counters counters) {
+        this.store = store;
+        this.counters = counters;
+        this.lastClear = new EntryKey("", cache);
+    }
+
+    CompletableFuture<Entry> read(EntryKey key) {
+        return send(() -> store.read(key));
+    }
+
+    List<CompletableFuture<Entry>> readAll(List<EntryKey> keys) {
+        List<CompletableFuture<Entry>> replies = store.readAll(keys);
+        replies.forEach(this::countFailure);
+        return replies;
+    }
+
+    CompletableFuture<Entry> peek(EntryKey key) {
+        return send(() -> store.peek(key));
+    }
+
+    /** @param withClears whether a grant's times must account for clears too, which costs a round trip */
+    CompletableFuture<Entry> acquire(EntryKey key, long token, long seenId, boolean withClears) {
+        CompletableFuture<Entry> reply = send(() -> store.acquire(key, token, seenId));
+        if (!withClears) {
+            return reply;
+        }
+        // After the grant, so that a clear either shows here or has yet to remove the lease.
+        return reply.thenCompose(entry ->
+                entry.lease().isHeldBy(token) ? peek(lastClear).thenApply(clear -> withChange(entry, clear)) : reply);
+    }
+
+    CompletableFuture<Boolean> renew(EntryKey key, long token) {
+        return send(() -> store.renew(key, token));
+    }
+
+    CompletableFuture<Entry> fill(EntryKey key, long token, Payload payload, Lifetime lifetime) {
+        return write(() -> store.fill(key, token, payload, lifetime));
+    }
+
+    CompletableFuture<Void> release(EntryKey key, long token, Lease.Release reason) {
+        return write(() -> store.release(key, token, reason));
+    }
+
+    CompletableFuture<Void> invalidate(EntryKey key, long settle) {
+        return write(() -> store.invalidate(key, settle));
+    }
+
+    CompletableFuture<Void> put(EntryKey key, long id, Payload payload, Lifetime lifetime, long settle) {
+        return write(() -> store.put(key, id, payload, lifetime, settle));
+    }
+
+    CompletableFuture<Void> clear(long settle) {
+        return invalidate(lastClear, settle).thenCompose(noted -> send(() -> store.clear(lastClear.text())));
+    }
+
+    /** Refuses further commands, and returns a future of the end of the writes under way. */
+    CompletableFuture<?> close() {
+        closed = true;
+        return Futures.allEnded(List.copyOf(unfinishedWrites));
+    }
+
+    @SuppressWarnings("CollectionUndefinedEquality") // Identity is what is meant.
+    private <T> CompletableFuture<T> write(Supplier<CompletableFuture<T>> command) {
+        CompletableFuture<T> reply = send(command);
+        unfinishedWrites.add(reply);
+        reply.whenComplete((result, failure) -> unfinishedWrites.remove(reply));
+        return reply;
+    }
+
+    private <T> CompletableFuture<T> send(Supplier<CompletableFuture<T>> command) {
+        if (closed) {
+            return CompletableFuture.failedFuture(new IllegalStateException("This Seawall is closed"));
+        }
+        CompletableFuture<T> reply = command.get();
+        countFailure(reply);
+        return reply;
+    }
+
+    private void countFailure(CompletableFuture<?> reply) {
+        reply.whenComplete((result, failure) -> {
+            if (failure != null) {
+                counters.storeFailed(failure);
+            }
+        });
+    }
+
+    private static Entry withChange(Entry entry, Entry change) {
+        return new Entry(
+                entry.gen(),
+                Math.max(entry.changedAt(), change.changedAt()),
+                Math.max(entry.settledAt(), change.settledAt()),
+                entry.value(),
+                entry.lease());
+    }
+}

@@ -1,0 +1,52 @@
+package io.seawall.internal.read;
+
+import io.seawall.internal.support.Text;
+import io.seawall.spi.EntryKey;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Knows which of a cache's keys the current thread is loading, for loaders that read the cache themselves. */
+final class Nesting {
+    @SuppressWarnings("ThreadLocalUsage") // One for each cache: nodes share no static state.
+    private final ThreadLocal<@Nullable Frame> innermost = new ThreadLocal<>();
+
+    Frame enter(Set<EntryKey> keys) {
+        Frame frame = new Frame(keys, innermost.get());
+        innermost.set(frame);
+        return frame;
+    }
+
+    boolean isInsideLoader() {
+        return innermost.get() != null;
+    }
+
+    /** Throws if this thread is loading the key, since it would wait for itself. */
+    void refuseRecursion(EntryKey key) {
+        for (Frame frame = innermost.get(); frame != null; frame = frame.outer) {
+            if (frame.keys.contains(key)) {
+                throw new IllegalStateException("The loader of " + Text.describe(key)
+                        + " reads that same key from the cache; have it read the origin instead");
+            }
+        }
+    }
+
+    /** One call of a loader. */
+    final class Frame implements AutoCloseable {
+        private final Set<EntryKey> keys;
+        private final @Nullable Frame outer;
+
+        private Frame(Set<EntryKey> keys, @Nullable Frame outer) {
+            this.keys = keys;
+            this.outer = outer;
+        }
+
+        @Override
+        public void close() {
+            if (outer == null) {
+                innermost.remove();
+            } else {
+                innermost.set(outer);
+            }
+        }
+    }
+}

@@ -1,0 +1,182 @@
+package io.seawall.internal.read;
+
+import io.seawall.BulkLoader;
+import io.seawall.Loader;
+import io.seawall.OverloadedException;
+import io.seawall.ReadOptions;
+import io.seawall.internal.local.CacheKey;
+import io.seawall.internal.local.Copy;
+import io.seawall.internal.local.LocalCopies;
+import io.seawall.internal.read.SingleSource.LoaderCall;
+import io.seawall.internal.support.CallerThread;
+import io.seawall.internal.support.TaskRunner;
+import io.seawall.internal.support.Text;
+import io.seawall.spi.Scheduler;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Semaphore;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Starts a cache's reads. It answers a local hit itself, and makes a {@link Read} of anything else. */
+public final class Reader<K, V> {
+    /** Blocking reads are bounded by their threads; this bounds the others. */
+    private static final int MAX_ASYNC_READS = 100_000;
+
+    private static final Object MISS = new Object();
+
+    final CacheState cache;
+    final Keys<K> keys;
+    final Values<V> values;
+    final Origin<K, V> origin;
+    final @Nullable Function<? super K, ? extends @Nullable V> fallback;
+
+    private final LocalCopies copies;
+    private final Counters counters;
+    private final Scheduler scheduler;
+    private final Semaphore asyncReads = new Semaphore(MAX_ASYNC_READS);
+
+    public Reader(
+            CacheState cache,
+            Keys<K> keys,
+            Values<V> values,
+            @Nullable Function<? super K, ? extends @Nullable V> fallback) {
+        this.cache = cache;
+        this.keys = keys;
+        this.values = values;
+        this.origin = new Origin<>(cache, values);
+        this.fallback = fallback;
+        this.copies = cache.copies();
+        this.counters = cache.counters();
+        this.scheduler = cache.environment().scheduler();
+    }
+
+    public @Nullable V get(K key, Loader<K, V> loader, ReadOptions<V> options) {
+        Object hit = localHit(key);
+        return hit != MISS ? cast(hit) : await(loadable(key), key, blocking(loader, options), options, Read::get);
+    }
+
+    public @Nullable V getIfPresent(K key) {
+        LoaderCall<K> never = (unused, entry, done) -> {
+            throw new AssertionError("A peek does not load");
+        };
+        cache.checkOpen();
+        return await(keys.of(key), key, never, ReadOptions.defaults(), Read::peek);
+    }
+
+    public @Nullable V refresh(K key, Loader<K, V> loader) {
+        ReadOptions<V> options = ReadOptions.defaults();
+        return await(loadable(key), key, blocking(loader, options), options, Read::refresh);
+    }
+
+    public Map<K, V> getAll(Iterable<? extends K> wanted, BulkLoader<K, V> loader) {
+        return new BulkRead<>(this).withBulkLoader(wanted, loader);
+    }
+
+    public Map<K, V> getEach(Iterable<? extends K> wanted, Loader<K, V> loader) {
+        return new BulkRead<>(this).withLoader(wanted, loader);
+    }
+
+    public CompletableFuture<@Nullable V> getAsync(K key, Loader<K, V> loader) {
+        Object hit = localHit(key);
+        ReadOptions<V> options = ReadOptions.defaults();
+        return hit != MISS
+                ? CompletableFuture.completedFuture(cast(hit))
+                : start(key, blocking(loader, options), options);
+    }
+
+    public CompletableFuture<@Nullable V> getAsync(
+            K key,
+            Function<? super K, ? extends CompletionStage<? extends @Nullable V>> loader,
+            ReadOptions<V> options) {
+        Object hit = localHit(key);
+        return hit != MISS
+                ? CompletableFuture.completedFuture(cast(hit))
+                : start(key, (same, entry, done) -> origin.loadAsync(same, entry, loader, options, done), options);
+    }
+
+    /** The hot path: one lookup, one clock read, no allocation. It leaves chores and troubles to a {@link Read}. */
+    private @Nullable Object localHit(K key) {
+        Copy copy = copies.find(keys.localOf(key));
+        if (copy == null) {
+            return MISS;
+        }
+        long now = scheduler.nanoTime();
+        if (!copy.isQuiet(now)) {
+            return MISS;
+        }
+        try {
+            V value = values.decode(copy.content());
+            counters.localHits.increment();
+            if (now >= copy.freshUntil()) {
+                counters.staleServed.increment();
+            }
+            return value;
+        } catch (Exception unreadable) {
+            return MISS;
+        }
+    }
+
+    private @Nullable V await(
+            CacheKey id, K key, LoaderCall<K> call, ReadOptions<V> options, Consumer<Read<K, V>> firstStep) {
+        try (CallerThread caller = new CallerThread()) {
+            TaskRunner runner = TaskRunner.on(caller);
+            Read<K, V> read = new Read<>(this, key, id, sourceOn(runner, call, options.snapshotTime()), runner);
+            firstStep.accept(read);
+            return caller.await(read.result);
+        }
+    }
+
+    private CompletableFuture<@Nullable V> start(K key, LoaderCall<K> call, ReadOptions<V> options) {
+        CacheKey id = loadable(key);
+        TaskRunner pool = cache.environment().background();
+        if (!asyncReads.tryAcquire()) {
+            return CompletableFuture.failedFuture(new OverloadedException(MAX_ASYNC_READS
+                    + " asynchronous reads of cache " + Text.quote(cache.name())
+                    + " are already waiting; start fewer at a time"));
+        }
+        Source<K> source = new SingleSource<>(cache, call, pool, () -> pool, cache.permits(), options.snapshotTime());
+        Read<K, V> read = new Read<>(this, key, id, source, TaskRunner.on(scheduler));
+        // The caller gets a future of its own, so that cancelling it does not free a place that is still in use.
+        CompletableFuture<@Nullable V> result = new CompletableFuture<>();
+        read.result.whenComplete((value, failure) -> {
+            asyncReads.release();
+            if (failure == null) {
+                result.complete(value);
+            } else {
+                result.completeExceptionally(failure);
+            }
+        });
+        read.get();
+        return result;
+    }
+
+    /** Names a key that this thread may wait for. */
+    CacheKey loadable(K key) {
+        cache.checkOpen();
+        CacheKey id = keys.of(key);
+        cache.nesting().refuseRecursion(id.entry());
+        return id;
+    }
+
+    LoaderCall<K> blocking(Loader<K, V> loader, ReadOptions<V> options) {
+        return (key, entry, done) -> done.accept(origin.load(key, entry, loader, options));
+    }
+
+    Source<K> sourceOn(TaskRunner caller, LoaderCall<K> call, OptionalLong snapshotTime) {
+        return new SingleSource<>(
+                cache, call, caller, cache.environment()::background, permitsOfThisThread(), snapshotTime);
+    }
+
+    Permits permitsOfThisThread() {
+        return cache.nesting().isInsideLoader() ? Permits.INHERITED : cache.permits();
+    }
+
+    @SuppressWarnings("unchecked") // Anything but MISS came from this cache's codec.
+    private @Nullable V cast(@Nullable Object hit) {
+        return (V) hit;
+    }
+}

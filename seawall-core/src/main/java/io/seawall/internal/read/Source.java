@@ -1,0 +1,25 @@
+package io.seawall.internal.read;
+
+import io.seawall.spi.EntryKey;
+import java.util.OptionalLong;
+import java.util.function.Consumer;
+
+/** One call's way to the origin: its loader, the thread that runs it, and its permits. */
+interface Source<K> {
+
+    Permits permits();
+
+    /** Returns when the database snapshot that the loader reads was taken, if it reads one. */
+    default OptionalLong snapshotTime() {
+        return OptionalLong.empty();
+    }
+
+    /** Has the key loaded on the proper thread. It neither blocks nor throws, and reports once. */
+    void load(K key, EntryKey entry, Consumer<Outcome> done);
+
+    /** Says that a key may be about to load ({@code +1}), or no longer is ({@code -1}), so a batch can wait for it. */
+    default void expect(int keys) {}
+
+    /** Returns the same loader on the node's executor. Only the thread that runs the read may call it. */
+    Source<K> inBackground();
+}

@@ -1,0 +1,69 @@
+package io.seawall.internal.support;
+
+import io.seawall.SeawallException;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lends a blocked caller's thread to the asynchronous engine. This is all that a blocking call adds: while it waits
+ * for its future, it runs its own decoding and its own loader.
+ */
+public final class CallerThread implements Executor, AutoCloseable {
+    private final Thread thread = Thread.currentThread();
+    private final Queue<Runnable> tasks = new ArrayDeque<>(2);
+    private boolean closed;
+
+    /** Queues a task for the caller, or rejects it if the caller has gone. */
+    @Override
+    public void execute(Runnable task) {
+        synchronized (this) {
+            if (closed) {
+                throw new RejectedExecutionException("The caller has gone");
+            }
+            tasks.add(task);
+        }
+        wake();
+    }
+
+    /** Runs tasks until the future is done, and returns its value or throws its failure unchanged. */
+    public <T extends @Nullable Object> T await(CompletableFuture<T> future) {
+        future.whenComplete((value, failure) -> wake());
+        while (!future.isDone()) {
+            Runnable task = next();
+            if (task != null) {
+                task.run();
+            } else if (thread.isInterrupted()) {
+                throw new SeawallException("Interrupted while waiting for a value", new InterruptedException());
+            } else {
+                LockSupport.park(this);
+            }
+        }
+        return Futures.resultOf(future);
+    }
+
+    /** Rejects further tasks, and runs those already accepted, since other callers may depend on them. */
+    @Override
+    public void close() {
+        synchronized (this) {
+            closed = true;
+        }
+        for (Runnable task = next(); task != null; task = next()) {
+            task.run();
+        }
+    }
+
+    private synchronized @Nullable Runnable next() {
+        return tasks.poll();
+    }
+
+    private void wake() {
+        if (!thread.equals(Thread.currentThread())) {
+            LockSupport.unpark(thread);
+        }
+    }
+}

@@ -1,0 +1,37 @@
+package io.seawall.internal.support;
+
+import io.seawall.spi.Scheduler;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executor;
+import java.util.function.UnaryOperator;
+import java.util.random.RandomGenerator;
+
+/** All that a node takes from outside besides its store, so that a test can replace every part. */
+public record Environment(
+        Scheduler scheduler, RandomGenerator random, Executor executor, UnaryOperator<Runnable> contextCarrier) {
+
+    /** Returns a lease token or a value id: unique in the fleet, and never zero. */
+    public long newId() {
+        return random.nextLong() | 1;
+    }
+
+    /** Returns a runner whose tasks run on the executor, in the context that this thread has now. */
+    public TaskRunner background() {
+        Queue<Runnable> relay = new ConcurrentLinkedQueue<>();
+        Runnable carried = contextCarrier.apply(() -> relay.remove().run());
+        TaskRunner pool = TaskRunner.on(executor);
+        return (task, refused) -> pool.run(
+                () -> {
+                    relay.add(task);
+                    try {
+                        carried.run();
+                    } catch (RuntimeException carrierFailure) {
+                        if (relay.remove(task)) {
+                            refused.accept(carrierFailure);
+                        }
+                    }
+                },
+                refused);
+    }
+}

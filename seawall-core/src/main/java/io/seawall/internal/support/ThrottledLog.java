@@ -1,0 +1,33 @@
+package io.seawall.internal.support;
+
+import io.seawall.spi.Scheduler;
+import java.lang.System.Logger.Level;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Logs one kind of warning at most once in ten seconds, and says how many it left out. */
+public final class ThrottledLog {
+    private static final System.Logger LOG = System.getLogger("io.seawall");
+    private static final long INTERVAL = Duration.ofSeconds(10).toNanos();
+
+    private final Scheduler clock;
+    private final AtomicLong quietUntil = new AtomicLong(Long.MIN_VALUE);
+    private final AtomicLong leftOut = new AtomicLong();
+
+    public ThrottledLog(Scheduler clock) {
+        this.clock = clock;
+    }
+
+    public void warn(Supplier<String> message, @Nullable Throwable cause) {
+        long now = clock.nanoTime();
+        long until = quietUntil.get();
+        if (now < until || !quietUntil.compareAndSet(until, now + INTERVAL)) {
+            leftOut.incrementAndGet();
+            return;
+        }
+        long others = leftOut.getAndSet(0);
+        LOG.log(Level.WARNING, message.get() + (others == 0 ? "" : " (and " + others + " more like it)"), cause);
+    }
+}
