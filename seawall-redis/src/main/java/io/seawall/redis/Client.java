@@ -10,6 +10,7 @@ import io.lettuce.core.SocketOptions;
 import io.lettuce.core.TimeoutOptions;
 import io.lettuce.core.api.StatefulRedisConnection;
 import io.lettuce.core.codec.ByteArrayCodec;
+import io.lettuce.core.codec.StringCodec;
 import io.lettuce.core.metrics.CommandLatencyRecorder;
 import io.lettuce.core.pubsub.StatefulRedisPubSubConnection;
 import io.lettuce.core.resource.ClientResources;
@@ -18,9 +19,12 @@ import io.netty.channel.Channel;
 import io.netty.handler.flush.FlushConsolidationHandler;
 import io.netty.util.HashedWheelTimer;
 import io.netty.util.Timeout;
+import io.netty.util.TimerTask;
 import io.netty.util.concurrent.DefaultEventExecutor;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import io.netty.util.concurrent.EventExecutor;
+import io.seawall.SeawallException;
+import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -50,6 +54,7 @@ final class Client implements Executor {
     private final EventExecutor upkeep;
     private final ClientResources resources;
     private final RedisClient lettuce;
+    private volatile boolean closed;
 
     Client() {
         deadlines = new HashedWheelTimer(threadFactory("deadlines"), DEADLINE_TICK_MILLIS, MILLISECONDS);
@@ -75,11 +80,11 @@ final class Client implements Executor {
     }
 
     CompletableFuture<StatefulRedisConnection<byte[], byte[]>> connect(RedisURI uri) {
-        return lettuce.connectAsync(ByteArrayCodec.INSTANCE, uri).toCompletableFuture();
+        return locate(uri).thenCompose(server -> lettuce.connectAsync(ByteArrayCodec.INSTANCE, server));
     }
 
     CompletableFuture<StatefulRedisPubSubConnection<byte[], byte[]>> connectPubSub(RedisURI uri) {
-        return lettuce.connectPubSubAsync(ByteArrayCodec.INSTANCE, uri).toCompletableFuture();
+        return locate(uri).thenCompose(server -> lettuce.connectPubSubAsync(ByteArrayCodec.INSTANCE, server));
     }
 
     /** Fails a future that is not complete in time, and returns it. */
@@ -91,11 +96,7 @@ final class Client implements Executor {
 
     /** Fails a future after a time, unless the result is cancelled first. */
     Timeout failAfter(Duration timeout, CompletableFuture<?> future) {
-        return deadlines.newTimeout(
-                expired -> future.completeExceptionally(
-                        new TimeoutException("Redis did not answer within " + timeout.toMillis() + " ms")),
-                timeout.toNanos(),
-                NANOSECONDS);
+        return deadlines.newTimeout(new Deadline(timeout, future), timeout.toNanos(), NANOSECONDS);
     }
 
     @Override
@@ -105,20 +106,27 @@ final class Client implements Executor {
 
     void schedule(Runnable task, Duration delay) {
         try {
-            upkeep.schedule(task, delay.toNanos(), NANOSECONDS);
-        } catch (RejectedExecutionException closed) {
+            upkeep.schedule(() -> runUnlessClosed(task), delay.toNanos(), NANOSECONDS);
+        } catch (RejectedExecutionException e) {
             // There is nothing left to keep up.
         }
     }
 
     /** Closes every connection, which fails the commands under way, and waits for the threads to end. */
     void close() {
-        // Upkeep stops first, so that nothing connects while Lettuce shuts down.
-        upkeep.shutdownGracefully(0, CLOSE_WAIT_MILLIS, MILLISECONDS).awaitUninterruptibly(CLOSE_WAIT_MILLIS);
-        CompletableFuture<Void> disconnected = lettuce.shutdownAsync(0, CLOSE_WAIT_MILLIS, MILLISECONDS);
+        closed = true;
+        // On the upkeep thread, so that no connection is begun meanwhile.
+        CompletableFuture<Void> disconnected = CompletableFuture.supplyAsync(
+                        () -> lettuce.shutdownAsync(0, CLOSE_WAIT_MILLIS, MILLISECONDS), upkeep)
+                .thenCompose(shutdown -> shutdown);
         Futures.await(disconnected, Duration.ofMillis(CLOSE_WAIT_MILLIS));
         resources.shutdown(0, CLOSE_WAIT_MILLIS, MILLISECONDS);
-        deadlines.stop();
+        upkeep.shutdownGracefully(0, CLOSE_WAIT_MILLIS, MILLISECONDS);
+        for (Timeout pending : deadlines.stop()) {
+            if (pending.task() instanceof Deadline deadline) {
+                deadline.future.completeExceptionally(new SeawallException("The store was closed"));
+            }
+        }
         try {
             for (Thread thread : threads) {
                 thread.join(CLOSE_WAIT_MILLIS);
@@ -128,6 +136,32 @@ final class Client implements Executor {
         }
     }
 
+    private void runUnlessClosed(Runnable task) {
+        if (!closed) {
+            task.run();
+        }
+    }
+
+    /** Asks Sentinel for the primary. Lettuce would too, but on Reactor's shared threads, which outlive the store. */
+    private CompletableFuture<RedisURI> locate(RedisURI uri) {
+        if (uri.getSentinels().isEmpty()) {
+            return CompletableFuture.completedFuture(uri);
+        }
+        return lettuce.connectSentinelAsync(StringCodec.UTF8, uri)
+                .thenCompose(sentinel -> within(
+                                UPKEEP_TIMEOUT,
+                                sentinel.async()
+                                        .getMasterAddrByName(uri.getSentinelMasterId())
+                                        .toCompletableFuture())
+                        .whenComplete((address, failure) -> sentinel.closeAsync()))
+                .thenApply(address -> {
+                    if (address instanceof InetSocketAddress primary) {
+                        return RedisUris.at(uri, primary.getHostString(), primary.getPort());
+                    }
+                    throw new SeawallException("Sentinel knows no master of that name");
+                });
+    }
+
     private ThreadFactory threadFactory(String job) {
         ThreadFactory daemons = new DefaultThreadFactory("seawall-redis-" + job, true);
         return task -> {
@@ -135,6 +169,15 @@ final class Client implements Executor {
             threads.add(thread);
             return thread;
         };
+    }
+
+    private record Deadline(Duration timeout, CompletableFuture<?> future) implements TimerTask {
+
+        @Override
+        public void run(Timeout expired) {
+            future.completeExceptionally(
+                    new TimeoutException("Redis did not answer within " + timeout.toMillis() + " ms"));
+        }
     }
 
     /** Sends the commands that queued while the I/O thread was busy in one system call. None waits for another. */

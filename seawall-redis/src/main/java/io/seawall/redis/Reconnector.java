@@ -44,7 +44,7 @@ final class Reconnector<C extends StatefulConnection<byte[], byte[]>, T> {
     private long pauseMillis = FIRST_PAUSE_MILLIS;
     private boolean closed;
 
-    /** @param name what the connection is, in a form that can follow "no" */
+    /** @param name what the connection is, for messages */
     Reconnector(Client client, String name, Steps<C, T> steps) {
         this.client = client;
         this.name = name;
@@ -162,7 +162,7 @@ final class Reconnector<C extends StatefulConnection<byte[], byte[]>, T> {
         }
         String message = "There is no " + name + ": " + (root.getMessage() != null ? root.getMessage() : root);
         if (!current.isCompletedExceptionally()) {
-            LOG.log(Level.WARNING, message + ". Trying again in the background.");
+            LOG.log(Level.WARNING, message + " (trying again in the background)");
         }
         publish(CompletableFuture.failedFuture(new SeawallException(message, Futures.unwrap(failure))));
         // The spread keeps a fleet from coming back all at once.

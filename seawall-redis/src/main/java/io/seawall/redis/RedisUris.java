@@ -59,7 +59,14 @@ final class RedisUris {
 
     /** Returns the URI of another server that takes the same credentials and TLS settings. */
     static RedisURI at(RedisURI uri, String host, int port) {
-        return RedisURI.builder(uri).withHost(host).withPort(port).build();
+        RedisURI other = RedisURI.Builder.redis(host, port)
+                .withSsl(uri)
+                .withAuthentication(uri)
+                .withDatabase(uri.getDatabase())
+                .withTimeout(uri.getTimeout())
+                .build();
+        other.setClientName(uri.getClientName());
+        return other;
     }
 
     static String nameOf(RedisURI uri) {

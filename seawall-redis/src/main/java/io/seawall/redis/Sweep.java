@@ -29,7 +29,8 @@ final class Sweep {
     }
 
     CompletableFuture<Void> run() {
-        CompletableFuture<Void> outcome = attempt();
+        CompletableFuture<Void> outcome =
+                CompletableFuture.completedFuture(this).thenCompose(Sweep::attempt);
         for (int i = 1; i < MAX_ATTEMPTS; i++) {
             outcome = outcome.exceptionallyCompose(failure -> attempt());
         }

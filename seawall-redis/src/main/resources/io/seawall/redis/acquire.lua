@@ -5,14 +5,15 @@ if entry.kind ~= NO_VALUE and entry.valueId ~= seenId then
   return {now, redis.call('GET', key), 'with payload'}
 end
 
-if entry.lease == FREE or entry.leaseUntil <= now then
-  -- A repeated request keeps its generation, as its load may have begun. Whoever waited on a lapsed lease still does.
-  if not isHeldBy(token) then
-    entry.leaseGen = entry.gen
-  end
-  entry.lease, entry.token, entry.leaseUntil = HELD, token, now + TERM
+if isHeldBy(token) then
+  -- A repeated request keeps its generation, as its load may have begun.
+  entry.leaseUntil = now + TERM
   save()
-elseif entry.lease == HELD and entry.token ~= token and not entry.awaited then
+elseif entry.lease == FREE or entry.leaseUntil <= now then
+  -- Whoever waited on a lapsed lease now waits on this one.
+  entry.lease, entry.token, entry.leaseGen, entry.leaseUntil = HELD, token, entry.gen, now + TERM
+  save()
+elseif entry.lease == HELD and not entry.awaited then
   entry.awaited = true
   save()
 end

@@ -1,0 +1,141 @@
+package io.seawall.redis;
+
+import static org.awaitility.Awaitility.await;
+
+import io.seawall.spi.Entry;
+import io.seawall.spi.EntryKey;
+import io.seawall.spi.Lifetime;
+import io.seawall.spi.Notices;
+import io.seawall.spi.Payload;
+import io.seawall.spi.Scheduler;
+import io.seawall.spi.StoreContext;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
+import org.awaitility.core.ConditionFactory;
+
+/** An open Redis store, with the node around it reduced to a clock and a list of what it heard. */
+final class StoreNode implements StoreContext, Scheduler, Notices, AutoCloseable {
+    static final Duration PATIENCE = Duration.ofSeconds(30);
+    static final long HOUR = Duration.ofHours(1).toNanos();
+    static final Lifetime AN_HOUR = new Lifetime(HOUR, HOUR, HOUR);
+
+    final RedisStore store;
+    final List<String> heard = new CopyOnWriteArrayList<>();
+    final List<Boolean> subscriptions = new CopyOnWriteArrayList<>();
+    volatile Duration timeout = PATIENCE;
+
+    private final long start = System.nanoTime();
+    private final AtomicLong ids = new AtomicLong(1_000);
+
+    StoreNode(String uri) {
+        store = RedisStore.connect(uri);
+        store.open(this);
+    }
+
+    /** Opens a store and waits until it works, however busy the machine is. */
+    static StoreNode connected(String uri) {
+        StoreNode node = new StoreNode(uri);
+        node.awaitCommands();
+        eventually().until(() -> node.subscriptions.contains(true));
+        return node;
+    }
+
+    static ConditionFactory eventually() {
+        return await().atMost(PATIENCE).pollInterval(Duration.ofMillis(10)).ignoreExceptions();
+    }
+
+    static EntryKey key(Object text) {
+        return new EntryKey("product", text.toString());
+    }
+
+    static String redisKey(Object text) {
+        return "shop:sw1:product:" + text;
+    }
+
+    static Payload payload(String text) {
+        return Payload.of(text.getBytes(StandardCharsets.UTF_8));
+    }
+
+    void awaitCommands() {
+        eventually().until(() -> read(key("any")) != null);
+    }
+
+    void put(EntryKey key, String text) {
+        store.put(key, ids.incrementAndGet(), payload(text), AN_HOUR, 0).join();
+    }
+
+    Entry read(EntryKey key) {
+        return store.read(key).join();
+    }
+
+    /** Returns the current value, or null. */
+    String text(EntryKey key) {
+        Entry entry = read(key);
+        return entry.currentValue() == null
+                ? null
+                : new String(entry.currentValue().payload().bytes(), StandardCharsets.UTF_8);
+    }
+
+    @Override
+    public String namespace() {
+        return "shop";
+    }
+
+    @Override
+    public Duration timeout() {
+        return timeout;
+    }
+
+    @Override
+    public Scheduler scheduler() {
+        return this;
+    }
+
+    @Override
+    public Notices notices() {
+        return this;
+    }
+
+    @Override
+    public long nanoTime() {
+        return System.nanoTime() - start;
+    }
+
+    @Override
+    public Timer schedule(Runnable task, long delayNanos) {
+        throw new AssertionError("The Redis store has its own timers");
+    }
+
+    @Override
+    public void execute(Runnable task) {
+        task.run();
+    }
+
+    @Override
+    public void changed(EntryKey key) {
+        heard.add("changed " + key.text());
+    }
+
+    @Override
+    public void leaseEnded(EntryKey key) {
+        heard.add("leaseEnded " + key.text());
+    }
+
+    @Override
+    public void cleared(String cache) {
+        heard.add("cleared " + cache);
+    }
+
+    @Override
+    public void subscribed(boolean subscribed) {
+        subscriptions.add(subscribed);
+    }
+
+    @Override
+    public void close() {
+        store.close();
+    }
+}
