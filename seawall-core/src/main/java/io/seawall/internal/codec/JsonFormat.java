@@ -20,6 +20,7 @@ import tools.jackson.databind.DeserializationConfig;
 import tools.jackson.databind.DeserializationContext;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JavaType;
+import tools.jackson.databind.KeyDeserializer;
 import tools.jackson.databind.MapperFeature;
 import tools.jackson.databind.cfg.DateTimeFeature;
 import tools.jackson.databind.cfg.EnumFeature;
@@ -38,6 +39,8 @@ import tools.jackson.databind.ser.std.ToStringSerializerBase;
  * what a class shows to the web, which is often less than it holds.
  */
 final class JsonFormat {
+
+    private static final String NO_CLASSES = "no class is loaded by a stored name";
 
     private JsonFormat() {}
 
@@ -82,6 +85,7 @@ final class JsonFormat {
         module.setValueInstantiators(new BlankInstances());
         module.setAbstractTypes(new OrderedSets());
         module.addDeserializer(Class.class, new NoClasses());
+        module.addKeyDeserializer(Class.class, new NoClassKeys());
         for (Scalar scalar : Scalar.all()) {
             // Jackson's own forms of these lose nanoseconds, or depend on the JVM's time zone.
             if (Date.class.isAssignableFrom(scalar.type())) {
@@ -165,7 +169,14 @@ final class JsonFormat {
 
         @Override
         public Class<?> deserialize(JsonParser parser, DeserializationContext context) {
-            return context.reportInputMismatch(this, "no class is loaded by a stored name");
+            return context.reportInputMismatch(this, NO_CLASSES);
+        }
+    }
+
+    private static final class NoClassKeys extends KeyDeserializer {
+        @Override
+        public Object deserializeKey(String key, DeserializationContext context) {
+            return context.reportInputMismatch(Class.class, NO_CLASSES);
         }
     }
 }

@@ -62,6 +62,11 @@ final class TypeTags extends StdTypeResolverBuilder {
                         declared, names, PROPERTY, false, null, JsonTypeInfo.As.PROPERTY, true);
     }
 
+    @Override
+    public TypeTags withDefaultImpl(@Nullable Class<?> unused) {
+        return this;
+    }
+
     private static @Nullable Names namesUnder(JavaType declared) {
         Class<?> type = declared.getRawClass();
         Map<String, Class<?>> classes = Classes.isJdk(type) ? jdkClassesUnder(type) : subtypesOf(type);
@@ -142,8 +147,10 @@ final class TypeTags extends StdTypeResolverBuilder {
                     return container.getSimpleName();
                 }
             }
-            throw new IllegalArgumentException("a " + value.getClass().getName() + " is declared as "
-                    + _baseType.getRawClass().getName() + ", which does not say how to read it back");
+            return context.reportBadDefinition(
+                    _baseType,
+                    "a " + value.getClass().getName() + " is declared as "
+                            + _baseType.getRawClass().getName() + ", which does not say how to read it back");
         }
 
         @Override
