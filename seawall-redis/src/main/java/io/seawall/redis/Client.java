@@ -99,6 +99,11 @@ final class Client implements Executor {
         return deadlines.newTimeout(new Deadline(timeout, future), timeout.toNanos(), NANOSECONDS);
     }
 
+    /** Returns a future that completes after a time, or on closing. */
+    CompletableFuture<Void> pause(Duration time) {
+        return within(time, new CompletableFuture<Void>()).exceptionally(over -> null);
+    }
+
     @Override
     public void execute(Runnable task) {
         schedule(task, Duration.ZERO);

@@ -59,6 +59,10 @@ final class Connection {
         return clock;
     }
 
+    boolean isOpen() {
+        return lettuce.isOpen();
+    }
+
     /** Returns a view of this connection for a key whose slot is moving to its server. */
     Connection asking() {
         return new Connection(lettuce, clock, true);

@@ -144,7 +144,7 @@ public final class RedisStore implements Store {
     @Override
     public CompletableFuture<Void> clear(String cache) {
         Parts open = parts();
-        return new Sweep(open.topology, open.router, open.layout.patternOf(cache))
+        return new Sweep(open.client, open.topology, open.router, open.layout.patternOf(cache))
                 .run()
                 .thenCompose(swept -> open.channel.announceCleared(open.router, cache));
     }

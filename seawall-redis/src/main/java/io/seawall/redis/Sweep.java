@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import io.lettuce.core.protocol.CommandArgs;
 import io.lettuce.core.protocol.CommandType;
 import io.seawall.SeawallException;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
@@ -16,51 +17,59 @@ final class Sweep {
 
     private static final int MAX_ATTEMPTS = 3;
     private static final int PAGE_SIZE = 1_000;
+    private static final Duration TIME_TO_RECONNECT = Duration.ofMillis(250);
     private static final String START = "0";
 
+    private final Client client;
     private final Topology topology;
     private final Router router;
     private final byte[] pattern;
 
-    Sweep(Topology topology, Router router, byte[] pattern) {
+    Sweep(Client client, Topology topology, Router router, byte[] pattern) {
+        this.client = client;
         this.topology = topology;
         this.router = router;
         this.pattern = pattern;
     }
 
     CompletableFuture<Void> run() {
-        CompletableFuture<Void> outcome =
-                CompletableFuture.completedFuture(this).thenCompose(Sweep::attempt);
-        for (int i = 1; i < MAX_ATTEMPTS; i++) {
-            outcome = outcome.exceptionallyCompose(failure -> attempt());
-        }
-        return outcome;
+        return CompletableFuture.completedFuture(1).thenCompose(this::attempt);
     }
 
-    private CompletableFuture<Void> attempt() {
-        return router.inTime(topology.refresh())
-                .thenCompose(before -> sweepAll(before)
-                        .thenCompose(done -> router.inTime(topology.refresh()))
-                        .thenAccept(after -> {
-                            if (!after.hasSameOwners(before)) {
-                                throw new SeawallException("The Redis cluster's slots kept moving during a clear");
-                            }
-                        }));
+    private CompletableFuture<Void> attempt(int number) {
+        return router.inTime(topology.refresh()).thenCompose(this::sweepAll).thenCompose(undisturbed -> {
+            if (undisturbed) {
+                return CompletableFuture.completedFuture(null);
+            }
+            if (number == MAX_ATTEMPTS) {
+                throw new SeawallException("A clear was left unfinished: Redis's connections or slots kept changing");
+            }
+            return client.pause(TIME_TO_RECONNECT).thenCompose(paused -> attempt(number + 1));
+        });
     }
 
-    private CompletableFuture<Void> sweepAll(SlotMap slots) {
+    /** Returns whether the connections and the slots stayed the same throughout. */
+    private CompletableFuture<Boolean> sweepAll(SlotMap slots) {
         if (!slots.coversEveryKey()) {
             throw new SeawallException("Some of the Redis cluster's slots have no node, so a clear would miss keys");
         }
-        return Futures.all(slots.primaries().stream()
+        List<CompletableFuture<Boolean>> sweeps = slots.primaries().stream()
                 .map(primary -> router.inTime(primary.connection().copy()).thenCompose(this::sweep))
-                .toList());
+                .toList();
+        return Futures.all(sweeps)
+                .thenCompose(ended -> router.inTime(topology.refresh()))
+                .thenApply(
+                        after -> after.hasSameOwners(slots) && sweeps.stream().allMatch(CompletableFuture::join));
     }
 
-    private CompletableFuture<Void> sweep(Connection connection) {
+    /** Returns whether the connection lasted to the end. */
+    private CompletableFuture<Boolean> sweep(Connection connection) {
         CompletableFuture<Void> done = new CompletableFuture<>();
         sweepFrom(START, connection, done);
-        return done;
+        return done.thenApply(finished -> true)
+                .exceptionallyCompose(failure -> connection.isOpen()
+                        ? CompletableFuture.failedFuture(failure)
+                        : CompletableFuture.completedFuture(false));
     }
 
     private void sweepFrom(String cursor, Connection connection, CompletableFuture<Void> done) {

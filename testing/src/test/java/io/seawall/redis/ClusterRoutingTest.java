@@ -10,6 +10,7 @@ import io.lettuce.core.cluster.SlotHash;
 import io.seawall.testing.RedisCluster;
 import io.seawall.testing.RedisServer;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -71,6 +72,30 @@ class ClusterRoutingTest {
             return !source.info("errorstats").contains("MOVED");
         });
         cluster.primaries().get(2).commands().clusterSetSlotNode(slot, targetId);
+    }
+
+    @Test
+    void aClearStartsAgainIfASlotMovedMeanwhile() {
+        int slot = SlotHash.SLOT_COUNT - 1;
+        RedisServer held = cluster.primaries().get(0);
+        RedisServer target = cluster.primaries().get(1);
+        IntStream.range(0, 60).forEach(i -> node.put(key(i), "tea"));
+        held.commands().configResetstat();
+        WritePause pause = new WritePause(held);
+        CompletableFuture<Void> clear = node.store.clear("product");
+        pause.awaitWriter();
+
+        String targetId = target.commands().clusterMyId();
+        target.commands()
+                .clusterSetSlotImporting(
+                        slot, cluster.primaries().get(2).commands().clusterMyId());
+        for (int primary : List.of(1, 2, 0)) {
+            cluster.primaries().get(primary).commands().clusterSetSlotNode(slot, targetId);
+        }
+        pause.end();
+
+        clear.join();
+        assertThat(held.commands().info("commandstats")).containsPattern("cmdstat_scan:calls=[23],");
     }
 
     private static List<Long> sizes() {

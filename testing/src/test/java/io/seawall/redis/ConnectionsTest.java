@@ -71,6 +71,23 @@ class ConnectionsTest {
     }
 
     @Test
+    void aClearThatLosesItsConnectionStartsAgain() {
+        try (RedisServer server = RedisServer.start();
+                StoreNode node = StoreNode.connected(server.uri())) {
+            node.put(KEY, "tea");
+            WritePause pause = new WritePause(server);
+            CompletableFuture<Void> clear = node.store.clear("product");
+            pause.awaitWriter();
+
+            server.commands().clientKill(KillArgs.Builder.typeNormal().skipme());
+            pause.end();
+
+            clear.join();
+            assertThat(server.commands().dbsize()).isZero();
+        }
+    }
+
+    @Test
     void aPutThatArrivesAfterItsDeadlineOnlyInvalidates() {
         try (RedisServer server = RedisServer.start();
                 StoreNode node = StoreNode.connected(server.uri())) {
