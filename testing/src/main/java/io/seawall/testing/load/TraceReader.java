@@ -20,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
 import org.apache.commons.csv.CSVFormat;
@@ -33,12 +34,8 @@ public final class TraceReader {
     private static final List<String> COLUMNS = List.of("time_ms", "key", "op");
     private static final List<String> READS = List.of("get", "read");
     private static final List<String> WRITES = List.of("set", "put", "write", "update", "del", "delete");
+    private static final Pattern SEPARATOR = Pattern.compile("[,;\t]");
     private static final Pattern MILLIS = Pattern.compile("\\d{1,15}(\\.\\d{1,18})?");
-    private static final CSVFormat FORMAT = CSVFormat.DEFAULT
-            .builder()
-            .setIgnoreSurroundingSpaces(true)
-            .setTrim(true)
-            .get();
 
     private record Row(long micros, String key, boolean write) {}
 
@@ -62,7 +59,7 @@ public final class TraceReader {
     public static List<Request> read(Path file, Duration span) {
         TraceReader reader = new TraceReader(file, span);
         try (InputStream bytes = new BufferedInputStream(Files.newInputStream(file));
-                CSVParser parser = FORMAT.parse(text(bytes))) {
+                CSVParser parser = parse(text(bytes))) {
             reader.readRows(parser);
         } catch (IOException e) {
             throw reader.unreadable(e);
@@ -80,6 +77,22 @@ public final class TraceReader {
                 .setInputStream(gzipped ? new GZIPInputStream(bytes) : bytes)
                 .get();
         return new BufferedReader(new InputStreamReader(plain, UTF_8.newDecoder()));
+    }
+
+    /** Spreadsheets also save with semicolons or tabs. The header has no such character but its separator. */
+    private static CSVParser parse(BufferedReader text) throws IOException {
+        char[] opening = new char[1_024];
+        text.mark(opening.length);
+        int length = Math.max(0, text.read(opening));
+        text.reset();
+        Matcher separator = SEPARATOR.matcher(new String(opening, 0, length));
+        return CSVFormat.DEFAULT
+                .builder()
+                .setDelimiter(separator.find() ? separator.group() : ",")
+                .setIgnoreSurroundingSpaces(true)
+                .setTrim(true)
+                .get()
+                .parse(text);
     }
 
     private void readRows(CSVParser parser) {
@@ -108,7 +121,7 @@ public final class TraceReader {
                 .map(name -> name.toLowerCase(Locale.ROOT).replaceAll("[ -]", "_"))
                 .toList();
         if (!header.containsAll(COLUMNS)) {
-            throw bad(line, String.join(",", record), "is not the header. Start with time_ms,key,op and use commas");
+            throw bad(line, String.join(",", record), "is not the header. Start with time_ms,key,op");
         }
     }
 

@@ -30,6 +30,8 @@ class TraceReaderTest {
     @ValueSource(
             strings = {
                 CLEAN,
+                "time_ms;key;op\n0;a;get\n2;b,c;set\n5;a;get\n",
+                "time_ms\tkey\top\n0\ta\tget\n2\tb\tset\n5\ta\tget\n",
                 "\uFEFFTime_MS, Key ,OP\r\n\r\n0, a ,GET\r\n,,\r\n2.0,\"b,c\",Delete\r\n5,a,read",
                 "op,size,key,time_ms\nget,1,a,1700000000000\nput,1,b,1700000000002\nget,1,a,1700000000005\n",
                 "time_ms,key,op\n1000,late,get\n5,a,get\n0,a,get\n2,b,set\n1001,later,get\n"
@@ -63,7 +65,7 @@ class TraceReaderTest {
     void saysWhyAFileIsNoTrace() throws IOException {
         assertRefused(file(), "no such file");
         assertRefused(Files.writeString(file(), "time_ms,key,op\n"), "has no requests");
-        assertRefused(Files.writeString(file(), CLEAN.replace(',', ';')), "use commas");
+        assertRefused(Files.writeString(file(), "0,a,get\n"), "is not the header");
         assertRefused(Files.writeString(file(), CLEAN, UTF_16), "not UTF-8");
     }
 
