@@ -1,0 +1,80 @@
+package io.seawall.drill;
+
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** The command line of {@code ./demo}. */
+@Command(
+        name = "./demo",
+        sortOptions = false,
+        usageHelpWidth = 110,
+        description = "Plays a flash sale with hand-written cache-aside and then under each Seawall strategy.")
+final class Options {
+    @Option(
+            names = "--trace",
+            paramLabel = "FILE",
+            description = "Plays a time_ms,key,op CSV, gzipped or not, as the background traffic.")
+    @Nullable
+    Path trace;
+
+    @Option(
+            names = "--redis",
+            paramLabel = "URI",
+            description = "Uses your Redis, in a namespace that is removed afterwards.")
+    @Nullable
+    String redis;
+
+    @Option(
+            names = "--jdbc",
+            paramLabel = "URL",
+            description = "Uses your PostgreSQL or MariaDB, with a table that is dropped afterwards.")
+    @Nullable
+    String jdbc;
+
+    @Option(names = "--seconds", paramLabel = "N", description = "The length of a round (${DEFAULT-VALUE}).")
+    int seconds = 10;
+
+    @Option(
+            names = "--rate",
+            paramLabel = "N",
+            description = "Reads of the sale's product per second (${DEFAULT-VALUE}).")
+    int rate = 1_000;
+
+    @Option(
+            names = "--query-delay",
+            paramLabel = "MS",
+            description = "Time added to each query for the sale's product (${DEFAULT-VALUE}).")
+    int queryDelayMillis = 50;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Shows this help.")
+    boolean help;
+
+    static Options parse(String... arguments) {
+        Options options = new Options();
+        try {
+            new CommandLine(options).setExpandAtFiles(false).parseArgs(arguments);
+        } catch (CommandLine.ParameterException e) {
+            throw new IllegalArgumentException(e.getMessage() + ". See ./demo --help.");
+        }
+        requireWithin("--seconds", options.seconds, 1, 120);
+        requireWithin("--rate", options.rate, 1, 20_000);
+        requireWithin("--query-delay", options.queryDelayMillis, 0, 2_000);
+        return options;
+    }
+
+    static String usage() {
+        return new CommandLine(new Options()).getUsageMessage();
+    }
+
+    private static void requireWithin(String option, int value, int least, int most) {
+        if (value < least || value > most) {
+            throw new IllegalArgumentException(option + " takes " + least + " to " + most + ", not " + value + ".");
+        }
+    }
+}

@@ -1,0 +1,21 @@
+package io.seawall.drill;
+
+import io.seawall.testing.load.Traffic;
+import java.util.List;
+
+/** What one round measured. */
+record Outcome(
+        String round,
+        QueryMeter saleQueries,
+        QueryMeter catalogueQueries,
+        Traffic whileExpiring,
+        Traffic whileRepricing,
+        Traffic priceChanges,
+        Traffic background,
+        OldValues oldValues,
+        long redisCommands) {
+
+    List<Traffic> traffic() {
+        return List.of(whileExpiring, whileRepricing, priceChanges, background);
+    }
+}

@@ -1,0 +1,48 @@
+package io.seawall.drill;
+
+import io.seawall.Seawall;
+import io.seawall.SeawallCache;
+import io.seawall.redis.RedisStore;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The same job on Seawall. The sale's product has a cache of its own, because it has a TTL of its own. */
+final class SeawallNode implements Node {
+    private final Seawall seawall;
+    private final SeawallCache<Integer, Product> sale;
+    private final SeawallCache<Integer, Product> catalogue;
+
+    SeawallNode(Fleet fleet, Map<String, String> settings) {
+        seawall = Seawall.builder()
+                .store(RedisStore.connect(fleet.redis().uri()))
+                .settings(Map.of(
+                        "namespace", fleet.namespace(),
+                        "caches.catalogue.ttl", Sale.CATALOGUE_TTL.toString(),
+                        "caches.sale.ttl", fleet.saleTtl().toString(),
+                        // Jitter lengthens a TTL, which would spare Seawall expiries that cache-aside has to face.
+                        "caches.sale.jitter", "0%"))
+                .settings(settings)
+                .build();
+        sale = seawall.cache("sale", Integer.class, Product.class).build(fleet.database());
+        catalogue = seawall.cache("catalogue", Integer.class, Product.class).build(fleet.database());
+    }
+
+    @Override
+    public @Nullable Product read(int id) {
+        return cacheOf(id).get(id);
+    }
+
+    @Override
+    public void invalidate(int id) {
+        cacheOf(id).invalidate(id);
+    }
+
+    @Override
+    public void close() {
+        seawall.close();
+    }
+
+    private SeawallCache<Integer, Product> cacheOf(int id) {
+        return id == Product.ON_SALE ? sale : catalogue;
+    }
+}
