@@ -5,7 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.seawall.Codec;
 import io.seawall.CodecException;
 import java.lang.reflect.Type;
+import java.util.Optional;
 import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JavaType;
 import tools.jackson.databind.ObjectReader;
 import tools.jackson.databind.ObjectWriter;
 import tools.jackson.databind.json.JsonMapper;
@@ -27,8 +29,10 @@ public final class JsonCodec<V> implements Codec<V> {
         // A mapper caches the classes that it meets, so a shared one would outlive their class loader.
         JsonMapper mapper = JsonFormat.newMapper();
         this.type = type;
-        this.writer = mapper.writerFor(mapper.constructType(type));
-        this.reader = mapper.readerFor(mapper.constructType(type));
+        JavaType declared = mapper.constructType(type);
+        // The Optional adds nothing to the text. Without it, Jackson forgets the type arguments of a sealed root.
+        this.writer = mapper.writerFor(mapper.getTypeFactory().constructReferenceType(Optional.class, declared));
+        this.reader = mapper.readerFor(declared);
         this.check = new ValueCheck(type);
     }
 
@@ -41,7 +45,7 @@ public final class JsonCodec<V> implements Codec<V> {
     public byte[] encode(V value) {
         check.requireTree(value);
         try {
-            byte[] bytes = writer.writeValueAsBytes(value);
+            byte[] bytes = writer.writeValueAsBytes(Optional.of(value));
             check.requireSame(value, reader.readValue(bytes));
             return bytes;
         } catch (JacksonException e) {

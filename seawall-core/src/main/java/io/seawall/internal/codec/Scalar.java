@@ -1,5 +1,6 @@
 package io.seawall.internal.codec;
 
+import io.seawall.CodecException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.net.URI;
@@ -55,7 +56,7 @@ record Scalar(String name, Class<?> type, Function<Object, String> printer, Func
                     plain(UUID.class, UUID::fromString),
                     plain(URI.class, URI::create),
                     plain(Currency.class, Currency::getInstance),
-                    printed(Locale.class, Locale::toLanguageTag, Locale::forLanguageTag),
+                    printed(Locale.class, Scalar::printLocale, Locale::forLanguageTag),
                     plain(Instant.class, Instant::parse),
                     plain(LocalDate.class, LocalDate::parse),
                     plain(LocalTime.class, LocalTime::parse),
@@ -113,6 +114,16 @@ record Scalar(String name, Class<?> type, Function<Object, String> printer, Func
                 type,
                 value -> Instant.ofEpochMilli(((Date) value).getTime()).toString(),
                 text -> constructor.apply(Instant.parse(text).toEpochMilli()));
+    }
+
+    /** Every ill-formed locale, such as {@code new Locale("zh_CN")}, has the same tag. */
+    private static String printLocale(Locale locale) {
+        String tag = locale.toLanguageTag();
+        if (!Locale.forLanguageTag(tag).equals(locale)) {
+            throw new CodecException("The locale " + locale + " is ill-formed, and so cannot be a cache key or a part "
+                    + "of one. Make it with Locale.forLanguageTag, as from \"zh-CN\".");
+        }
+        return tag;
     }
 
     private static Timestamp parseTimestamp(String text) {

@@ -261,6 +261,17 @@ class JsonCodecTest {
         assertThat(JsonCodecTest.<Payment>copy(cash, Payment.class)).isEqualTo(cash);
     }
 
+    sealed interface Result<T> {}
+
+    record Found<T>(T value) implements Result<T> {}
+
+    @Test
+    void aSealedTypePassesItsTypeArgumentsToItsSubtypes() throws Exception {
+        Result<Product> result = new Found<>(new Product(1, "tea", BigDecimal.ONE));
+
+        assertThat(copy(result, new ValueType<Result<Product>>() {}.type())).isEqualTo(result);
+    }
+
     @Test
     void twoVersionsOfAClassReadEachOther() throws Exception {
         record Before(long id) {}

@@ -17,6 +17,7 @@ import java.util.Date;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -170,6 +171,14 @@ class KeyFormatTest {
                     .isInstanceOf(CodecException.class)
                     .hasMessageContainingAll("cannot be a cache key", "Use its id");
         }
+    }
+
+    @Test
+    @SuppressWarnings("deprecation")
+    void illFormedLocalesAreRefusedInsteadOfSharingAKey() {
+        assertThatThrownBy(() -> any.text(new Locale("zh_CN")))
+                .isInstanceOf(CodecException.class)
+                .hasMessageContaining("forLanguageTag");
     }
 
     @Test

@@ -57,6 +57,7 @@ class RefusedValuesTest {
     @Test
     void mapKeysThatWouldComeBackAsStrings() {
         assertRefused(Map.of(1L, "one"), Map.class, "java.lang.Long", "Declare the map's keys");
+        assertRefused(Map.of(new Item(), 1), new ValueType<Map<Item, Integer>>() {}.type(), "Declare the map's keys");
     }
 
     static final class Link {

@@ -152,7 +152,7 @@ class ValuesAndKeysTest extends SteppedFleet {
         cache.put("put", big);
 
         assertThat(loader.result).isCompletedWithValue(big);
-        assertThat(waiter).isCompleted();
+        assertThat(waiter).isCompletedWithValue("v1");
         assertThat(cache.getIfPresent(KEY)).isNull();
         assertThat(cache.getIfPresent("put")).isNull();
         assertThat(cache.stats().oversizedValues()).isEqualTo(2);
