@@ -1,0 +1,105 @@
+package io.seawall.architecture;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaField;
+import com.tngtech.archunit.core.domain.JavaModifier;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import io.seawall.Seawall;
+import java.lang.reflect.Field;
+import java.util.Collection;
+import java.util.Map;
+import java.util.Random;
+import org.jspecify.annotations.NullMarked;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+    private static final JavaClasses MAIN = new ClassFileImporter()
+            .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+            .importPackages("io.seawall");
+
+    @Test
+    void coreKnowsNeitherLettuceNorSpring() {
+        noClasses()
+                .that()
+                .resideInAnyPackage("io.seawall", "io.seawall.spi..", "io.seawall.internal..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("io.lettuce..", "io.netty..", "org.springframework..", "io.seawall.redis..")
+                .check(MAIN);
+    }
+
+    @Test
+    void internalPackagesFormNoCycle() {
+        slices().matching("io.seawall.internal.(**)").should().beFreeOfCycles().check(MAIN);
+    }
+
+    @Test
+    void theApiReachesInternalsOnlyFromTheBuilderMethod() {
+        noClasses()
+                .that()
+                .resideInAnyPackage("io.seawall", "io.seawall.spi..")
+                .and()
+                .doNotHaveFullyQualifiedName(Seawall.class.getName())
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("io.seawall.internal..")
+                .check(MAIN);
+        assertThat(MAIN.get(Seawall.class).getDirectDependenciesFromSelf())
+                .filteredOn(use -> use.getTargetClass().getPackageName().startsWith("io.seawall.internal"))
+                .singleElement()
+                .satisfies(use -> assertThat(use.getDescription()).startsWith("Method <io.seawall.Seawall.builder()>"));
+    }
+
+    @Test
+    void everyPackageIsNullMarked() {
+        assertThat(MAIN.stream().map(JavaClass::getPackage).distinct())
+                .isNotEmpty()
+                .filteredOn(found -> !found.isAnnotatedWith(NullMarked.class))
+                .isEmpty();
+    }
+
+    @Test
+    void staticFieldsAreFinal() {
+        fields().that().areStatic().should().beFinal().check(MAIN);
+    }
+
+    @Test
+    void staticFieldsHoldNoMutableContainer() {
+        assertThat(MAIN.stream().flatMap(type -> type.getFields().stream()))
+                .filteredOn(field -> field.getModifiers().contains(JavaModifier.STATIC))
+                .filteredOn(field -> !field.getModifiers().contains(JavaModifier.SYNTHETIC))
+                .isNotEmpty()
+                .filteredOn(ArchitectureTest::holdsMutableContainer)
+                .isEmpty();
+    }
+
+    /** Arrays pass: a constant byte string has no other form. */
+    private static boolean holdsMutableContainer(JavaField found) {
+        Object value = read(found.reflect());
+        String type = value.getClass().getName();
+        if (value instanceof Collection || value instanceof Map) {
+            return !type.matches("java\\.util\\.(ImmutableCollections\\$|Collections\\$Unmodifiable).*");
+        }
+        return value instanceof ThreadLocal
+                || value instanceof Random
+                || value instanceof Appendable
+                || (type.startsWith("java.util.concurrent.") && !(value instanceof Enum))
+                || type.startsWith("com.github.benmanes.caffeine.");
+    }
+
+    private static Object read(Field field) {
+        try {
+            field.setAccessible(true);
+            return field.get(null);
+        } catch (IllegalAccessException e) {
+            throw new LinkageError(field.toString(), e);
+        }
+    }
+}
