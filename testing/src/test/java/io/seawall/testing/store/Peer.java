@@ -1,0 +1,82 @@
+package io.seawall.testing.store;
+
+import io.seawall.spi.EntryKey;
+import io.seawall.spi.Notices;
+import io.seawall.spi.Scheduler;
+import io.seawall.spi.Store;
+import io.seawall.spi.StoreContext;
+import io.seawall.testing.fixture.Patience;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+
+/** Stands where a node would: it owns a store, and writes down the notices that it hears. */
+final class Peer implements StoreContext, Notices {
+    final Store store;
+    final List<Heard> heard = new CopyOnWriteArrayList<>();
+    volatile boolean subscribed;
+    volatile Duration timeout = Patience.LIMIT;
+
+    private final String namespace;
+    private final Scheduler clock;
+
+    Peer(Store store, String namespace, Scheduler clock) {
+        this.store = store;
+        this.namespace = namespace;
+        this.clock = clock;
+    }
+
+    record Heard(String kind, Object subject) {
+        static Heard changed(EntryKey key) {
+            return new Heard("changed", key);
+        }
+
+        static Heard leaseEnded(EntryKey key) {
+            return new Heard("leaseEnded", key);
+        }
+
+        static Heard cleared(String cache) {
+            return new Heard("cleared", cache);
+        }
+    }
+
+    @Override
+    public String namespace() {
+        return namespace;
+    }
+
+    @Override
+    public Duration timeout() {
+        return timeout;
+    }
+
+    @Override
+    public Scheduler scheduler() {
+        return clock;
+    }
+
+    @Override
+    public Notices notices() {
+        return this;
+    }
+
+    @Override
+    public void changed(EntryKey key) {
+        heard.add(Heard.changed(key));
+    }
+
+    @Override
+    public void leaseEnded(EntryKey key) {
+        heard.add(Heard.leaseEnded(key));
+    }
+
+    @Override
+    public void cleared(String cache) {
+        heard.add(Heard.cleared(cache));
+    }
+
+    @Override
+    public void subscribed(boolean subscribed) {
+        this.subscribed = subscribed;
+    }
+}

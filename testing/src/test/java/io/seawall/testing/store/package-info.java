@@ -1,0 +1,5 @@
+/** The contract of {@link io.seawall.spi.Store}, checked on every backend. */
+@NullMarked
+package io.seawall.testing.store;
+
+import org.jspecify.annotations.NullMarked;
