@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 public final class NodeBuilder implements Seawall.Builder {
     private static final int MAX_LOADER_THREADS = 256;
 
-    private final Map<String, Object> settings = new LinkedHashMap<>();
+    private final List<Map<String, ?>> settings = new ArrayList<>();
     private @Nullable Store store;
     private @Nullable Executor executor;
     private @Nullable Scheduler scheduler;
@@ -43,7 +43,7 @@ public final class NodeBuilder implements Seawall.Builder {
 
     @Override
     public Seawall.Builder settings(Map<String, ?> settings) {
-        this.settings.putAll(settings);
+        this.settings.add(new LinkedHashMap<>(settings));
         return this;
     }
 
@@ -85,7 +85,7 @@ public final class NodeBuilder implements Seawall.Builder {
 
     private LayeredSettings startupSettings() {
         try {
-            LayeredSettings startup = LayeredSettings.of(settings);
+            LayeredSettings startup = LayeredSettings.ofAll(settings);
             if (store != null && store.needsNamespace() && startup.namespace() == null) {
                 throw new SettingsException("The setting 'namespace' is required with Redis, to keep this "
                         + "application's entries apart from others'. Set it to the application's name");

@@ -183,7 +183,9 @@ final class ValueCheck {
             // Over a snapshot, as a lookup reorders a map that is kept in access order.
             for (Map.Entry<?, ?> entry : entries.entrySet().toArray(new Map.Entry<?, ?>[0])) {
                 Object key = entry.getKey();
-                if (key == null || !(key instanceof Enum || Classes.isJdk(key.getClass())) || !copies.containsKey(key)) {
+                if (key == null
+                        || !(key instanceof Enum || Classes.isJdk(key.getClass()))
+                        || !copies.containsKey(key)) {
                     throw refuse(
                             "a key that is " + describe(key) + " would not come back as it is",
                             "Declare the map's keys as strings, numbers, enums, UUIDs or dates, and none as null");

@@ -184,9 +184,9 @@ final class Flight {
                 StoredValue value = reply.value();
                 awaitedToken =
                         value == null || value.id() == seenId ? reply.lease().token() : 0;
-            } else if (candidate != chosen || !waiters.contains(chosen.request) || isSnapshotTooOld(snapshot)) {
+            } else if (!chosen.equals(candidate) || !waiters.contains(chosen.request) || isSnapshotTooOld(snapshot)) {
                 release(token, Lease.Release.UNUSED);
-                if (candidate == chosen && waiters.contains(chosen.request)) {
+                if (chosen.equals(candidate) && waiters.contains(chosen.request)) {
                     startLoad(Load.Kind.PRIVATE, chosen, 0, 0);
                 }
             } else {

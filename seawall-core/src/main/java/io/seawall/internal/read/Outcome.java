@@ -17,6 +17,8 @@ sealed interface Outcome {
     }
 
     /**
+     * The loader returned.
+     *
      * @param instance what the loader returned, for its own caller alone
      * @param encoded the same for everyone else; null if the value was vetoed and has no encoded form
      */

@@ -5,6 +5,7 @@ import io.seawall.SettingsException;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -33,7 +34,12 @@ public final class LayeredSettings {
      * @throws SettingsException if any name or value is bad
      */
     public static LayeredSettings of(Map<String, ?> startup) {
-        return new LayeredSettings(Map.of()).with(Layer.STARTUP, startup);
+        return ofAll(List.of(startup));
+    }
+
+    /** As {@link #of}, for a start-up layer given in parts. Later parts win, however a name is spelled or nested. */
+    public static LayeredSettings ofAll(List<? extends Map<String, ?>> parts) {
+        return new LayeredSettings(Map.of()).withAll(Layer.STARTUP, parts);
     }
 
     /**
@@ -42,10 +48,16 @@ public final class LayeredSettings {
      * @throws SettingsException if any name or value is bad, alone or together with the other layers
      */
     public LayeredSettings with(Layer layer, Map<String, ?> settings) {
+        return withAll(layer, List.of(settings));
+    }
+
+    private LayeredSettings withAll(Layer layer, List<? extends Map<String, ?>> parts) {
         Problems problems = new Problems();
+        Map<Name, Object> merged = new HashMap<>();
+        parts.forEach(part -> merged.putAll(LayerReader.read(part, problems)));
         Map<Layer, Map<Name, Object>> replaced = new EnumMap<>(Layer.class);
         replaced.putAll(layers);
-        replaced.put(layer, LayerReader.read(settings, problems));
+        replaced.put(layer, merged);
         LayeredSettings result = new LayeredSettings(replaced);
         result.check(problems);
         problems.throwIfAny();
