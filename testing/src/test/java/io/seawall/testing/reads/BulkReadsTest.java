@@ -1,19 +1,19 @@
 package io.seawall.testing.reads;
 
+import static io.seawall.testing.fixture.Patience.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
-import static org.awaitility.Awaitility.await;
 
 import io.seawall.LoadException;
 import io.seawall.SeawallCache;
+import io.seawall.testing.fixture.Call;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -39,7 +39,8 @@ class BulkReadsTest extends SteppedFleet {
     void keysThatWereNotAskedForAreNotStored() {
         SeawallCache<String, String> cache = bulkCache();
 
-        assertThat(cache.getAll(List.of("a"), keys -> Map.of("a", "1", "b", "2"))).containsOnlyKeys("a");
+        assertThat(cache.getAll(List.of("a"), keys -> Map.of("a", "1", "b", "2")))
+                .containsOnlyKeys("a");
         assertThat(cache.getIfPresent("b")).isNull();
     }
 
@@ -59,12 +60,12 @@ class BulkReadsTest extends SteppedFleet {
         SlowRead holder = readSlowly(cache(), "b");
         SeawallCache<String, String> cache = bulkCache();
 
-        CompletableFuture<Map<String, String>> all = onNewThread(() -> cache.getAll(List.of("a", "b", "c")));
+        Call<Map<String, String>> all = fleet.call(() -> cache.getAll(List.of("a", "b", "c")));
         await().until(() -> cache.getIfPresent("c") != null);
-        assertThat(all).isNotDone();
+        assertThat(all.isDone()).isFalse();
         holder.load.complete("elsewhere");
 
-        assertThat(all.join()).containsExactly(entry("a", "a!"), entry("b", "elsewhere"), entry("c", "c!"));
+        assertThat(all.result()).containsExactly(entry("a", "a!"), entry("b", "elsewhere"), entry("c", "c!"));
         assertThat(batches).containsExactly(Set.of("a", "c"));
     }
 
@@ -72,16 +73,16 @@ class BulkReadsTest extends SteppedFleet {
     void batchesThatOverlapAcrossNodesLoadEachKeyOnce() {
         List<SeawallCache<String, String>> caches = List.of(bulkCache(), bulkCache(), bulkCache());
         for (int round = 0; round < 30; round++) {
-            List<CompletableFuture<Map<String, String>>> reads = new ArrayList<>();
+            List<Call<Map<String, String>>> reads = new ArrayList<>();
             for (int reader = 0; reader < 6; reader++) {
                 SeawallCache<String, String> cache = caches.get(reader % 3);
                 List<String> keys = new ArrayList<>(keys(round * 100 + reader * 10, 50));
                 if (reader % 2 == 0) {
                     Collections.reverse(keys);
                 }
-                reads.add(onNewThread(() -> cache.getAll(keys)));
+                reads.add(fleet.call(() -> cache.getAll(keys)));
             }
-            assertThat(reads).allSatisfy(read -> assertThat(read.join()).hasSize(50));
+            assertThat(reads).allSatisfy(read -> assertThat(read.result()).hasSize(50));
         }
 
         assertThat(batches.stream().flatMap(Set::stream)).containsExactlyInAnyOrderElementsOf(keys(0, 3_000));
@@ -118,10 +119,11 @@ class BulkReadsTest extends SteppedFleet {
 
     @Test
     void twoSpellingsOfOneKeyInABatchShareItsLoad() {
-        SeawallCache<Object, String> cache = node().cache("items", Object.class, String.class).build();
+        SeawallCache<Object, String> cache =
+                node().cache("items", Object.class, String.class).build();
 
-        Map<Object, String> values = cache.getAll(
-                List.of(1, 1L), keys -> keys.stream().collect(Collectors.toMap(key -> key, this::load)));
+        Map<Object, String> values =
+                cache.getAll(List.of(1, 1L), keys -> keys.stream().collect(Collectors.toMap(key -> key, this::load)));
 
         assertThat(values).containsExactly(entry(1, "v1"), entry(1L, "v1"));
     }

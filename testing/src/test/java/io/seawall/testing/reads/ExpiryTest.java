@@ -1,7 +1,7 @@
 package io.seawall.testing.reads;
 
+import static io.seawall.testing.fixture.Patience.await;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import io.seawall.Loader;
 import io.seawall.Seawall;
@@ -23,7 +23,8 @@ class ExpiryTest extends SteppedFleet {
     @ParameterizedTest
     @ValueSource(strings = {"load", "bulk", "put", "refresh", "reload"})
     void aCachesOwnTtlWinsOnEveryPath(String path) {
-        Seawall node = node(builder -> builder.settings(Map.of("caches.items.ttl", "20s")), "strategy=refresh-ahead");
+        Seawall node = node(builder -> builder.settings(Map.of("caches.items.ttl", "20s")), "strategy=refresh-ahead")
+                .seawall();
         SeawallCache<String, String> cache = cacheOn(node);
         switch (path) {
             case "load" -> cache.get(KEY);
@@ -40,7 +41,11 @@ class ExpiryTest extends SteppedFleet {
 
         assertLivesFor(cache, 20);
         assertThat(cache.settings().ttl()).hasSeconds(20);
-        assertThat(node.cache("other", Long.class, Long.class).build().settings().ttl()).hasSeconds(100);
+        assertThat(node.cache("other", Long.class, Long.class)
+                        .build()
+                        .settings()
+                        .ttl())
+                .hasSeconds(100);
     }
 
     @Test

@@ -11,10 +11,15 @@ import io.seawall.SeawallCache;
 import io.seawall.SeawallException;
 import io.seawall.SettingsException;
 import io.seawall.Strategy;
+import io.seawall.testing.fixture.Call;
+import io.seawall.testing.fixture.Fault;
+import io.seawall.testing.fixture.Fleet;
+import io.seawall.testing.fixture.Link;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
@@ -43,8 +48,9 @@ class OperationsTest extends SteppedFleet {
     @ValueSource(strings = {"none", "all"})
     void refreshLoadsNowWhileOthersGetTheOldValue(String local) {
         SeawallCache<String, String> other = cache("local=" + local);
-        SeawallCache<String, String> cache =
-                node("local=" + local).cache("items", String.class, String.class).build(key -> other.get(key) + "+");
+        SeawallCache<String, String> cache = node("local=" + local)
+                .cache("items", String.class, String.class)
+                .build(key -> other.get(key) + "+");
         cache.put(KEY, "old");
         cache.get(KEY);
 
@@ -67,11 +73,11 @@ class OperationsTest extends SteppedFleet {
     void refreshDoesNotSettleForALoadThatBeganBeforeIt() {
         SeawallCache<String, String> cache = cache();
         SlowRead earlier = readSlowly(cache, KEY);
-        CompletableFuture<String> refreshed = blocked(() -> cache.refresh(KEY));
+        Call<String> refreshed = fleet.call(() -> cache.refresh(KEY)).awaitParked();
 
         earlier.load.complete("earlier");
 
-        assertThat(refreshed.join()).isEqualTo("v1");
+        assertThat(refreshed.result()).isEqualTo("v1");
     }
 
     @Test
@@ -190,7 +196,7 @@ class OperationsTest extends SteppedFleet {
         AtomicReference<CompletableFuture<String>> waiter = new AtomicReference<>();
 
         Throwable failure = catchThrowable(() -> cache.get(KEY, key -> {
-            waiter.set(onNewThread(() -> cache.getAsync(KEY)).join());
+            waiter.set(fleet.call(() -> cache.getAsync(KEY)).result());
             throw new InterruptedException();
         }));
 
@@ -231,6 +237,21 @@ class OperationsTest extends SteppedFleet {
     }
 
     @Test
+    void closeWaitsForAValueOnItsWayToTheStore() {
+        Fleet.Node node = node(builder -> {});
+        Fault slowFill = node.link().commands(Link.Op.FILL).hold();
+        assertThat(node.cache(this::load).get(KEY)).isEqualTo("v1");
+
+        Call<Object> closing =
+                fleet.call(Executors.callable(node.seawall()::close)).awaitParked();
+        assertThat(closing.isDone()).isFalse();
+        slowFill.end();
+        closing.result();
+
+        assertThat(cache().getIfPresent(KEY)).isEqualTo("v1");
+    }
+
+    @Test
     void aClosedNodeRefusesEveryOperation() {
         Seawall node = node("local=all");
         SeawallCache<String, String> cache = cacheOn(node);
@@ -247,6 +268,7 @@ class OperationsTest extends SteppedFleet {
                 () -> cache.invalidate(KEY),
                 cache::clear,
                 () -> cacheOn(node));
-        assertThat(operations).allSatisfy(operation -> assertThatThrownBy(operation::run).hasMessageContaining("closed"));
+        assertThat(operations)
+                .allSatisfy(operation -> assertThatThrownBy(operation::run).hasMessageContaining("closed"));
     }
 }

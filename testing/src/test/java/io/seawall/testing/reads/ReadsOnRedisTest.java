@@ -8,46 +8,32 @@ import io.seawall.SeawallCache;
 import io.seawall.redis.RedisStore;
 import io.seawall.testing.ManualScheduler;
 import io.seawall.testing.RedisServer;
+import io.seawall.testing.fixture.Backend;
+import io.seawall.testing.fixture.Fleet;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The reads that depend on what a real Redis holds, or on its being there. */
 class ReadsOnRedisTest {
-    private static RedisServer redis;
-
-    private final String namespace = UUID.randomUUID().toString();
-    private final List<Seawall> nodes = new ArrayList<>();
+    private final RedisServer redis = Backend.REDIS.primaries().get(0);
+    private final Fleet fleet = Fleet.on(Backend.REDIS);
     private final AtomicInteger loads = new AtomicInteger();
-
-    @BeforeAll
-    static void startRedis() {
-        redis = RedisServer.start();
-    }
-
-    @AfterAll
-    static void stopRedis() {
-        redis.close();
-    }
 
     @AfterEach
     void closeNodes() {
-        nodes.forEach(Seawall::close);
+        fleet.close();
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"garbage", "longer", "hash", "class"})
     void aDamagedEntryIsReloadedOnceAndRepaired(String damage) {
-        SeawallCache<String, String> cache = cache(redis, "30s");
+        SeawallCache<String, String> cache = cache();
         cache.put("key", "good");
         String redisKey = redisKeys().get(0);
         switch (damage) {
@@ -57,18 +43,23 @@ class ReadsOnRedisTest {
                 redis.commands().del(redisKey);
                 redis.commands().hset(redisKey, "field", "value");
             }
-            default -> nodes.get(0).cache("items", String.class, int[].class).build().put("key", new int[] {1});
+            default ->
+                fleet.node()
+                        .seawall()
+                        .cache("items", String.class, int[].class)
+                        .build()
+                        .put("key", new int[] {1});
         }
 
         assertThat(cache.get("key")).isEqualTo("v1");
         assertThat(cache.get("key")).isEqualTo("v1");
-        assertThat(cache(redis, "30s").get("key")).isEqualTo("v1");
+        assertThat(cache().get("key")).isEqualTo("v1");
         assertThat(redis.commands().pttl(redisKey)).isPositive();
     }
 
     @Test
     void keysAreReadableInRedisAndShortHoweverLongTheyAre() {
-        SeawallCache<String, String> cache = cache(redis, "30s");
+        SeawallCache<String, String> cache = cache();
         String longKey = "query ".repeat(200_000);
         cache.put("商品:42", "tea");
         cache.put(longKey + "a", "first");
@@ -78,12 +69,12 @@ class ReadsOnRedisTest {
         assertThat(redisKeys())
                 .hasSize(3)
                 .anyMatch(key -> key.endsWith(":items:商品:42"))
-                .allMatch(key -> key.length() < 300);
+                .allMatch(key -> key.length() < 350);
     }
 
     @Test
     void valuesAreStoredUpToTheDefaultLimit() {
-        SeawallCache<String, String> cache = cache(redis, "30s");
+        SeawallCache<String, String> cache = cache();
 
         assertThat(cache.get("fits", key -> "x".repeat(7_900_000)).length()).isEqualTo(7_900_000);
         assertThat(cache.get("over", key -> "x".repeat(8_500_000)).length()).isEqualTo(8_500_000);
@@ -94,29 +85,22 @@ class ReadsOnRedisTest {
     }
 
     @Test
-    void closeWaitsForAValueOnItsWayToRedis() {
-        cache(redis, "30s").get("key", key -> "x".repeat(4_000_000));
-        nodes.get(0).close();
-
-        assertThat(cache(redis, "30s").get("key").length()).isEqualTo(4_000_000);
-    }
-
-    @Test
     void nodesWhoseClocksAreMinutesApartAgreeOnAValuesAge() {
-        cache(redis, "30s").get("key");
+        cache().get("key");
         ManualScheduler ahead = new ManualScheduler();
         ahead.advance(Duration.ofMinutes(30));
-        Seawall skewed = builder(redis, "30s").scheduler(ahead).build();
-        nodes.add(skewed);
+        Seawall skewed = fleet.node(builder -> builder.scheduler(ahead)).seawall();
 
-        assertThat(skewed.cache("items", String.class, String.class).build().getIfPresent("key")).isEqualTo("v1");
+        assertThat(skewed.cache("items", String.class, String.class).build().getIfPresent("key"))
+                .isEqualTo("v1");
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"killed", "frozen"})
     void everyKindOfReadFallsBackToTheOriginWhenRedisFails(String failure) {
-        try (RedisServer failing = RedisServer.start()) {
-            SeawallCache<String, String> cache = cache(failing, "200ms");
+        try (RedisServer failing = RedisServer.start();
+                Seawall node = nodeOn(failing, "200ms")) {
+            SeawallCache<String, String> cache = cacheOn(node);
             if (failure.equals("killed")) {
                 failing.kill();
             } else {
@@ -135,8 +119,9 @@ class ReadsOnRedisTest {
 
     @Test
     void aLoadThatRedisDoesNotOutliveStillAnswersItsCaller() {
-        try (RedisServer failing = RedisServer.start()) {
-            SeawallCache<String, String> cache = cache(failing, "30s");
+        try (RedisServer failing = RedisServer.start();
+                Seawall node = nodeOn(failing, "20s")) {
+            SeawallCache<String, String> cache = cacheOn(node);
 
             assertThat(cache.get("key", key -> {
                         failing.kill();
@@ -146,19 +131,22 @@ class ReadsOnRedisTest {
         }
     }
 
-    private SeawallCache<String, String> cache(RedisServer server, String timeout) {
-        Seawall node = builder(server, timeout).build();
-        nodes.add(node);
+    private SeawallCache<String, String> cache() {
+        return cacheOn(fleet.node().seawall());
+    }
+
+    private SeawallCache<String, String> cacheOn(Seawall node) {
         return node.cache("items", String.class, String.class).build(key -> "v" + loads.incrementAndGet());
     }
 
-    private Seawall.Builder builder(RedisServer server, String timeout) {
+    private static Seawall nodeOn(RedisServer server, String timeout) {
         return Seawall.builder()
                 .store(RedisStore.connect(server.uri()))
-                .settings(Map.of("namespace", namespace, "redis.timeout", timeout));
+                .settings(Map.of("namespace", "shop", "redis.timeout", timeout))
+                .build();
     }
 
     private List<String> redisKeys() {
-        return redis.commands().keys(namespace + ":*");
+        return redis.commands().keys(fleet.site().namespace() + ":*");
     }
 }

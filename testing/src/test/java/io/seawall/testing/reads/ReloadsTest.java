@@ -126,7 +126,8 @@ class ReloadsTest extends SteppedFleet {
 
     @Test
     void theCarrierTakesTheReadersContextToLoadersOnTheExecutor() {
-        Seawall node = node(builder -> builder.contextCarrier(this::carryTenant), "strategy=refresh-ahead");
+        Seawall node = node(builder -> builder.contextCarrier(this::carryTenant), "strategy=refresh-ahead")
+                .seawall();
         SeawallCache<String, String> cache =
                 node.cache("items", String.class, String.class).build(key -> tenant.get());
         cache.put("single", "old");

@@ -1,16 +1,13 @@
 package io.seawall.testing.reads;
 
-import static org.awaitility.Awaitility.await;
-
 import io.seawall.ReadOptions;
 import io.seawall.Seawall;
 import io.seawall.SeawallCache;
-import io.seawall.internal.memory.MemoryServer;
 import io.seawall.testing.ManualScheduler;
+import io.seawall.testing.fixture.Backend;
+import io.seawall.testing.fixture.Fleet;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.Random;
@@ -18,8 +15,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterEach;
 
 /**
@@ -29,18 +25,18 @@ import org.junit.jupiter.api.AfterEach;
 abstract class SteppedFleet {
     static final String KEY = "key";
 
-    final ManualScheduler clock = new ManualScheduler();
+    final Fleet fleet = Fleet.on(Backend.MEMORY);
+    final ManualScheduler clock = (ManualScheduler) fleet.site().clock();
     final Queue<Runnable> background = new ConcurrentLinkedQueue<>();
     final AtomicInteger loads = new AtomicInteger();
     volatile boolean originDown;
     Executor executor = background::add;
 
-    private final MemoryServer server = new MemoryServer(clock);
-    private final List<Seawall> nodes = new ArrayList<>();
+    private int nodes;
 
     @AfterEach
     void closeNodes() {
-        nodes.forEach(Seawall::close);
+        fleet.close();
     }
 
     /** The origin: its values are v1, v2 and so on, by the number of the load. */
@@ -54,24 +50,18 @@ abstract class SteppedFleet {
 
     /** Starts a node with a TTL of 100 s, no jitter, and these defaults, each written as {@code name=value}. */
     Seawall node(String... defaults) {
-        return node(UnaryOperator.identity(), defaults);
+        return node(builder -> {}, defaults).seawall();
     }
 
-    Seawall node(UnaryOperator<Seawall.Builder> extras, String... defaults) {
+    Fleet.Node node(Consumer<Seawall.Builder> extras, String... defaults) {
         Map<String, String> settings = new HashMap<>(Map.of("defaults.ttl", "100s", "defaults.jitter", "0"));
         for (String setting : defaults) {
             String[] parts = setting.split("=", 2);
             settings.put("defaults." + parts[0], parts[1]);
         }
-        Seawall node = extras.apply(Seawall.builder()
-                        .store(server.connect())
-                        .scheduler(clock)
-                        .executor(task -> executor.execute(task))
-                        .random(new Random(nodes.size()))
-                        .settings(settings))
-                .build();
-        nodes.add(node);
-        return node;
+        return fleet.node(builder -> extras.accept(builder.executor(task -> executor.execute(task))
+                .random(new Random(nodes++))
+                .settings(settings)));
     }
 
     /** Returns the cache of a new node. */
@@ -103,19 +93,6 @@ abstract class SteppedFleet {
         for (Runnable task = background.poll(); task != null; task = background.poll()) {
             task.run();
         }
-    }
-
-    static <T> CompletableFuture<T> onNewThread(Supplier<T> call) {
-        return CompletableFuture.supplyAsync(call, task -> new Thread(task).start());
-    }
-
-    /** Makes a call on a new thread, and returns once that thread waits. */
-    static <T> CompletableFuture<T> blocked(Supplier<T> call) {
-        return CompletableFuture.supplyAsync(call, task -> {
-            Thread thread = new Thread(task);
-            thread.start();
-            await().until(() -> thread.getState() == Thread.State.WAITING);
-        });
     }
 
     static final class SlowRead {

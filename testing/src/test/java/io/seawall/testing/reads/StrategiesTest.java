@@ -76,7 +76,8 @@ class StrategiesTest extends SteppedFleet {
         assertThat(background).isEmpty();
         passMillis(1);
 
-        assertThat(Stream.of(first, second, first, second).map(cache -> cache.get(KEY))).containsOnly("v1");
+        assertThat(Stream.of(first, second, first, second).map(cache -> cache.get(KEY)))
+                .containsOnly("v1");
         runBackground();
 
         assertThat(Stream.of(first, second).map(cache -> cache.get(KEY))).containsOnly("v2");
@@ -129,7 +130,8 @@ class StrategiesTest extends SteppedFleet {
         first.get(KEY);
         pass(3_000);
 
-        assertThat(Stream.of(first, second, first, second).map(cache -> cache.get(KEY))).containsOnly("v1");
+        assertThat(Stream.of(first, second, first, second).map(cache -> cache.get(KEY)))
+                .containsOnly("v1");
         assertThat(first.stats().staleServed()).isEqualTo(2);
         runBackground();
 

@@ -40,7 +40,8 @@ class ValuesAndKeysTest extends SteppedFleet {
     @ParameterizedTest
     @ValueSource(strings = {"none", "all"})
     void nobodySeesAnotherCallersChangesToAValue(String local) {
-        SeawallCache<String, List<String>> cache = node("local=" + local).cache("lists", String.class, NAMES).build();
+        SeawallCache<String, List<String>> cache =
+                node("local=" + local).cache("lists", String.class, NAMES).build();
         cache.get("loaded", key -> new ArrayList<>(List.of("a"))).add("by the loader's caller");
         List<String> given = new ArrayList<>(List.of("a"));
         cache.put("put", given);
@@ -55,13 +56,15 @@ class ValuesAndKeysTest extends SteppedFleet {
 
     @Test
     void eachWaiterGetsItsOwnInstance() {
-        SeawallCache<String, List<String>> cache = node().cache("lists", String.class, NAMES).build();
+        SeawallCache<String, List<String>> cache =
+                node().cache("lists", String.class, NAMES).build();
         CompletableFuture<List<String>> load = new CompletableFuture<>();
         List<CompletableFuture<Integer>> sizes = Stream.generate(
-                        () -> cache.getAsync(KEY, key -> load, ReadOptions.defaults()).thenApply(list -> {
-                            list.add("mine");
-                            return list.size();
-                        }))
+                        () -> cache.getAsync(KEY, key -> load, ReadOptions.defaults())
+                                .thenApply(list -> {
+                                    list.add("mine");
+                                    return list.size();
+                                }))
                 .limit(4)
                 .toList();
         runBackground();
@@ -85,8 +88,10 @@ class ValuesAndKeysTest extends SteppedFleet {
 
     @Test
     void twoVersionsOfAClassShareEntriesWithoutReloading() {
-        SeawallCache<Long, Before> before = node().cache("items", Long.class, Before.class).build(Before::new);
-        SeawallCache<Long, After> after = node().cache("items", Long.class, After.class).build(id -> new After(id, "new"));
+        SeawallCache<Long, Before> before =
+                node().cache("items", Long.class, Before.class).build(Before::new);
+        SeawallCache<Long, After> after =
+                node().cache("items", Long.class, After.class).build(id -> new After(id, "new"));
         before.get(1L);
         after.get(2L);
 
@@ -97,7 +102,8 @@ class ValuesAndKeysTest extends SteppedFleet {
 
     @Test
     void aValueThatWouldLoseFieldsIsRefusedAndEndsTheOldOne() {
-        SeawallCache<String, Item> cache = node().cache("items", String.class, Item.class).build(key -> new Discounted());
+        SeawallCache<String, Item> cache =
+                node().cache("items", String.class, Item.class).build(key -> new Discounted());
         cache.put(KEY, new Item());
 
         assertThatThrownBy(() -> cache.put(KEY, new Discounted()))
@@ -132,7 +138,8 @@ class ValuesAndKeysTest extends SteppedFleet {
                 return new String(bytes, UTF_8);
             }
         };
-        SeawallCache<String, String> cache = node().cache("items", String.class, String.class).codec(raw).build();
+        SeawallCache<String, String> cache =
+                node().cache("items", String.class, String.class).codec(raw).build();
         cache().put("json", "text");
         cache.put("empty", "");
 
@@ -202,7 +209,8 @@ class ValuesAndKeysTest extends SteppedFleet {
 
     @Test
     void aKeyWithNoStableFormIsRefusedBeforeAnyLoad() {
-        assertThatThrownBy(() -> node().cache("items", Item.class, String.class)).isInstanceOf(CodecException.class);
+        assertThatThrownBy(() -> node().cache("items", Item.class, String.class))
+                .isInstanceOf(CodecException.class);
         assertThatThrownBy(() -> anyKeys().get(new Item()))
                 .isInstanceOf(CodecException.class)
                 .hasMessageContainingAll("Item", "no equals");
@@ -215,7 +223,18 @@ class ValuesAndKeysTest extends SteppedFleet {
 
     private static Stream<Object> lookalikes() {
         return Stream.of(
-                42, "42", DayOfWeek.MONDAY, "MONDAY", new int[] {1, 2}, List.of(1, 2), "[1,2]", new Pair("a,b", "c"),
-                new Pair("a", "b,c"), "商品", "商店", "k".repeat(100_000) + "a", "k".repeat(100_000) + "b");
+                42,
+                "42",
+                DayOfWeek.MONDAY,
+                "MONDAY",
+                new int[] {1, 2},
+                List.of(1, 2),
+                "[1,2]",
+                new Pair("a,b", "c"),
+                new Pair("a", "b,c"),
+                "商品",
+                "商店",
+                "k".repeat(100_000) + "a",
+                "k".repeat(100_000) + "b");
     }
 }

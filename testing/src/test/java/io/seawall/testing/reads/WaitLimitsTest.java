@@ -24,7 +24,8 @@ class WaitLimitsTest extends SteppedFleet {
     void afterMaxWaitEachNodeLoadsOnceForItsWaitersAndStoresNothing() {
         SlowRead holder = readSlowly(cache(), KEY);
         SeawallCache<String, String> other = cache("max-wait=2s");
-        List<CompletableFuture<String>> waiters = List.of(other.getAsync(KEY), other.getAsync(KEY), other.getAsync(KEY));
+        List<CompletableFuture<String>> waiters =
+                List.of(other.getAsync(KEY), other.getAsync(KEY), other.getAsync(KEY));
         passMillis(1_999);
         assertThat(background).isEmpty();
 
@@ -50,7 +51,8 @@ class WaitLimitsTest extends SteppedFleet {
         assertFailed(early, WaitTimeoutException.class, "max-wait");
         assertThat(cache.stats().timeouts()).isOne();
         holder.load.complete("loaded");
-        assertThat(List.of(holder.result, late)).allSatisfy(read -> assertThat(read).isCompletedWithValue("loaded"));
+        assertThat(List.of(holder.result, late))
+                .allSatisfy(read -> assertThat(read).isCompletedWithValue("loaded"));
     }
 
     @Test
@@ -78,7 +80,8 @@ class WaitLimitsTest extends SteppedFleet {
     @Test
     void loadsBeyondTheCapWaitTheirTurn() {
         SeawallCache<String, String> cache = cache("max-loads=2");
-        List<SlowRead> reads = Stream.of("a", "b", "c", "d").map(key -> readSlowly(cache, key)).toList();
+        List<SlowRead> reads =
+                Stream.of("a", "b", "c", "d").map(key -> readSlowly(cache, key)).toList();
         assertThat(reads).extracting(read -> read.loading).containsExactly(true, true, false, false);
 
         reads.get(1).load.completeExceptionally(new IOException("failed"));
