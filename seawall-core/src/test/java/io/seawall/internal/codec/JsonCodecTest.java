@@ -40,7 +40,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-@SuppressWarnings({"ArrayRecordComponent", "JavaUtilDate", "UnusedVariable"})
+@SuppressWarnings({"ArrayRecordComponent", "DoNotCallSuggester", "JavaUtilDate", "UnusedMethod", "UnusedVariable"})
 class JsonCodecTest {
 
     record Product(long id, String name, BigDecimal price) {}
@@ -216,7 +216,7 @@ class JsonCodecTest {
                 return "****";
             }
 
-            @SuppressWarnings({"UnusedMethod", "EffectivelyPrivate"})
+            @SuppressWarnings("EffectivelyPrivate")
             public boolean isValid() {
                 throw new AssertionError("a derived getter is not state");
             }

@@ -87,7 +87,7 @@ class KeyFormatTest {
         assertText(Object.class, "user:商品", "user:商品");
         assertText(Object.class, Month.MAY, "java.time.Month(MAY)");
         assertText(Object.class, LocalDate.EPOCH, "LocalDate(1970-01-01)");
-        assertText(Object.class, 2e23, "Double(2.0E23)");
+        assertText(Object.class, Double.valueOf("2e23"), "Double(2.0E23)");
         assertText(Object.class, new Pair("a", "b"), Pair.class.getName() + "[\"a\",\"b\"]");
         assertText(Object.class, new Arguments(1L, "a"), Arguments.class.getName() + "[[1,\"a\"]]");
     }

@@ -43,7 +43,7 @@ final class Samples {
                 BigInteger.TWO.pow(70),
                 new BigDecimal("1.500"),
                 0.1f,
-                2e23,
+                Double.valueOf("2e23"),
                 new UUID(1, 2),
                 URI.create("https://example.com/a?b=c"),
                 Currency.getInstance("CNY"),
