@@ -45,6 +45,7 @@ final class Flight {
     private @Nullable Content content;
     private boolean hasUsableValue;
     private boolean outdated = true;
+    private boolean wokenDuringCommand;
     private boolean offline;
 
     // What is under way.
@@ -78,7 +79,11 @@ final class Flight {
 
     /** Has the flight look at the store again, as the entry has probably changed. */
     void wake() {
-        on(() -> outdated = !offline);
+        on(() -> {
+            // A reply on its way is acted on first, or a key that changes within every round trip would never load.
+            wokenDuringCommand = commandsOut > 0;
+            outdated |= !offline && !wokenDuringCommand;
+        });
     }
 
     /** Fails the waiting callers, and frees the lease for other nodes. */
@@ -153,7 +158,8 @@ final class Flight {
         waiters.dismiss(Kind.RELOAD);
         if (waiters.isEmpty()) {
             rest();
-        } else if (lease.state() == Lease.State.WAIVED || !policy().waitsForOtherNodes()) {
+        } else if (lease.state() == Lease.State.WAIVED
+                || !(policy().waitsForOtherNodes() || waiters.has(Kind.REFRESH))) {
             loadWithoutLease(Load.Kind.UNLEASED);
         } else if (lease.state() == Lease.State.HELD && lease.token() != awaitedToken) {
             // It will be refused, but it makes the holder send a notice.
@@ -352,6 +358,7 @@ final class Flight {
         Stamp asked = cache.copies().stamp(key.entry());
         coveredByCommands = covered;
         outdated = false;
+        wokenDuringCommand = false;
         commandsOut++;
         command.get()
                 .whenComplete((reply, failure) -> on(() -> {
@@ -391,6 +398,9 @@ final class Flight {
         parked = true;
         waiters.beginWaiting(newDeadline(), candidate == null ? null : candidate.request);
         setTimer();
+        if (wokenDuringCommand) {
+            wake();
+        }
     }
 
     private void setTimer() {

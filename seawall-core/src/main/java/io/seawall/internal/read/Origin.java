@@ -10,6 +10,7 @@ import io.seawall.internal.support.Text;
 import io.seawall.spi.EntryKey;
 import io.seawall.spi.Scheduler;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -72,8 +73,11 @@ final class Origin<K, V> {
         try (Nesting.Frame frame = cache.nesting().enter(entries)) {
             Map<K, V> loaded = Objects.requireNonNull(
                     loader.loadAll(Collections.unmodifiableSet(keys)), "A bulk loader must return a map, not null");
+            // The map is the user's code too, and may throw.
+            Map<K, @Nullable V> asked = new HashMap<>();
+            keys.forEach(key -> asked.put(key, loaded.get(key)));
             succeeded(start);
-            return key -> outcomeOf(loaded.get(key), ReadOptions.defaults());
+            return key -> outcomeOf(asked.get(key), ReadOptions.defaults());
         } catch (Throwable failure) {
             Outcome outcome = failed(start, failure);
             return key -> outcome;

@@ -40,6 +40,10 @@ final class Waiters {
         return waiting.contains(request);
     }
 
+    boolean has(Kind kind) {
+        return waiting.stream().anyMatch(request -> request.kind == kind);
+    }
+
     void remove(Request<?> request) {
         waiting.remove(request);
     }

@@ -14,6 +14,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -33,6 +34,24 @@ class BulkReadsTest extends SteppedFleet {
         assertThat(values).containsExactly(entry("c", "c!"), entry("b", "cached"), entry("a", "a!"));
         assertThat(bulkCache().getAll(List.of("a", "none", "c"))).containsOnlyKeys("a", "c");
         assertThat(batches).containsExactly(Set.of("c", "none", "a"));
+    }
+
+    @Test
+    @SuppressWarnings("Incomparable") // The mistake under test.
+    void aLoadedMapThatThrowsLeavesNoPermitOrLeaseBehind() {
+        record Unordered(long id) {}
+        SeawallCache<Unordered, String> cache = node("max-loads=1")
+                .cache("items", Unordered.class, String.class)
+                .build(this::load);
+        Unordered key = new Unordered(1);
+
+        assertThatThrownBy(() -> cache.getAll(List.of(key), keys -> new TreeMap<>()))
+                .isInstanceOf(ClassCastException.class);
+        pass(1);
+        cache.getAsync(key);
+        runBackground();
+
+        assertThat(cache.getIfPresent(key)).isEqualTo("v1");
     }
 
     @Test

@@ -3,6 +3,7 @@ package io.seawall.testing.reads;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.seawall.SeawallCache;
+import io.seawall.testing.fixture.Call;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -27,6 +28,18 @@ class StrategiesTest extends SteppedFleet {
             assertThat(read.result).isCompletedWithValue("loaded");
             assertThat(read.loading).isFalse();
         });
+    }
+
+    @Test
+    void underPlainARefreshWaitsForTheLeaseAndIsStored() {
+        SlowRead holder = readSlowly(cache("strategy=plain"), KEY);
+        SeawallCache<String, String> other = cache("strategy=plain");
+        Call<String> refresh = fleet.call(() -> other.refresh(KEY)).awaitParked();
+
+        holder.load.complete("begun before the refresh");
+
+        assertThat(refresh.result()).isEqualTo("v1");
+        assertThat(other.get(KEY)).isEqualTo("v1");
     }
 
     @Test
