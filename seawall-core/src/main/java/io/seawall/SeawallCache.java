@@ -61,7 +61,10 @@ public interface SeawallCache<K, V> {
             Function<? super K, ? extends CompletionStage<? extends @Nullable V>> loader,
             ReadOptions<V> options);
 
-    /** Loads the key again now, and stores and returns the result. Other readers get the old value meanwhile. */
+    /**
+     * Loads the key again, after any load that is under way, and returns the result. Other readers get the old value
+     * meanwhile. The result is stored if the lease came within {@code max-wait}.
+     */
     @Nullable
     V refresh(K key);
 

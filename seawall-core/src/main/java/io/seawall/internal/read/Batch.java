@@ -38,7 +38,7 @@ final class Batch<K, V> implements Source<K> {
         this.origin = origin;
         this.loader = loader;
         this.runner = runner;
-        this.permits = permits == Permits.INHERITED ? permits : new SharedPermit(permits);
+        this.permits = new SharedPermit(permits);
     }
 
     /** Runs an action that starts reads, and holds back loading until it has started them all. */

@@ -32,7 +32,7 @@ public final class CacheState {
     private final Home home;
     private final LocalCopies copies;
     private final PermitPool permits;
-    private final Nesting nesting = new Nesting();
+    private final Nesting nesting;
     private final Map<String, Flight> flights = new ConcurrentHashMap<>();
 
     private volatile Policy policy;
@@ -42,6 +42,7 @@ public final class CacheState {
     public CacheState(String name, CacheSettings settings, Store store, Environment environment) {
         this.name = name;
         this.environment = environment;
+        this.nesting = new Nesting(environment.scheduler());
         this.counters = new Counters(name, environment.scheduler());
         this.home = new Home(name, store, counters);
         this.copies = new LocalCopies(environment.scheduler(), settings.localSize());

@@ -63,7 +63,10 @@ final class Home {
     }
 
     CompletableFuture<Void> release(EntryKey key, long token, Lease.Release reason) {
-        return write(() -> store.release(key, token, reason));
+        // Even while closing: other nodes would otherwise wait for the lease to lapse.
+        CompletableFuture<Void> reply = store.release(key, token, reason);
+        countFailure(reply);
+        return awaitedByClose(reply);
     }
 
     CompletableFuture<Void> invalidate(EntryKey key, long settle) {
@@ -84,9 +87,12 @@ final class Home {
         return Futures.allEnded(List.copyOf(unfinishedWrites));
     }
 
-    @SuppressWarnings("CollectionUndefinedEquality") // Identity is what is meant.
     private <T> CompletableFuture<T> write(Supplier<CompletableFuture<T>> command) {
-        CompletableFuture<T> reply = send(command);
+        return awaitedByClose(send(command));
+    }
+
+    @SuppressWarnings("CollectionUndefinedEquality") // Identity is what is meant.
+    private <T> CompletableFuture<T> awaitedByClose(CompletableFuture<T> reply) {
         unfinishedWrites.add(reply);
         reply.whenComplete((result, failure) -> unfinishedWrites.remove(reply));
         return reply;

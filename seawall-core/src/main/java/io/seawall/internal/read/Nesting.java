@@ -3,6 +3,7 @@ package io.seawall.internal.read;
 import io.seawall.internal.support.Text;
 import io.seawall.spi.EntryKey;
 import java.util.Set;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** Knows which of a cache's keys the current thread is loading, for loaders that read the cache themselves. */
@@ -10,14 +11,26 @@ final class Nesting {
     @SuppressWarnings("ThreadLocalUsage") // One for each cache: nodes share no static state.
     private final ThreadLocal<@Nullable Frame> innermost = new ThreadLocal<>();
 
+    private final Executor callbacks;
+
+    Nesting(Executor callbacks) {
+        this.callbacks = callbacks;
+    }
+
     Frame enter(Set<EntryKey> keys) {
         Frame frame = new Frame(keys, innermost.get());
         innermost.set(frame);
         return frame;
     }
 
-    boolean isInsideLoader() {
-        return innermost.get() != null;
+    /**
+     * Returns the permit of the load that this thread is running, if it is running one; waiting for a second could
+     * deadlock. It is lent to one nested load at a time.
+     */
+    @Nullable
+    Permits lentPermit() {
+        Frame frame = innermost.get();
+        return frame == null ? null : frame.lend();
     }
 
     /** Throws if this thread is loading the key, since it would wait for itself. */
@@ -34,10 +47,18 @@ final class Nesting {
     final class Frame implements AutoCloseable {
         private final Set<EntryKey> keys;
         private final @Nullable Frame outer;
+        private @Nullable Permits loan;
 
         private Frame(Set<EntryKey> keys, @Nullable Frame outer) {
             this.keys = keys;
             this.outer = outer;
+        }
+
+        private Permits lend() {
+            if (loan == null) {
+                loan = new Loan(new PermitPool(callbacks, 1));
+            }
+            return loan;
         }
 
         @Override
@@ -47,6 +68,18 @@ final class Nesting {
             } else {
                 innermost.set(outer);
             }
+        }
+    }
+
+    private record Loan(Permits one) implements Permits {
+        @Override
+        public boolean areLent() {
+            return true;
+        }
+
+        @Override
+        public Permit request(Runnable onGranted) {
+            return one.request(onGranted);
         }
     }
 }

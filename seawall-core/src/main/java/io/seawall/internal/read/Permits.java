@@ -1,19 +1,12 @@
 package io.seawall.internal.read;
 
 /** Where a load gets its permission to reach the origin. */
-@FunctionalInterface
 interface Permits {
 
-    /** For a load nested in another: its thread already has a permit, and waiting for a second could deadlock. */
-    Permits INHERITED = onGranted -> new Permit() {
-        @Override
-        public boolean isGranted() {
-            return true;
-        }
-
-        @Override
-        public void release() {}
-    };
+    /** Returns whether these are lent by a load that the caller is nested in, so that it need not queue. */
+    default boolean areLent() {
+        return false;
+    }
 
     /** Asks for a permit. If it is not granted at once, {@code onGranted} runs when it is. */
     Permit request(Runnable onGranted);

@@ -13,6 +13,7 @@ import io.seawall.internal.support.TaskRunner;
 import io.seawall.internal.support.Text;
 import io.seawall.spi.Scheduler;
 import java.util.Map;
+import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -138,7 +139,8 @@ public final class Reader<K, V> {
                     + " asynchronous reads of cache " + Text.quote(cache.name())
                     + " are already waiting; start fewer at a time"));
         }
-        Source<K> source = new SingleSource<>(cache, call, pool, () -> pool, cache.permits(), options.snapshotTime());
+        Source<K> source =
+                new SingleSource<>(cache, call, pool, () -> pool, permitsOfThisThread(), options.snapshotTime());
         Read<K, V> read = new Read<>(this, key, id, source, TaskRunner.on(scheduler));
         // The caller gets a future of its own, so that cancelling it does not free a place that is still in use.
         CompletableFuture<@Nullable V> result = new CompletableFuture<>();
@@ -172,7 +174,7 @@ public final class Reader<K, V> {
     }
 
     Permits permitsOfThisThread() {
-        return cache.nesting().isInsideLoader() ? Permits.INHERITED : cache.permits();
+        return Objects.requireNonNullElse(cache.nesting().lentPermit(), cache.permits());
     }
 
     @SuppressWarnings("unchecked") // Anything but MISS came from this cache's codec.

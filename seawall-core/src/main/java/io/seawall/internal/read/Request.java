@@ -78,7 +78,7 @@ final class Request<K> {
     }
 
     boolean inheritsPermit() {
-        return source.permits() == Permits.INHERITED;
+        return source.permits().areLent();
     }
 
     /** Starts the clock of {@code max-wait}, unless it is running. */

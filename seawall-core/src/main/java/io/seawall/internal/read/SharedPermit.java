@@ -25,6 +25,11 @@ final class SharedPermit implements Permits {
         return share;
     }
 
+    @Override
+    public boolean areLent() {
+        return source.areLent();
+    }
+
     private void announceGrant() {
         List<Share> waiting;
         synchronized (this) {

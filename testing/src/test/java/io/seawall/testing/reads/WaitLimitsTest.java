@@ -125,13 +125,34 @@ class WaitLimitsTest extends SteppedFleet {
     }
 
     @Test
+    void nestedAsynchronousLoadsBorrowThePermitOneAtATime() {
+        SeawallCache<String, String> cache = cache("max-loads=1");
+
+        String value = cache.get(KEY, key -> {
+            SlowRead first = readSlowly(cache, "a");
+            SlowRead second = readSlowly(cache, "b");
+            assertThat(List.of(first.loading, second.loading)).containsExactly(true, false);
+            first.load.complete("1");
+            runBackground();
+            second.load.complete("2");
+            return first.result.getNow("none") + second.result.getNow("none");
+        });
+
+        assertThat(value).isEqualTo("12");
+    }
+
+    @Test
     void aBulkLoadTakesOnePermit() {
         SeawallCache<String, String> cache = cache("max-loads=2");
         List<SlowRead> meanwhile = new ArrayList<>();
 
         cache.getAll(List.of("a", "b", "c"), keys -> {
-            meanwhile.add(readSlowly(cache, "d"));
-            meanwhile.add(readSlowly(cache, "e"));
+            // From another thread, since this one would lend its permit.
+            CompletableFuture.runAsync(() -> {
+                        meanwhile.add(readSlowly(cache, "d"));
+                        meanwhile.add(readSlowly(cache, "e"));
+                    })
+                    .join();
             assertThat(keys).hasSize(3);
             assertThat(meanwhile).extracting(read -> read.loading).containsExactly(true, false);
             return Map.of();
