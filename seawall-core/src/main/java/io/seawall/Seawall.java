@@ -3,8 +3,10 @@ package io.seawall;
 import io.seawall.internal.NodeBuilder;
 import io.seawall.spi.Scheduler;
 import io.seawall.spi.Store;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Executor;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.random.RandomGenerator;
 
@@ -35,6 +37,18 @@ public interface Seawall extends AutoCloseable {
      * @throws SettingsException if any name or value is bad; nothing has changed then
      */
     void reconfigure(Map<String, ?> settings);
+
+    /** Returns the settings and campaigns that the whole fleet shares. */
+    FleetSettings fleetSettings();
+
+    /** As {@link SeawallCache#hotKeys}, over every cache in the fleet. */
+    List<HotKey> hotKeys(int limit);
+
+    /**
+     * Adds a listener that hears of each key that turns hot or cools on this node; {@link HotKey#isHot()} tells which.
+     * Listeners are called in order, one at a time, on one of the node's threads.
+     */
+    void addHotKeyListener(Consumer<HotKey> listener);
 
     /** Reads this node's monotonic clock, for {@link ReadOptions#since}. */
     long nanoTime();

@@ -1,8 +1,11 @@
 package io.seawall;
 
+import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -82,6 +85,39 @@ public interface SeawallCache<K, V> {
 
     /** Invalidates every key of this cache. It walks the whole store, so its time grows with the store's size. */
     void clear();
+
+    /**
+     * Loads the keys that the store lacks or that are due for a reload, in batches of 200 and on this thread, and
+     * fills the replicas and local copies of those that get any. Nodes that preheat the same keys share the loads. A
+     * key that fails is named in the report, and does not stop the others.
+     */
+    PreheatReport<K> preheat(Iterable<? extends K> keys);
+
+    /** As {@link #preheat(Iterable)}, with a report after each batch. */
+    PreheatReport<K> preheat(Iterable<? extends K> keys, Consumer<PreheatReport<K>> progress);
+
+    /**
+     * Makes a key hot on every node for this long from now, however little it is read.
+     *
+     * @throws SeawallException if the store fails
+     */
+    void markHot(K key, Duration duration);
+
+    /**
+     * Ends a key's mark on every node. It stays hot if it is pinned or read enough.
+     *
+     * @throws SeawallException if the store fails
+     */
+    void unmarkHot(K key);
+
+    /** Returns whether this node treats the key as hot. */
+    boolean isHot(K key);
+
+    /**
+     * Returns this cache's hot keys and then its busiest other keys, each group by the fleet's reads. It asks the
+     * store, and goes by this node's own reads if that fails.
+     */
+    List<HotKey> hotKeys(int limit);
 
     /** Returns the settings in force. */
     CacheSettings settings();

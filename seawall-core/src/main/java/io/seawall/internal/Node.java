@@ -1,12 +1,17 @@
 package io.seawall.internal;
 
 import io.seawall.CacheBuilder;
+import io.seawall.FleetSettings;
+import io.seawall.HotKey;
 import io.seawall.Seawall;
 import io.seawall.ValueType;
+import io.seawall.internal.fleet.BoardWatcher;
+import io.seawall.internal.fleet.PlanEditor;
+import io.seawall.internal.fleet.PlanFollower;
 import io.seawall.internal.read.CacheState;
-import io.seawall.internal.settings.Layer;
 import io.seawall.internal.settings.LayeredSettings;
 import io.seawall.internal.support.Environment;
+import io.seawall.internal.support.Futures;
 import io.seawall.spi.Notices;
 import io.seawall.spi.Scheduler;
 import io.seawall.spi.Store;
@@ -16,6 +21,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** A {@link Seawall}: it joins a store, its settings and its caches, and ends them together. */
 final class Node implements Seawall, StoreContext {
@@ -23,6 +30,7 @@ final class Node implements Seawall, StoreContext {
 
     private final Store store;
     private final Environment environment;
+    private final BoardWatcher watcher;
     private final Caches caches;
     private final List<Runnable> shutdown;
     private final AtomicBoolean closed = new AtomicBoolean();
@@ -30,12 +38,16 @@ final class Node implements Seawall, StoreContext {
     Node(Store store, LayeredSettings settings, Environment environment, List<Runnable> shutdown) {
         this.store = store;
         this.environment = environment;
-        this.caches = new Caches(store, settings, environment);
+        this.watcher = new BoardWatcher(store.board(), environment.scheduler());
+        this.caches = new Caches(store, settings, watcher, environment);
+        watcher.addReader(new PlanFollower(environment.scheduler(), caches::override));
         this.shutdown = shutdown;
     }
 
     void open() {
         store.open(this);
+        // The first read should already find the fleet's settings in force, and its hot keys hot.
+        Futures.allEnded(List.of(watcher.start())).join();
         sweepPeriodically();
     }
 
@@ -51,7 +63,22 @@ final class Node implements Seawall, StoreContext {
 
     @Override
     public void reconfigure(Map<String, ?> settings) {
-        caches.reconfigure(Layer.LIVE, settings);
+        caches.reconfigure(settings);
+    }
+
+    @Override
+    public FleetSettings fleetSettings() {
+        return new PlanEditor(watcher, caches::check);
+    }
+
+    @Override
+    public List<HotKey> hotKeys(int limit) {
+        return caches.hotKeys().top(limit, cache -> true);
+    }
+
+    @Override
+    public void addHotKeyListener(Consumer<HotKey> listener) {
+        caches.hotKeys().addListener(Objects.requireNonNull(listener, "listener"));
     }
 
     @Override
@@ -70,6 +97,11 @@ final class Node implements Seawall, StoreContext {
     }
 
     @Override
+    public @Nullable String hotStoreUri() {
+        return caches.settings().hotStoreUri();
+    }
+
+    @Override
     public Scheduler scheduler() {
         return environment.scheduler();
     }
@@ -84,6 +116,7 @@ final class Node implements Seawall, StoreContext {
         if (closed.getAndSet(true)) {
             return;
         }
+        watcher.stop();
         // Bounded, since every command has a deadline.
         caches.close().join();
         store.close();

@@ -3,24 +3,34 @@ package io.seawall.internal;
 import io.seawall.BulkLoader;
 import io.seawall.CacheSettings;
 import io.seawall.CacheStats;
+import io.seawall.HotKey;
 import io.seawall.Loader;
+import io.seawall.PreheatReport;
 import io.seawall.ReadOptions;
 import io.seawall.SeawallCache;
+import io.seawall.internal.hot.HotKeys;
 import io.seawall.internal.read.CacheState;
+import io.seawall.internal.read.Keys;
+import io.seawall.internal.read.Preheater;
 import io.seawall.internal.read.Reader;
 import io.seawall.internal.read.Writer;
 import io.seawall.internal.support.Text;
+import java.time.Duration;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link SeawallCache}: it supplies the cache's own loaders, and leaves the work to a reader and a writer. */
 final class TypedCache<K, V> implements SeawallCache<K, V> {
     private final CacheState state;
+    private final Keys<K> keys;
+    private final HotKeys hotKeys;
     private final Reader<K, V> reader;
     private final Writer<K, V> writer;
     private final @Nullable Loader<K, V> loader;
@@ -28,11 +38,15 @@ final class TypedCache<K, V> implements SeawallCache<K, V> {
 
     TypedCache(
             CacheState state,
+            Keys<K> keys,
+            HotKeys hotKeys,
             Reader<K, V> reader,
             Writer<K, V> writer,
             @Nullable Loader<K, V> loader,
             @Nullable BulkLoader<K, V> bulkLoader) {
         this.state = state;
+        this.keys = keys;
+        this.hotKeys = hotKeys;
         this.reader = reader;
         this.writer = writer;
         this.loader = loader;
@@ -111,6 +125,38 @@ final class TypedCache<K, V> implements SeawallCache<K, V> {
     @Override
     public void clear() {
         writer.clear();
+    }
+
+    @Override
+    public PreheatReport<K> preheat(Iterable<? extends K> keys) {
+        return preheat(keys, report -> {});
+    }
+
+    @Override
+    public PreheatReport<K> preheat(Iterable<? extends K> keys, Consumer<PreheatReport<K>> progress) {
+        return new Preheater<>(reader, ownLoader(), bulkLoader).preheat(keys, progress);
+    }
+
+    @Override
+    public void markHot(K key, Duration duration) {
+        state.checkOpen();
+        hotKeys.mark(keys.entryOf(key), duration);
+    }
+
+    @Override
+    public void unmarkHot(K key) {
+        state.checkOpen();
+        hotKeys.unmark(keys.entryOf(key));
+    }
+
+    @Override
+    public boolean isHot(K key) {
+        return hotKeys.isHot(keys.entryOf(key));
+    }
+
+    @Override
+    public List<HotKey> hotKeys(int limit) {
+        return hotKeys.top(limit, name()::equals);
     }
 
     @Override

@@ -10,6 +10,7 @@ import io.seawall.internal.codec.JsonCodec;
 import io.seawall.internal.codec.KeyFormat;
 import io.seawall.internal.read.CacheState;
 import io.seawall.internal.read.Keys;
+import io.seawall.internal.read.Preheater;
 import io.seawall.internal.read.Reader;
 import io.seawall.internal.read.Values;
 import io.seawall.internal.read.Writer;
@@ -27,7 +28,6 @@ final class TypedCacheBuilder<K, V> implements CacheBuilder<K, V> {
 
     private final Caches caches;
     private final Keys<K> keys;
-    private final Class<K> keyType;
     private final Type valueType;
     private @Nullable Codec<V> codec;
     private @Nullable Function<? super V, Duration> ttl;
@@ -40,8 +40,7 @@ final class TypedCacheBuilder<K, V> implements CacheBuilder<K, V> {
                     + " characters and cannot be blank, so " + Text.quote(name) + " will not do");
         }
         this.caches = caches;
-        this.keys = new Keys<>(name, KeyFormat.of(keyType));
-        this.keyType = keyType;
+        this.keys = new Keys<>(name, keyType, KeyFormat.of(keyType));
         this.valueType = Objects.requireNonNull(valueType, "valueType");
     }
 
@@ -82,13 +81,13 @@ final class TypedCacheBuilder<K, V> implements CacheBuilder<K, V> {
 
     private SeawallCache<K, V> buildWith(@Nullable Loader<K, V> loader) {
         Codec<V> chosen = codec != null ? codec : JsonCodec.of(valueType);
-        CacheState state = caches.open(keys.cache(), keyType);
+        CacheState state = caches.open(keys);
         Values<V> values = new Values<>(state, chosen, Immutability.isDeep(valueType), ttl);
+        Reader<K, V> reader = new Reader<>(state, keys, values, fallback);
+        if (loader != null) {
+            state.pins().loadWith(new Preheater<>(reader, loader, bulkLoader));
+        }
         return new TypedCache<>(
-                state,
-                new Reader<>(state, keys, values, fallback),
-                new Writer<>(state, keys, values),
-                loader,
-                bulkLoader);
+                state, keys, caches.hotKeys(), reader, new Writer<>(state, keys, values), loader, bulkLoader);
     }
 }

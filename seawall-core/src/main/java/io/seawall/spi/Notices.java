@@ -15,6 +15,9 @@ public interface Notices {
     /** The cache was cleared. */
     void cleared(String cache);
 
+    /** Something on the board has changed. */
+    void boardChanged();
+
     /** The subscription was established or lost. It counts as lost until this is first called. */
     void subscribed(boolean subscribed);
 }

@@ -82,6 +82,13 @@ public interface Store extends AutoCloseable {
     /** Removes each entry of the cache that exists when it is called, with its lease, then sends {@code cleared}. */
     CompletableFuture<Void> clear(String cache);
 
+    /** Returns the fleet's board. It may be asked for before {@link #open}, as may the tally and the replicas. */
+    Board board();
+
+    Tally tally();
+
+    Replicas replicas();
+
     /** Releases every thread and connection. It may be called twice, or without {@link #open}. */
     @Override
     void close();

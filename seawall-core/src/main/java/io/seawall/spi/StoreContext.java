@@ -1,6 +1,7 @@
 package io.seawall.spi;
 
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
 /** What a node gives its store. */
 public interface StoreContext {
@@ -10,6 +11,10 @@ public interface StoreContext {
 
     /** Returns the deadline for each command. It may change while the node runs. */
     Duration timeout();
+
+    /** Returns the second Redis that replicas live on, or null if there is none. */
+    @Nullable
+    String hotStoreUri();
 
     /** Returns the clock that every time passed to or from the store is on. */
     Scheduler scheduler();

@@ -76,14 +76,18 @@ final class Connection {
     /** Runs a script on a key, and learns from the time that its reply starts with. */
     CompletableFuture<List<Object>> run(Script script, byte[] key, Consumer<CommandArgs<byte[], byte[]>> arguments) {
         long sentAt = clock.nodeNow();
+        return evaluate(script, key, arguments).thenApply(reply -> {
+            clock.learn(sentAt, (Long) reply.get(0));
+            return reply;
+        });
+    }
+
+    CompletableFuture<List<Object>> evaluate(
+            Script script, byte[] key, Consumer<CommandArgs<byte[], byte[]>> arguments) {
         return evaluate(CommandType.EVALSHA, script.digest(), key, arguments)
                 .exceptionallyCompose(failure -> Futures.errorReply(failure).startsWith("NOSCRIPT")
                         ? evaluate(CommandType.EVAL, script.source(), key, arguments)
-                        : CompletableFuture.failedFuture(failure))
-                .thenApply(reply -> {
-                    clock.learn(sentAt, (Long) reply.get(0));
-                    return reply;
-                });
+                        : CompletableFuture.failedFuture(failure));
     }
 
     /** Sends a command whose reply is a string, or null. */

@@ -10,7 +10,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The names that a namespace uses in Redis. An entry's key is {@code namespace:sw1:cache:text}.
+ * The names that a namespace uses in Redis. An entry's key is {@code namespace:sw1:cache:text}; the keys of
+ * other things start with {@code namespace:sw1-}.
  *
  * <p>Text stays as it is, but for percent escapes: of colons before the last part, of braces, which a cluster would
  * take for a hash tag, and of the percent sign. Half a surrogate pair has no UTF-8 form, and becomes {@code %uD800}.
@@ -23,9 +24,11 @@ final class KeyLayout {
     private static final HexFormat HEX = HexFormat.of().withUpperCase();
 
     private final String prefix;
+    private final String otherPrefix;
 
     KeyLayout(String namespace) {
         this.prefix = escape(namespace, true) + ':' + VERSION + ':';
+        this.otherPrefix = escape(namespace, true) + ':' + VERSION + '-';
     }
 
     byte[] keyOf(EntryKey key) {
@@ -49,6 +52,20 @@ final class KeyLayout {
     byte[] patternOf(String cache) {
         String start = prefix + escape(cache, true) + ':';
         return (GLOB_SYNTAX.matcher(start).replaceAll("\\\\$0") + '*').getBytes(UTF_8);
+    }
+
+    byte[] boardOf(String section) {
+        return (otherPrefix + "board:" + section).getBytes(UTF_8);
+    }
+
+    byte[] tallyOf(int table) {
+        return (otherPrefix + "tally:" + table).getBytes(UTF_8);
+    }
+
+    byte[] replicaOf(EntryKey key, String hashTag) {
+        return (otherPrefix + "replica:{" + hashTag + "}:" + escape(key.cache(), true) + ':'
+                        + escape(key.text(), false))
+                .getBytes(UTF_8);
     }
 
     /** Returns the channel for notices. It names the database, because a server's databases share their channels. */

@@ -10,13 +10,14 @@ import java.util.concurrent.CompletableFuture;
 
 /**
  * A namespace's notices, as one store sends and hears them. A notice is a letter for its kind, eight bytes that name
- * its sender, and a Redis key; for a cleared cache, that of the empty text.
+ * its sender, and a Redis key; for a cleared cache, that of the empty text; for the board, none.
  */
 final class NoticeChannel {
 
     private static final byte CHANGED = 'C';
     private static final byte LEASE_ENDED = 'L';
     private static final byte CLEARED = 'X';
+    private static final byte BOARD_CHANGED = 'B';
     private static final int KEY_AT = 1 + Long.BYTES;
 
     private final KeyLayout layout;
@@ -38,6 +39,10 @@ final class NoticeChannel {
         return args.add(name).add(sender);
     }
 
+    byte[] boardChanged() {
+        return ByteBuffer.allocate(KEY_AT).put(BOARD_CHANGED).put(sender).array();
+    }
+
     /** Tells the other nodes that a cache was cleared. Like any notice it may be lost, so the future never fails. */
     CompletableFuture<Void> announceCleared(Router router, String cache) {
         byte[] key = layout.keyOf(new EntryKey(cache, ""));
@@ -56,6 +61,10 @@ final class NoticeChannel {
     /** Passes a notice on, unless it is damaged or this store's own. */
     void deliver(byte[] notice, Notices listener) {
         if (notice.length < KEY_AT || Arrays.equals(notice, 1, KEY_AT, sender, 0, sender.length)) {
+            return;
+        }
+        if (notice[0] == BOARD_CHANGED && notice.length == KEY_AT) {
+            listener.boardChanged();
             return;
         }
         EntryKey key = layout.parse(Arrays.copyOfRange(notice, KEY_AT, notice.length));

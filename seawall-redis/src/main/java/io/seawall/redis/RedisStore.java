@@ -2,13 +2,16 @@ package io.seawall.redis;
 
 import io.lettuce.core.RedisURI;
 import io.seawall.SettingsException;
+import io.seawall.spi.Board;
 import io.seawall.spi.Entry;
 import io.seawall.spi.EntryKey;
 import io.seawall.spi.Lease;
 import io.seawall.spi.Lifetime;
 import io.seawall.spi.Payload;
+import io.seawall.spi.Replicas;
 import io.seawall.spi.Store;
 import io.seawall.spi.StoreContext;
+import io.seawall.spi.Tally;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -71,14 +74,22 @@ public final class RedisStore implements Store {
         if (parts != null || closed) {
             throw new IllegalStateException("This store has been used. Call RedisStore.connect once for each node.");
         }
+        String hotStore = context.hotStoreUri();
+        RedisURI hotUri = hotStore == null ? null : RedisUris.copy(RedisUris.parse(hotStore), Client.UPKEEP_TIMEOUT);
         KeyLayout layout = new KeyLayout(context.namespace());
         NoticeChannel channel = new NoticeChannel(layout, uri.getDatabase(), new SecureRandom().nextLong());
         Client client = new Client();
         Topology topology = new Topology(client, uri, layout, context.scheduler()::nanoTime);
         Router router = new Router(client, topology, context::timeout);
-        parts = new Parts(context, layout, channel, client, topology, router, new Entries(router, channel));
+        Topology replicaTopology =
+                hotUri == null ? topology : new Topology(client, hotUri, layout, context.scheduler()::nanoTime);
+        Router replicaRouter = new Router(client, replicaTopology, context::timeout);
+        Entries entries = new Entries(router, channel);
+        parts = new Parts(context, layout, channel, client, topology, router, entries, replicaTopology, replicaRouter);
         return CompletableFuture.allOf(
-                topology.start(), new Subscription(client, topology, channel, context.notices()).start());
+                topology.start(),
+                hotUri == null ? CompletableFuture.completedFuture(null) : replicaTopology.start(),
+                new Subscription(client, topology, channel, context.notices()).start());
     }
 
     @Override
@@ -88,7 +99,7 @@ public final class RedisStore implements Store {
 
     @Override
     public List<CompletableFuture<Entry>> readAll(List<EntryKey> keys) {
-        if (parts().topology.isCluster()) {
+        if (parts().topology().isCluster()) {
             return keys.stream().map(this::read).toList();
         }
         List<CompletableFuture<Entry>> replies = new ArrayList<>(keys.size());
@@ -136,7 +147,7 @@ public final class RedisStore implements Store {
 
     @Override
     public CompletableFuture<Void> put(EntryKey key, long id, Payload payload, Lifetime lifetime, long settle) {
-        StoreContext context = parts().context;
+        StoreContext context = parts().context();
         long deadline = context.scheduler().nanoTime() + context.timeout().toNanos();
         return entries().put(keyOf(key), id, payload, lifetime, settle, deadline);
     }
@@ -144,9 +155,28 @@ public final class RedisStore implements Store {
     @Override
     public CompletableFuture<Void> clear(String cache) {
         Parts open = parts();
-        return new Sweep(open.client, open.topology, open.router, open.layout.patternOf(cache))
+        return new Sweep(
+                        open.client(),
+                        open.topology(),
+                        open.router(),
+                        open.layout().patternOf(cache))
                 .run()
-                .thenCompose(swept -> open.channel.announceCleared(open.router, cache));
+                .thenCompose(swept -> open.channel().announceCleared(open.router(), cache));
+    }
+
+    @Override
+    public Board board() {
+        return new RedisBoard(this::parts);
+    }
+
+    @Override
+    public Tally tally() {
+        return new RedisTally(this::parts);
+    }
+
+    @Override
+    public Replicas replicas() {
+        return new RedisReplicas(this::parts);
     }
 
     @Override
@@ -157,7 +187,7 @@ public final class RedisStore implements Store {
             closed = true;
         }
         if (open != null) {
-            open.client.close();
+            open.client().close();
         }
     }
 
@@ -167,11 +197,11 @@ public final class RedisStore implements Store {
     }
 
     private byte[] keyOf(EntryKey key) {
-        return parts().layout.keyOf(key);
+        return parts().layout().keyOf(key);
     }
 
     private Entries entries() {
-        return parts().entries;
+        return parts().entries();
     }
 
     private Parts parts() {
@@ -181,14 +211,4 @@ public final class RedisStore implements Store {
         }
         return open;
     }
-
-    /** What exists once the store is open. */
-    private record Parts(
-            StoreContext context,
-            KeyLayout layout,
-            NoticeChannel channel,
-            Client client,
-            Topology topology,
-            Router router,
-            Entries entries) {}
 }

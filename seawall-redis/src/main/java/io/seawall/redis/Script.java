@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.MICROSECONDS;
 
 import io.lettuce.core.codec.Base16;
 import io.seawall.CacheSettings;
+import io.seawall.spi.Board;
 import io.seawall.spi.Lease;
 import io.seawall.spi.Store;
 import java.io.IOException;
@@ -15,27 +16,30 @@ import java.util.Locale;
 import java.util.Objects;
 
 /**
- * The Lua scripts. Each is the file of its name after {@code prelude.lua}, touches one key, and replies with a list
- * that starts with the server's time.
+ * The Lua scripts. Each is the file of its name, and touches one key. Those on an entry come after
+ * {@code prelude.lua}. All but the tally reply with a list that starts with the server's time.
  */
 enum Script {
-    ACQUIRE,
-    RENEW,
-    FILL,
-    RELEASE,
-    INVALIDATE,
-    PUT;
+    ACQUIRE(true),
+    RENEW(true),
+    FILL(true),
+    RELEASE(true),
+    INVALIDATE(true),
+    PUT(true),
+    POST(false),
+    TALLY(false);
 
     private final String source;
     private final String digest;
 
-    Script() {
+    Script(boolean onEntry) {
         source = define("TERM", Lease.TERM)
                 + define("FIRST_BACKOFF", Lease.FIRST_BACKOFF)
                 + define("LONGEST_PAUSE", Lease.LONGEST_PAUSE)
                 + define("CHANGE_MEMORY", Store.CHANGE_MEMORY)
                 + define("FOREVER", CacheSettings.FOREVER)
-                + read("prelude.lua")
+                + ("local MAX_POSTS = " + Board.MAX_POSTS + "\n")
+                + (onEntry ? read("prelude.lua") : "")
                 + read(name().toLowerCase(Locale.ROOT) + ".lua");
         digest = Base16.digest(source.getBytes(UTF_8));
     }

@@ -5,8 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.lettuce.core.cluster.SlotHash;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Which primary has which keys, at one moment. */
@@ -16,6 +19,7 @@ final class SlotMap {
     private final @Nullable Server[] owners;
 
     private final List<Server> primaries;
+    private final Map<Server, String> tags = new ConcurrentHashMap<>();
 
     private SlotMap(@Nullable Server[] owners) {
         this.owners = owners;
@@ -56,6 +60,17 @@ final class SlotMap {
 
     List<Server> primaries() {
         return primaries;
+    }
+
+    /** Returns the least number that, as a hash tag, puts a key on this primary. Every node finds the same. */
+    String tagOf(Server primary) {
+        return tags.computeIfAbsent(
+                primary,
+                wanted -> IntStream.iterate(0, number -> number + 1)
+                        .mapToObj(Integer::toString)
+                        .filter(tag -> wanted.equals(ownerOf(tag.getBytes(UTF_8))))
+                        .findFirst()
+                        .orElseThrow());
     }
 
     boolean coversEveryKey() {

@@ -62,6 +62,12 @@ final class Topology {
         return known;
     }
 
+    /** Returns how many primaries there are, or zero if Redis has never been reached. */
+    int primaryCount() {
+        SlotMap known = slots;
+        return known == null ? 0 : known.primaries().size();
+    }
+
     boolean isCluster() {
         SlotMap known = slots;
         return known != null && known.isCluster();

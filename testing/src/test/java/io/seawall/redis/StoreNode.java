@@ -130,6 +130,14 @@ final class StoreNode implements StoreContext, Scheduler, Notices, AutoCloseable
     }
 
     @Override
+    public void boardChanged() {}
+
+    @Override
+    public String hotStoreUri() {
+        return null;
+    }
+
+    @Override
     public void subscribed(boolean subscribed) {
         subscriptions.add(subscribed);
     }

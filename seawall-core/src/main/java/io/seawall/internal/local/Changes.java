@@ -1,33 +1,34 @@
 package io.seawall.internal.local;
 
 import io.seawall.spi.EntryKey;
-import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.concurrent.atomic.AtomicLongArray;
 
 /**
- * Counts the changes that this node knows of, by key hash. A copy remembers its key's count from before the command
- * that confirmed it, and is dead once the count moves; so a late reply cannot outlive a change. Keys that share a slot
- * only cost each other a read.
+ * The time of the last change that this node knows of, by key hash; zero for none. A copy remembers its key's from
+ * before the command that confirmed it, and is dead once that moves; so a late reply cannot outlive a change. Keys that
+ * share a slot only cost each other a read.
  */
 final class Changes {
-    private static final int SLOT_BITS = 14;
+    private static final int SLOT_BITS = 13;
 
-    private final AtomicIntegerArray counts = new AtomicIntegerArray(1 << SLOT_BITS);
+    private final AtomicLongArray times = new AtomicLongArray(1 << SLOT_BITS);
 
     static int slotOf(EntryKey key) {
         return (key.text().hashCode() * 0x9E3779B9) >>> (Integer.SIZE - SLOT_BITS);
     }
 
-    int count(int slot) {
-        return counts.get(slot);
+    long last(int slot) {
+        return times.get(slot);
     }
 
-    void record(EntryKey key) {
-        counts.incrementAndGet(slotOf(key));
+    void record(int slot, long now) {
+        // It moves even if the clock has not.
+        times.accumulateAndGet(slot, now, (last, time) -> Math.max(last + 1, time));
     }
 
-    void recordForAllKeys() {
-        for (int slot = 0; slot < counts.length(); slot++) {
-            counts.incrementAndGet(slot);
+    void recordForAllKeys(long now) {
+        for (int slot = 0; slot < times.length(); slot++) {
+            record(slot, now);
         }
     }
 }

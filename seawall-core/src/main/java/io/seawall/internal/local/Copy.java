@@ -2,6 +2,7 @@ package io.seawall.internal.local;
 
 import io.seawall.spi.Entry;
 import java.time.Duration;
+import java.util.random.RandomGenerator;
 
 /** A value, and the moment until which this node trusts it. Its readers keep it alive by doing its chores. */
 public final class Copy {
@@ -9,6 +10,9 @@ public final class Copy {
 
     /** How soon another reader tries a reload that has not replaced this copy. */
     private static final long RELOAD_RETRY = Duration.ofMillis(100).toNanos();
+
+    private static final int SAMPLES_PER_DOUBLING = 16;
+    private static final int MOST_READS_PER_SAMPLE = 1 << 16;
 
     /** What one reader does for all the others. */
     public enum Chore {
@@ -24,7 +28,7 @@ public final class Copy {
     private final long valueId;
     private final Content content;
     private final int slot;
-    private final int changes;
+    private final long lastChange;
     private final long freshUntil;
     private final long servableUntil;
 
@@ -35,12 +39,16 @@ public final class Copy {
     private long reloadAt;
     private boolean storeFailed;
 
+    // Racy on purpose: any value of them gives an unbiased count, and they are written only when a read is sampled.
+    private int readsPerSample = 1;
+    private int samples;
+
     Copy(CacheKey key, long valueId, Content content, Stamp stamp, Deadlines deadlines) {
         this.key = key;
         this.valueId = valueId;
         this.content = content;
         this.slot = stamp.slot();
-        this.changes = stamp.changes();
+        this.lastChange = stamp.lastChange();
         this.freshUntil = deadlines.freshUntil();
         this.servableUntil = deadlines.servableUntil();
         this.reloadAt = deadlines.reloadAt();
@@ -75,6 +83,22 @@ public final class Copy {
         return now < trustedUntil;
     }
 
+    /**
+     * Returns how many reads this one should count for, mostly zero. A quiet copy counts every read and a busy one
+     * ever fewer, so threads do not contend for a counter.
+     */
+    public int sampleRead(RandomGenerator random) {
+        int weight = readsPerSample;
+        if (weight > 1 && (random.nextLong() & (weight - 1)) != 0) {
+            return 0;
+        }
+        if (++samples >= SAMPLES_PER_DOUBLING) {
+            samples = 0;
+            readsPerSample = Math.min(2 * weight, MOST_READS_PER_SAMPLE);
+        }
+        return weight;
+    }
+
     /** Takes the chore that is due, so that no other reader does it too. */
     public synchronized Chore takeChore(long now, boolean canLoad) {
         Chore chore = Chore.NONE;
@@ -104,6 +128,8 @@ public final class Copy {
             // Early enough that a command can time out and a load still finish in what remains.
             confirmAt = until == servableUntil ? NOT_DUE : from + span / 5 * 2;
             storeFailed = false;
+            readsPerSample = Math.max(1, readsPerSample / (samples < SAMPLES_PER_DOUBLING / 4 ? 4 : 2));
+            samples = 0;
             updateQuietUntil();
         }
     }
@@ -115,7 +141,7 @@ public final class Copy {
     }
 
     boolean predatesChange(Changes known) {
-        return known.count(slot) != changes;
+        return known.last(slot) != lastChange;
     }
 
     private void updateQuietUntil() {

@@ -33,11 +33,16 @@ public final class LocalCopies {
     /** Call it before sending the command, or starting the load, whose answer may become a copy. */
     public Stamp stamp(EntryKey key) {
         int slot = Changes.slotOf(key);
-        return new Stamp(clock.nanoTime(), slot, changes.count(slot));
+        return new Stamp(clock.nanoTime(), slot, changes.last(slot));
     }
 
     public boolean hasChangedSince(Stamp stamp) {
-        return changes.count(stamp.slot()) != stamp.changes();
+        return changes.last(stamp.slot()) != stamp.lastChange();
+    }
+
+    public boolean hasChangedWithin(EntryKey key, long span) {
+        long last = changes.last(Changes.slotOf(key));
+        return last != 0 && clock.nanoTime() - last < span;
     }
 
     /** Makes or extends a copy of a value that the store showed as current, and trusts it for {@code maxLag}. */
@@ -75,12 +80,12 @@ public final class LocalCopies {
 
     /** Ends the key's copy, and any that a command already sent would make. */
     public void changed(EntryKey key) {
-        changes.record(key);
+        changes.record(Changes.slotOf(key), clock.nanoTime());
     }
 
     /** As {@link #changed}, for every key. */
     public void allChanged() {
-        changes.recordForAllKeys();
+        changes.recordForAllKeys(clock.nanoTime());
         copies.invalidateAll();
     }
 

@@ -4,7 +4,7 @@ package io.seawall.internal.local;
  * What a node knew just before it asked the store or the origin about a key. The answer is no younger than this.
  *
  * @param time when it asked
- * @param slot where the key's changes are counted
- * @param changes the count then
+ * @param slot where the key's changes are recorded
+ * @param lastChange the last one that it knew of then
  */
-public record Stamp(long time, int slot, int changes) {}
+public record Stamp(long time, int slot, long lastChange) {}

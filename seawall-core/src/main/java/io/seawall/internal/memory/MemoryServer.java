@@ -3,6 +3,7 @@ package io.seawall.internal.memory;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.Expiry;
 import io.seawall.internal.memory.EntryState.Step;
+import io.seawall.internal.support.SlidingCounts;
 import io.seawall.spi.EntryKey;
 import io.seawall.spi.Notices;
 import io.seawall.spi.Payload;
@@ -11,7 +12,9 @@ import io.seawall.spi.Store;
 import io.seawall.spi.StoreContext;
 import io.seawall.spi.StoredValue;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
@@ -24,11 +27,15 @@ import java.util.function.Consumer;
 public final class MemoryServer {
     private static final long CAPACITY = 256L << 20;
     private static final int ENTRY_OVERHEAD = 384;
+    private static final int TALLY_SLOTS = 16_384;
 
     private final Scheduler clock;
     private final long capacity;
     private final ConcurrentMap<Address, EntryState> entries;
     private final List<StoreContext> subscribers = new CopyOnWriteArrayList<>();
+    private final ConcurrentMap<List<String>, MemoryBoard> boards = new ConcurrentHashMap<>();
+    private final ConcurrentMap<String, SlidingCounts> tallies = new ConcurrentHashMap<>();
+    private final Instant epoch;
 
     /** Makes an empty server whose entries expire by this clock. */
     public MemoryServer(Scheduler clock) {
@@ -38,6 +45,7 @@ public final class MemoryServer {
     MemoryServer(Scheduler clock, long capacity) {
         this.clock = clock;
         this.capacity = capacity;
+        this.epoch = Instant.now().minusNanos(clock.nanoTime());
         this.entries = Caffeine.newBuilder()
                 .executor(Runnable::run)
                 .ticker(clock::nanoTime)
@@ -56,6 +64,19 @@ public final class MemoryServer {
 
     Scheduler clock() {
         return clock;
+    }
+
+    /** Returns this server's wall clock, which starts at the real time and then follows its scheduler. */
+    public Instant now() {
+        return epoch.plusNanos(clock.nanoTime());
+    }
+
+    MemoryBoard board(StoreContext node, String section) {
+        return boards.computeIfAbsent(List.of(node.namespace(), section), name -> new MemoryBoard());
+    }
+
+    SlidingCounts tally(StoreContext node) {
+        return tallies.computeIfAbsent(node.namespace(), name -> new SlidingCounts(TALLY_SLOTS));
     }
 
     void subscribe(StoreContext node) {
@@ -99,7 +120,7 @@ public final class MemoryServer {
         tellOthers(node, notices -> notices.cleared(cache));
     }
 
-    private void tellOthers(StoreContext sender, Consumer<Notices> notice) {
+    void tellOthers(StoreContext sender, Consumer<Notices> notice) {
         for (StoreContext node : subscribers) {
             if (node != sender && node.namespace().equals(sender.namespace())) {
                 notice.accept(node.notices());

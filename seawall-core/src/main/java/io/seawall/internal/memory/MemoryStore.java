@@ -2,15 +2,18 @@ package io.seawall.internal.memory;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import io.seawall.spi.Board;
 import io.seawall.spi.Entry;
 import io.seawall.spi.EntryKey;
 import io.seawall.spi.Lease;
 import io.seawall.spi.Lifetime;
 import io.seawall.spi.Payload;
+import io.seawall.spi.Replicas;
 import io.seawall.spi.Scheduler;
 import io.seawall.spi.Store;
 import io.seawall.spi.StoreContext;
 import io.seawall.spi.StoredValue;
+import io.seawall.spi.Tally;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
@@ -97,6 +100,34 @@ final class MemoryStore implements Store {
     }
 
     @Override
+    public Board board() {
+        return new MemoryBoardAccess(server, this);
+    }
+
+    @Override
+    public Tally tally() {
+        return new Tally() {
+            @Override
+            public CompletableFuture<long[]> add(List<Count> counts) {
+                return call(node -> counts.stream()
+                        .mapToLong(count ->
+                                server.tally(node).add(count, server.clock().nanoTime()))
+                        .toArray());
+            }
+
+            @Override
+            public CompletableFuture<List<Count>> sums() {
+                return call(node -> server.tally(node).sums(server.clock().nanoTime()));
+            }
+        };
+    }
+
+    @Override
+    public Replicas replicas() {
+        return Replicas.NONE;
+    }
+
+    @Override
     public void close() {
         StoreContext node = context;
         context = null;
@@ -109,11 +140,11 @@ final class MemoryStore implements Store {
         return call(node -> server.update(node, key, transition)).thenAccept(next -> {});
     }
 
-    private <T> CompletableFuture<T> call(Function<StoreContext, T> command) {
+    <T> CompletableFuture<T> call(Function<StoreContext, T> command) {
         StoreContext node = context;
         return node == null
                 ? CompletableFuture.failedFuture(new IllegalStateException("The store is not open"))
-                : completedFuture(command.apply(node));
+                : completedFuture(node).thenApply(command);
     }
 
     private Entry show(StoreContext node, EntryState state, boolean withPayload) {

@@ -74,7 +74,7 @@ final class BulkRead<K, V> {
         List<EntryKey> entries = new ArrayList<>(reads.size());
         List<Stamp> stamps = new ArrayList<>(reads.size());
         for (Read<K, V> read : reads) {
-            if (!read.tryCopy(Kind.GET)) {
+            if (!read.tryCopy(Kind.GET) && !read.tryReplica(Kind.GET)) {
                 missed.add(read);
                 entries.add(read.id.entry());
                 stamps.add(cache.copies().stamp(read.id.entry()));

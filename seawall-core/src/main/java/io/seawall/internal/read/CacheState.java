@@ -2,6 +2,7 @@ package io.seawall.internal.read;
 
 import io.seawall.CacheSettings;
 import io.seawall.CacheStats;
+import io.seawall.internal.hot.HotKeys;
 import io.seawall.internal.local.CacheKey;
 import io.seawall.internal.local.Content;
 import io.seawall.internal.local.Copy;
@@ -32,14 +33,23 @@ public final class CacheState {
     private final Home home;
     private final LocalCopies copies;
     private final PermitPool permits;
+    private final HotKeys hotKeys;
+    private final ReplicaReads replicas;
+    private final Pins pins;
     private final Nesting nesting;
     private final Map<String, Flight> flights = new ConcurrentHashMap<>();
 
-    private volatile Policy policy;
+    private volatile Policies policies;
     private volatile boolean subscribed;
     private volatile boolean closed;
 
-    public CacheState(String name, CacheSettings settings, Store store, Environment environment) {
+    private record Policies(Policy quiet, Policy hot) {
+        Policies(CacheSettings settings) {
+            this(Policy.ofQuietKey(settings), Policy.ofHotKey(settings));
+        }
+    }
+
+    public CacheState(String name, CacheSettings settings, Store store, HotKeys hotKeys, Environment environment) {
         this.name = name;
         this.environment = environment;
         this.nesting = new Nesting(environment.scheduler());
@@ -47,7 +57,10 @@ public final class CacheState {
         this.home = new Home(name, store, counters);
         this.copies = new LocalCopies(environment.scheduler(), settings.localSize());
         this.permits = new PermitPool(environment.scheduler(), settings.maxLoads());
-        this.policy = Policy.ofQuietKey(settings);
+        this.policies = new Policies(settings);
+        this.hotKeys = hotKeys;
+        this.replicas = new ReplicaReads(this, store.replicas());
+        this.pins = new Pins(this, environment.scheduler());
     }
 
     public String name() {
@@ -55,7 +68,11 @@ public final class CacheState {
     }
 
     public CacheSettings settings() {
-        return policy.settings();
+        return policies.quiet.settings();
+    }
+
+    public Pins pins() {
+        return pins;
     }
 
     public CacheStats stats() {
@@ -66,7 +83,7 @@ public final class CacheState {
         if (settings.equals(settings())) {
             return;
         }
-        policy = Policy.ofQuietKey(settings);
+        policies = new Policies(settings);
         permits.resize(settings.maxLoads());
         copies.resize(settings.localSize());
         // Their deadlines and their sharing came from the old settings.
@@ -77,11 +94,20 @@ public final class CacheState {
     public void changed(EntryKey key) {
         copies.changed(key);
         wake(key);
+        pins.changed(key);
+    }
+
+    /** Ends a copy that was made under the policy that a key has just left. */
+    public void heatChanged(EntryKey key, boolean hot) {
+        if (!hot || policies.quiet.keepsCopy()) {
+            copies.changed(key);
+        }
     }
 
     public void cleared() {
         copies.allChanged();
         flights.values().forEach(Flight::wake);
+        pins.allChanged();
     }
 
     public void wake(EntryKey key) {
@@ -111,7 +137,11 @@ public final class CacheState {
         return home.close();
     }
 
-    void checkOpen() {
+    boolean isClosed() {
+        return closed;
+    }
+
+    public void checkOpen() {
         if (closed) {
             throw closedException();
         }
@@ -183,7 +213,25 @@ public final class CacheState {
     }
 
     Policy policyOf(EntryKey key) {
-        return policy;
+        Policies current = policies;
+        return hotKeys.isHot(key) ? current.hot : current.quiet;
+    }
+
+    void countReads(EntryKey key, int reads) {
+        hotKeys.count(key, reads, settings().hot());
+    }
+
+    /** Counts a local hit, towards the cache's statistics and the key's heat. */
+    void countHit(Copy copy) {
+        counters.localHits.increment();
+        int reads = copy.sampleRead(environment.random());
+        if (reads > 0) {
+            countReads(copy.key().entry(), reads);
+        }
+    }
+
+    ReplicaReads replicas() {
+        return replicas;
     }
 
     Environment environment() {
@@ -210,7 +258,7 @@ public final class CacheState {
         return nesting;
     }
 
-    private long maxLag() {
+    long maxLag() {
         long configured = settings().maxLag().toNanos();
         return subscribed ? configured : Math.min(configured, MAX_LAG_WITHOUT_NOTICES);
     }

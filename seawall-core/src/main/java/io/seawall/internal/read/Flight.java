@@ -130,7 +130,7 @@ final class Flight {
         if (waiters.isEmpty()) {
             rest();
         } else if (lease.state() == Lease.State.WAIVED
-                || !(policy().waitsForOtherNodes() || waiters.has(Kind.REFRESH))) {
+                || !(policy().waitsForOtherNodes() || waiters.has(Kind.REFRESH) || waiters.has(Kind.WARM))) {
             loadWithoutLease(Load.Kind.UNLEASED);
         } else if (lease.state() == Lease.State.HELD && !store.holderKnowsOfWait()) {
             // It will be refused, but it makes the holder send a notice.

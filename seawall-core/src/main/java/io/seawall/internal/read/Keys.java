@@ -6,9 +6,9 @@ import io.seawall.spi.EntryKey;
 import java.util.Objects;
 
 /** Gives a cache's keys their names in the store and among the local copies. */
-public record Keys<K>(String cache, KeyFormat<K> format) {
+public record Keys<K>(String cache, Class<K> type, KeyFormat<K> format) {
 
-    EntryKey entryOf(K key) {
+    public EntryKey entryOf(K key) {
         return new EntryKey(cache, format.text(Objects.requireNonNull(key, "A cache key cannot be null")));
     }
 

@@ -13,8 +13,9 @@ import java.time.Duration;
  * @param strategy never {@code AUTO}
  * @param maxStale in nanoseconds
  * @param keepsCopy whether the key gets a local copy
+ * @param replicas how many replicas it gets
  */
-record Policy(CacheSettings settings, Strategy strategy, long maxStale, boolean keepsCopy) {
+record Policy(CacheSettings settings, Strategy strategy, long maxStale, boolean keepsCopy, int replicas) {
     private static final long SHORTEST_TTL = Duration.ofMillis(1).toNanos();
 
     static Policy ofQuietKey(CacheSettings settings) {
@@ -22,7 +23,18 @@ record Policy(CacheSettings settings, Strategy strategy, long maxStale, boolean 
                 settings,
                 settings.strategy() == Strategy.AUTO ? Strategy.MUTEX : settings.strategy(),
                 settings.maxStale().toNanos(),
-                allowsCopies(settings) && settings.local() == CacheSettings.Local.ALL);
+                allowsCopies(settings) && settings.local() == CacheSettings.Local.ALL,
+                0);
+    }
+
+    static Policy ofHotKey(CacheSettings settings) {
+        CacheSettings.Hot hot = settings.hot();
+        return new Policy(
+                settings,
+                hot.strategy(),
+                hot.maxStale().toNanos(),
+                allowsCopies(settings),
+                settings.maxLag().isZero() ? 0 : hot.replicas());
     }
 
     /** While the store is out of reach every key gets a copy, unless the settings forbid copies outright. */

@@ -42,21 +42,12 @@ final class Read<K, V> {
         this.caller = caller;
     }
 
-    void get() {
-        if (!tryCopy(Kind.GET)) {
-            join(Kind.GET, Hint.NONE, null);
+    /** Reads the local copy, else a replica, else home. */
+    void start(Kind kind) {
+        counted = kind == Kind.REFRESH;
+        if (kind == Kind.REFRESH || (!tryCopy(kind) && !tryReplica(kind))) {
+            join(kind, Hint.NONE, null);
         }
-    }
-
-    void peek() {
-        if (!tryCopy(Kind.PEEK)) {
-            join(Kind.PEEK, Hint.NONE, null);
-        }
-    }
-
-    void refresh() {
-        counted = true;
-        join(Kind.REFRESH, Hint.NONE, null);
     }
 
     /** Goes on from a reply that a bulk read got for this key; null if the store failed. */
@@ -72,8 +63,34 @@ final class Read<K, V> {
         }
     }
 
-    /** Serves the local copy if there is a trusted one, and does its chore. */
+    /** Serves the local copy if there is a trusted one, and counts the read either way. */
     boolean tryCopy(Kind kind) {
+        boolean served = serveCopy(kind);
+        if (!served) {
+            cache.countReads(id.entry(), 1);
+        }
+        return served;
+    }
+
+    /** Goes on with a replica, if it is the turn of one. */
+    boolean tryReplica(Kind kind) {
+        int index = cache.replicas().choose(id.entry());
+        if (index == ReplicaReads.HOME) {
+            return false;
+        }
+        cache.replicas()
+                .read(id, index)
+                .thenAccept(stored -> onCallersSide(() -> {
+                    if (stored == null) {
+                        join(kind, Hint.NONE, null);
+                    } else {
+                        onStored(kind, stored, false);
+                    }
+                }));
+        return true;
+    }
+
+    private boolean serveCopy(Kind kind) {
         Copy copy = cache.copies().find(id.local());
         long now = now();
         if (copy == null || !copy.isTrusted(now) || (kind == Kind.PEEK && now >= copy.freshUntil())) {
@@ -87,7 +104,7 @@ final class Read<K, V> {
             return false;
         }
         counted = true;
-        cache.counters().localHits.increment();
+        cache.countHit(copy);
         Copy.Chore chore = copy.takeChore(now, kind != Kind.PEEK);
         Answer.Stored held = new Answer.Stored(
                 copy.valueId(), copy.content(), new Deadlines(now, copy.freshUntil(), copy.servableUntil()), true);
@@ -186,17 +203,19 @@ final class Read<K, V> {
 
     /** Joins the flight, and goes on with its answer on the caller's side. */
     private void send(Kind kind, Hint hint, Answer.@Nullable Stored held, Request.Listener next) {
-        Request.Listener onCallersSide = (answer, waited) ->
-                caller.run(() -> guarded(() -> next.answered(answer, waited)), result::completeExceptionally);
-        cache.join(id, new Request<>(kind, key, source, hint, held, onCallersSide));
+        Request.Listener listener = (answer, waited) -> onCallersSide(() -> next.answered(answer, waited));
+        cache.join(id, new Request<>(kind, key, source, hint, held, listener));
     }
 
-    private void guarded(Runnable step) {
-        try {
-            step.run();
-        } catch (RuntimeException | Error failure) {
-            result.completeExceptionally(failure);
-        }
+    private void onCallersSide(Runnable step) {
+        Runnable guarded = () -> {
+            try {
+                step.run();
+            } catch (RuntimeException | Error failure) {
+                result.completeExceptionally(failure);
+            }
+        };
+        caller.run(guarded, result::completeExceptionally);
     }
 
     private void logIfFailed(Answer answer) {

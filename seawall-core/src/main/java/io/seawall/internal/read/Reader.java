@@ -7,6 +7,7 @@ import io.seawall.ReadOptions;
 import io.seawall.internal.local.CacheKey;
 import io.seawall.internal.local.Copy;
 import io.seawall.internal.local.LocalCopies;
+import io.seawall.internal.read.Request.Kind;
 import io.seawall.internal.read.SingleSource.LoaderCall;
 import io.seawall.internal.support.CallerThread;
 import io.seawall.internal.support.TaskRunner;
@@ -18,7 +19,6 @@ import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Semaphore;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -57,7 +57,7 @@ public final class Reader<K, V> {
 
     public @Nullable V get(K key, Loader<K, V> loader, ReadOptions<V> options) {
         Object hit = localHit(key);
-        return hit != MISS ? cast(hit) : await(loadable(key), key, blocking(loader, options), options, Read::get);
+        return hit != MISS ? cast(hit) : await(loadable(key), key, blocking(loader, options), options, Kind.GET);
     }
 
     public @Nullable V getIfPresent(K key) {
@@ -65,12 +65,12 @@ public final class Reader<K, V> {
             throw new AssertionError("A peek does not load");
         };
         cache.checkOpen();
-        return await(keys.of(key), key, never, ReadOptions.defaults(), Read::peek);
+        return await(keys.of(key), key, never, ReadOptions.defaults(), Kind.PEEK);
     }
 
     public @Nullable V refresh(K key, Loader<K, V> loader) {
         ReadOptions<V> options = ReadOptions.defaults();
-        return await(loadable(key), key, blocking(loader, options), options, Read::refresh);
+        return await(loadable(key), key, blocking(loader, options), options, Kind.REFRESH);
     }
 
     public Map<K, V> getAll(Iterable<? extends K> wanted, BulkLoader<K, V> loader) {
@@ -111,7 +111,7 @@ public final class Reader<K, V> {
         }
         try {
             V value = values.decode(copy.content());
-            counters.localHits.increment();
+            cache.countHit(copy);
             if (now >= copy.freshUntil()) {
                 counters.staleServed.increment();
             }
@@ -121,12 +121,11 @@ public final class Reader<K, V> {
         }
     }
 
-    private @Nullable V await(
-            CacheKey id, K key, LoaderCall<K> call, ReadOptions<V> options, Consumer<Read<K, V>> firstStep) {
+    private @Nullable V await(CacheKey id, K key, LoaderCall<K> call, ReadOptions<V> options, Kind kind) {
         try (CallerThread caller = new CallerThread()) {
             TaskRunner runner = TaskRunner.on(caller);
             Read<K, V> read = new Read<>(this, key, id, sourceOn(runner, call, options.snapshotTime()), runner);
-            firstStep.accept(read);
+            read.start(kind);
             return caller.await(read.result);
         }
     }
@@ -152,7 +151,7 @@ public final class Reader<K, V> {
                 result.completeExceptionally(failure);
             }
         });
-        read.get();
+        read.start(Kind.GET);
         return result;
     }
 

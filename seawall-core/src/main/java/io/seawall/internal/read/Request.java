@@ -14,6 +14,8 @@ final class Request<K> {
     enum Kind {
         /** A value, from the store or from a load. */
         GET,
+        /** As {@code GET}, but only a load that is stored is of use, so it waits for others under any strategy. */
+        WARM,
         /** What the store has now. */
         PEEK,
         /** To replace a value that it holds, unless that means waiting for anyone. */

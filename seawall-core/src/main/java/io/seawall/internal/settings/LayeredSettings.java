@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
@@ -62,6 +63,24 @@ public final class LayeredSettings {
         result.check(problems);
         problems.throwIfAny();
         return result;
+    }
+
+    /**
+     * Returns one layer's settings as text, in the one spelling that is stored for a fleet.
+     *
+     * @throws SettingsException if any name or value is bad
+     */
+    public static Map<String, String> canonical(Map<String, ?> settings) {
+        Problems problems = new Problems();
+        Map<String, String> texts = new TreeMap<>();
+        LayerReader.read(settings, problems).forEach((name, value) -> {
+            if (name.setting().isFixedAtStartup()) {
+                problems.badValue(name, value, "it cannot change while a node runs; set it at start-up");
+            }
+            texts.put(name.toString(), Text.print(value));
+        });
+        problems.throwIfAny();
+        return texts;
     }
 
     private void check(Problems problems) {

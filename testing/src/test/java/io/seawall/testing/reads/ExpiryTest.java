@@ -146,7 +146,8 @@ class ExpiryTest extends SteppedFleet {
         SeawallCache<String, String> cache = cache("strategy=refresh-ahead", "local=all");
         int timers = clock.pendingTimers();
         WeakReference<Object> loader = readOnce(cache, 20_000);
-        assertThat(clock.pendingTimers()).isEqualTo(timers);
+        // The node's two timers for reporting its reads are all that 20,000 keys may add.
+        assertThat(clock.pendingTimers()).isLessThanOrEqualTo(timers + 2);
 
         pass(1_000);
 

@@ -76,6 +76,14 @@ final class Peer implements StoreContext, Notices {
     }
 
     @Override
+    public void boardChanged() {}
+
+    @Override
+    public String hotStoreUri() {
+        return null;
+    }
+
+    @Override
     public void subscribed(boolean subscribed) {
         this.subscribed = subscribed;
     }

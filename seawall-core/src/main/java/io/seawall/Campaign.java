@@ -1,0 +1,28 @@
+package io.seawall;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/**
+ * A planned sale. Its keys are pinned from {@link #PREHEAT_LEAD} before its start, its settings apply from its start,
+ * and both end with it. Times are read on the store's clock.
+ *
+ * @param name unique in the fleet
+ * @param keys each cache's keys, in their text form
+ * @param settings by the names that {@link Settings} lists; they lie over all other layers
+ */
+public record Campaign(
+        String name, Instant start, Instant end, Map<String, List<String>> keys, Map<String, String> settings) {
+
+    /** How long before its start a campaign's keys are preheated. */
+    public static final Duration PREHEAT_LEAD = Duration.ofMinutes(5);
+
+    public Campaign {
+        keys = keys.entrySet().stream()
+                .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, entry -> List.copyOf(entry.getValue())));
+        settings = Map.copyOf(settings);
+    }
+}

@@ -1,0 +1,88 @@
+package io.seawall.internal.fleet;
+
+import io.seawall.Campaign;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.ObjectMapper;
+import tools.jackson.databind.json.JsonMapper;
+
+/** The fleet's settings and campaigns. They are stored as one JSON post, so that they change, or are lost, whole. */
+public record FleetPlan(Map<String, String> settings, List<Campaign> campaigns) {
+    public static final String POST = "plan";
+    public static final FleetPlan EMPTY = new FleetPlan(Map.of(), List.of());
+
+    private static final ObjectMapper JSON = JsonMapper.builder()
+            .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+            .build();
+
+    public FleetPlan {
+        settings = Map.copyOf(settings);
+        campaigns = campaigns.stream()
+                .sorted(Comparator.comparing(Campaign::start).thenComparing(Campaign::name))
+                .toList();
+    }
+
+    /** Throws an unchecked exception if the text is not a plan. */
+    public static FleetPlan parse(String json) {
+        return Optional.ofNullable(JSON.readValue(json, FleetPlan.class)).orElseThrow();
+    }
+
+    String toJson() {
+        return JSON.writeValueAsString(this);
+    }
+
+    FleetPlan withoutEnded(Instant now) {
+        return new FleetPlan(
+                settings,
+                campaigns.stream().filter(each -> each.end().isAfter(now)).toList());
+    }
+
+    FleetPlan without(String campaign) {
+        return new FleetPlan(
+                settings,
+                campaigns.stream().filter(each -> !each.name().equals(campaign)).toList());
+    }
+
+    FleetPlan with(Campaign campaign) {
+        List<Campaign> all = new ArrayList<>(without(campaign.name()).campaigns);
+        all.add(campaign);
+        return new FleetPlan(settings, all);
+    }
+
+    /** Returns what the plan asks of a node at one moment. */
+    public Overrides overridesAt(Instant now) {
+        Map<String, String> ofCampaigns = new TreeMap<>();
+        Map<String, List<String>> pins = new TreeMap<>();
+        for (Campaign campaign : withoutEnded(now).campaigns) {
+            if (!now.isBefore(campaign.start())) {
+                ofCampaigns.putAll(campaign.settings());
+            }
+            if (!now.isBefore(preheatAt(campaign))) {
+                campaign.keys()
+                        .forEach((cache, keys) -> pins.computeIfAbsent(cache, name -> new ArrayList<>())
+                                .addAll(keys));
+            }
+        }
+        return new Overrides(settings, ofCampaigns, pins);
+    }
+
+    /** Returns, in order, the later moments at which {@link #overridesAt} may give something else. */
+    List<Instant> turningPointsAfter(Instant now) {
+        return campaigns.stream()
+                .flatMap(campaign -> Stream.of(preheatAt(campaign), campaign.start(), campaign.end()))
+                .filter(moment -> moment.isAfter(now))
+                .sorted()
+                .toList();
+    }
+
+    private static Instant preheatAt(Campaign campaign) {
+        return campaign.start().minus(Campaign.PREHEAT_LEAD);
+    }
+}

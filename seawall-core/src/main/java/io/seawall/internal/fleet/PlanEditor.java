@@ -1,0 +1,130 @@
+package io.seawall.internal.fleet;
+
+import io.seawall.Campaign;
+import io.seawall.FleetSettings;
+import io.seawall.SeawallException;
+import io.seawall.SettingsException;
+import io.seawall.internal.settings.LayeredSettings;
+import io.seawall.internal.support.Text;
+import io.seawall.spi.Board.Draft;
+import io.seawall.spi.Board.Page;
+import io.seawall.spi.Board.Post;
+import io.seawall.spi.Lifetime;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Changes the fleet's plan, by compare-and-set so that two editors never undo each other. */
+public final class PlanEditor implements FleetSettings {
+    private static final int MAX_ATTEMPTS = 20;
+    private static final int MAX_CAMPAIGNS = 100;
+    private static final int MAX_CAMPAIGN_KEYS = 10_000;
+    private static final int MAX_NAME_LENGTH = 200;
+    private static final Duration FARTHEST = Duration.ofDays(3650);
+
+    private final BoardWatcher watcher;
+    private final Consumer<Overrides> check;
+
+    /** Makes an editor whose check throws {@link SettingsException} for overrides that a node would refuse. */
+    public PlanEditor(BoardWatcher watcher, Consumer<Overrides> check) {
+        this.watcher = watcher;
+        this.check = check;
+    }
+
+    @Override
+    public Map<String, String> get() {
+        return planOn(read()).settings();
+    }
+
+    @Override
+    public void replace(Map<String, ?> settings) {
+        Map<String, String> canonical = LayeredSettings.canonical(settings);
+        edit((plan, now) -> new FleetPlan(canonical, plan.campaigns()));
+    }
+
+    @Override
+    public List<Campaign> campaigns() {
+        return planOn(read()).campaigns();
+    }
+
+    @Override
+    public void addCampaign(Campaign campaign) {
+        Campaign canonical = new Campaign(
+                campaign.name().strip(),
+                campaign.start(),
+                campaign.end(),
+                campaign.keys(),
+                LayeredSettings.canonical(campaign.settings()));
+        edit((plan, now) -> {
+            FleetPlan changed = plan.with(canonical);
+            String problem = problemOf(canonical, now, changed.campaigns().size());
+            if (problem != null) {
+                throw new SettingsException("Campaign " + Text.quote(campaign.name()) + " is refused: " + problem);
+            }
+            return changed;
+        });
+    }
+
+    @Override
+    public boolean cancelCampaign(String name) {
+        FleetPlan before = edit((plan, now) -> plan.without(name.strip()));
+        return !before.equals(before.without(name.strip()));
+    }
+
+    /** Stores what the function makes of the stored plan at the store's time, and returns the plan that it replaced. */
+    public FleetPlan edit(BiFunction<FleetPlan, Instant, FleetPlan> change) {
+        for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+            Page page = read();
+            FleetPlan before = planOn(page);
+            FleetPlan after = change.apply(before, page.time());
+            check.accept(after.overridesAt(page.time()));
+            after.turningPointsAfter(page.time()).forEach(moment -> check.accept(after.overridesAt(moment)));
+            Post stored = page.posts().get(FleetPlan.POST);
+            Draft draft = new Draft(FleetPlan.POST, after.toJson(), Lifetime.FOREVER);
+            if (BoardWatcher.await(
+                    watcher.board().postIf(BoardWatcher.SECTION, draft, stored == null ? null : stored.body()),
+                    "store the fleet's settings")) {
+                read();
+                return before;
+            }
+        }
+        throw new SeawallException("Others kept changing the fleet's settings at the same time; try again");
+    }
+
+    private Page read() {
+        return BoardWatcher.await(watcher.refresh(), "read the fleet's settings");
+    }
+
+    private static FleetPlan planOn(Page page) {
+        Post post = page.posts().get(FleetPlan.POST);
+        try {
+            return post == null ? FleetPlan.EMPTY : FleetPlan.parse(post.body()).withoutEnded(page.time());
+        } catch (RuntimeException damaged) {
+            // The follower has logged it, and storing a new plan is the mend.
+            return FleetPlan.EMPTY;
+        }
+    }
+
+    private static @Nullable String problemOf(Campaign campaign, Instant now, int campaigns) {
+        if (campaign.name().isEmpty() || campaign.name().length() > MAX_NAME_LENGTH) {
+            return "give it a name of 1 to " + MAX_NAME_LENGTH + " characters";
+        }
+        if (!campaign.end().isAfter(campaign.start())) {
+            return "its end, " + campaign.end() + ", must come after its start, " + campaign.start();
+        }
+        if (!campaign.end().isAfter(now)) {
+            return "it ended at " + campaign.end() + ", and the store's time is " + now + "; check the time zone";
+        }
+        if (campaign.start().isBefore(now.minus(FARTHEST)) || campaign.end().isAfter(now.plus(FARTHEST))) {
+            return "its start and end must be within ten years of now";
+        }
+        if (campaign.keys().values().stream().mapToInt(List::size).sum() > MAX_CAMPAIGN_KEYS) {
+            return "it may pin " + MAX_CAMPAIGN_KEYS + " keys at most; preheat the rest instead";
+        }
+        return campaigns > MAX_CAMPAIGNS ? "a fleet holds " + MAX_CAMPAIGNS + " campaigns at most; cancel one" : null;
+    }
+}

@@ -1,0 +1,99 @@
+package io.seawall.internal.hot;
+
+import io.seawall.internal.fleet.BoardWatcher;
+import io.seawall.internal.support.Environment;
+import io.seawall.internal.support.SlidingCounts;
+import io.seawall.spi.Board;
+import io.seawall.spi.Board.Draft;
+import io.seawall.spi.EntryKey;
+import io.seawall.spi.Scheduler;
+import io.seawall.spi.Tally;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Adds this node's reads to the fleet's sums, and posts the keys that those show to be hot. */
+final class Detector {
+    /** The fleet's sum lacks what nodes have yet to report, so it need not quite reach the threshold. */
+    private static final double HEATS_AT = 0.85;
+
+    private static final double COOLS_BELOW = 0.5;
+
+    /** A post lasts this many windows and is renewed while it has one left, so a key cools after a whole window. */
+    private static final double POST_LIFE = 1.5;
+
+    private static final int OWN_SLOTS = 4_096;
+
+    private final Tally tally;
+    private final Board board;
+    private final HotSet hot;
+    private final Environment environment;
+    private final Scheduler scheduler;
+
+    /** This node's own sums. They find a key without a round trip, and keep it hot while the store is down. */
+    private final SlidingCounts own = new SlidingCounts(OWN_SLOTS);
+
+    Detector(Tally tally, Board board, HotSet hot, Environment environment) {
+        this.tally = tally;
+        this.board = board;
+        this.hot = hot;
+        this.environment = environment;
+        this.scheduler = environment.scheduler();
+    }
+
+    /** Makes a key hot at once if this node's reads alone are enough. */
+    void checkOwnCount(Reads unreported) {
+        long sum = own.sum(unreported.key(), scheduler.nanoTime()) + unreported.count();
+        if (sum >= unreported.settings().threshold()) {
+            judge(List.of(unreported), new long[] {sum});
+        }
+    }
+
+    void report(List<Reads> all) {
+        List<Reads> sample = Sampling.shrink(all, environment.random());
+        List<Tally.Count> counts = sample.stream().map(Reads::toCount).toList();
+        long now = scheduler.nanoTime();
+        long[] ownSums = counts.stream().mapToLong(count -> own.add(count, now)).toArray();
+        tally.add(counts).whenComplete((sums, failure) -> judge(sample, failure == null ? sums : ownSums));
+    }
+
+    long ownSum(EntryKey key) {
+        return own.sum(key, scheduler.nanoTime());
+    }
+
+    List<Tally.Count> ownSums() {
+        return own.sums(scheduler.nanoTime());
+    }
+
+    private void judge(List<Reads> reported, long[] sums) {
+        long now = scheduler.nanoTime();
+        List<Reads> hotOnes = new ArrayList<>();
+        boolean anyNew = false;
+        boolean anyDue = false;
+        for (int i = 0; i < sums.length; i++) {
+            Reads reads = reported.get(i);
+            double share = (double) sums[i] / reads.settings().threshold();
+            if (share >= COOLS_BELOW
+                    && (share >= HEATS_AT || hot.isDetected(reads.key()))
+                    && hot.detect(reads.key(), now + reads.window())) {
+                long postedUntil = hot.postedUntil(reads.key());
+                anyNew |= postedUntil <= now;
+                anyDue |= postedUntil < now + reads.window();
+                hotOnes.add(reads);
+            }
+        }
+        if (anyDue) {
+            // Renewing them all together keeps their next renewals together too.
+            post(hotOnes, now, anyNew);
+        }
+    }
+
+    private void post(List<Reads> hotOnes, long now, boolean announce) {
+        List<Draft> drafts = new ArrayList<>(hotOnes.size());
+        for (Reads reads : hotOnes) {
+            long life = (long) (reads.window() * POST_LIFE);
+            drafts.add(HotPost.DETECTED.draft(reads.key(), life));
+            hot.notePosted(reads.key(), now + life);
+        }
+        board.post(BoardWatcher.SECTION, drafts, announce);
+    }
+}

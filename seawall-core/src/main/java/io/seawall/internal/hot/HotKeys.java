@@ -1,0 +1,128 @@
+package io.seawall.internal.hot;
+
+import io.seawall.CacheSettings;
+import io.seawall.HotKey;
+import io.seawall.internal.fleet.BoardWatcher;
+import io.seawall.internal.hot.HotSet.Heat;
+import io.seawall.internal.support.Environment;
+import io.seawall.internal.support.Text;
+import io.seawall.spi.EntryKey;
+import io.seawall.spi.Tally;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** A node's knowledge of hot keys, across all of its caches: the one way into this package. */
+public final class HotKeys {
+    private static final Duration LONGEST_MARK = Duration.ofDays(3650);
+
+    private final Tally tally;
+    private final BoardWatcher watcher;
+    private final Function<String, CacheSettings> settings;
+    private final BiConsumer<EntryKey, Boolean> onChange;
+    private final HotKeyListeners listeners;
+    private final HotSet hot;
+    private final Detector detector;
+    private final ReadCounter counter;
+
+    /** {@code onChange} hears of each key that turns hot or cools; it must neither block nor call back. */
+    public HotKeys(
+            Tally tally,
+            BoardWatcher watcher,
+            Environment environment,
+            Function<String, CacheSettings> settings,
+            BiConsumer<EntryKey, Boolean> onChange) {
+        this.tally = tally;
+        this.watcher = watcher;
+        this.settings = settings;
+        this.onChange = onChange;
+        this.listeners = new HotKeyListeners(environment.scheduler());
+        this.hot = new HotSet(environment.scheduler(), this::changed);
+        this.detector = new Detector(tally, watcher.board(), hot, environment);
+        this.counter = new ReadCounter(environment.scheduler(), hot, detector);
+        watcher.addReader(hot::follow);
+    }
+
+    public boolean isHot(EntryKey key) {
+        return hot.contains(key);
+    }
+
+    public void count(EntryKey key, int reads, CacheSettings.Hot rules) {
+        counter.count(key, reads, rules);
+    }
+
+    /** Replaces the keys that are pinned in a cache. */
+    public void pin(String cache, Set<EntryKey> keys) {
+        hot.pin(cache, keys);
+    }
+
+    public void mark(EntryKey key, Duration duration) {
+        if (duration.isNegative() || duration.isZero() || duration.compareTo(LONGEST_MARK) > 0) {
+            throw new IllegalArgumentException("A mark lasts for more than no time and at most " + LONGEST_MARK.toDays()
+                    + " days, not " + duration);
+        }
+        postMark(key, duration.toNanos(), "mark ");
+    }
+
+    public void unmark(EntryKey key) {
+        postMark(key, 0, "unmark ");
+    }
+
+    public void addListener(Consumer<HotKey> listener) {
+        listeners.add(listener);
+    }
+
+    /** Returns the most read keys of the chosen caches; by this node's own counts if the store fails. */
+    public List<HotKey> top(int limit, Predicate<String> caches) {
+        if (limit < 0) {
+            throw new IllegalArgumentException("Cannot list " + limit + " keys; ask for zero or more");
+        }
+        counter.flush();
+        List<Tally.Count> sums =
+                tally.sums().exceptionally(failure -> detector.ownSums()).join();
+        Map<EntryKey, Heat> unlisted = hot.snapshot();
+        List<HotKey> all = new ArrayList<>();
+        sums.forEach(sum -> all.add(describe(sum.key(), sum.reads(), sum.window(), unlisted.remove(sum.key()))));
+        unlisted.forEach((key, heat) -> all.add(describe(key, 0, 1, heat)));
+        return all.stream()
+                .filter(key -> caches.test(key.cache()))
+                .sorted(Comparator.comparing(HotKey::isHot)
+                        .thenComparingDouble(HotKey::readsPerSecond)
+                        .reversed()
+                        .thenComparing(HotKey::key))
+                .limit(limit)
+                .toList();
+    }
+
+    private void postMark(EntryKey key, long life, String verb) {
+        BoardWatcher.await(
+                watcher.board()
+                        .post(BoardWatcher.SECTION, List.of(HotPost.MARKED.draft(key, life)), true)
+                        .thenCompose(posted -> watcher.refresh()),
+                verb + Text.describe(key));
+    }
+
+    private void changed(EntryKey key, @Nullable Heat heat) {
+        onChange.accept(key, heat != null);
+        listeners.tell(() -> describe(
+                key,
+                detector.ownSum(key),
+                settings.apply(key.cache()).hot().window().toNanos(),
+                heat));
+    }
+
+    private static HotKey describe(EntryKey key, long reads, long window, @Nullable Heat heat) {
+        double perSecond = reads * 1e9 / window;
+        return heat == null
+                ? new HotKey(key.cache(), key.text(), perSecond, HotKey.Reason.NOT_HOT, null)
+                : new HotKey(key.cache(), key.text(), perSecond, heat.reason(), heat.since());
+    }
+}

@@ -1,0 +1,40 @@
+package io.seawall.internal.hot;
+
+import io.seawall.spi.Board.Draft;
+import io.seawall.spi.EntryKey;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The two kinds of post that make a key hot. A post's name is {@code kind:length of cache:cache:key}. */
+public enum HotPost {
+    DETECTED("hot:"),
+    MARKED("mark:");
+
+    private static final Pattern LENGTH = Pattern.compile("(\\d{1,4}):");
+
+    private final String prefix;
+
+    HotPost(String prefix) {
+        this.prefix = prefix;
+    }
+
+    public Draft draft(EntryKey key, long life) {
+        return new Draft(prefix + key.cache().length() + ":" + key.cache() + ":" + key.text(), "", life);
+    }
+
+    /** Returns the key that a post is about, or null if the post is not of this kind. */
+    public @Nullable EntryKey keyOf(String name) {
+        if (!name.startsWith(prefix)) {
+            return null;
+        }
+        Matcher length = LENGTH.matcher(name).region(prefix.length(), name.length());
+        if (!length.lookingAt()) {
+            return null;
+        }
+        int colon = length.end() + Integer.parseInt(length.group(1));
+        return name.startsWith(":", colon)
+                ? new EntryKey(name.substring(length.end(), colon), name.substring(colon + 1))
+                : null;
+    }
+}

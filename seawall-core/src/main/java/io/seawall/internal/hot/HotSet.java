@@ -1,0 +1,161 @@
+package io.seawall.internal.hot;
+
+import io.seawall.HotKey.Reason;
+import io.seawall.internal.fleet.StoreClock;
+import io.seawall.spi.Board.Page;
+import io.seawall.spi.Entry;
+import io.seawall.spi.EntryKey;
+import io.seawall.spi.Scheduler;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The keys that this node takes to be hot: those detected, those marked and those pinned. */
+final class HotSet {
+    /** Beyond this many, further keys stay quiet until others cool. */
+    static final int MAX_DETECTED = 12_000;
+
+    /** Expiries closer together than this are handled in one pass. */
+    private static final long SHORTEST_PAUSE = Duration.ofMillis(100).toNanos();
+
+    /** Why a key is hot, and since when. */
+    record Heat(Reason reason, Instant since) {}
+
+    /** Hears of each key that turns hot, or cools and has no heat. It is called under this set's lock. */
+    interface Transitions {
+        void changed(EntryKey key, @Nullable Heat heat);
+    }
+
+    private record Span(Instant since, long until) {}
+
+    private final Scheduler scheduler;
+    private final Transitions transitions;
+    private final Map<EntryKey, Heat> hot = new ConcurrentHashMap<>();
+
+    private final Map<EntryKey, Span> detected = new HashMap<>();
+    private final Map<EntryKey, Long> postedUntil = new HashMap<>();
+    private final Map<EntryKey, Span> marked = new HashMap<>();
+    private final Map<String, Set<EntryKey>> pinned = new HashMap<>();
+    private StoreClock clock;
+    private Scheduler.@Nullable Timer timer;
+    private long timerAt = Long.MAX_VALUE;
+
+    HotSet(Scheduler scheduler, Transitions transitions) {
+        this.scheduler = scheduler;
+        this.transitions = transitions;
+        this.clock = new StoreClock(Instant.now(), scheduler.nanoTime());
+    }
+
+    boolean contains(EntryKey key) {
+        return hot.containsKey(key);
+    }
+
+    Map<EntryKey, Heat> snapshot() {
+        return new HashMap<>(hot);
+    }
+
+    synchronized boolean isDetected(EntryKey key) {
+        return detected.containsKey(key);
+    }
+
+    /** Returns until when the board is known to call the key hot. */
+    synchronized long postedUntil(EntryKey key) {
+        return postedUntil.getOrDefault(key, Entry.NEVER);
+    }
+
+    synchronized void notePosted(EntryKey key, long until) {
+        postedUntil.put(key, until);
+    }
+
+    /** Makes a key hot on this node until then, and returns whether there was room for it. */
+    synchronized boolean detect(EntryKey key, long until) {
+        if (detected.size() >= MAX_DETECTED && !detected.containsKey(key)) {
+            return false;
+        }
+        extend(key, new Span(clock.instantAt(scheduler.nanoTime()), until));
+        review(key);
+        reviewBy(until);
+        return true;
+    }
+
+    synchronized void pin(String cache, Set<EntryKey> keys) {
+        Set<EntryKey> before = pinned.getOrDefault(cache, Set.of());
+        pinned.put(cache, keys);
+        before.forEach(this::review);
+        keys.forEach(this::review);
+    }
+
+    /** Takes the board's word for marks. Detected keys only gain from it, so a Redis that restarts cools nothing. */
+    synchronized void follow(Page page) {
+        clock = StoreClock.of(page);
+        marked.clear();
+        postedUntil.clear();
+        page.posts().forEach((name, post) -> {
+            Span span = new Span(post.since(), clock.nodeTimeAt(post.until()));
+            EntryKey found = HotPost.DETECTED.keyOf(name);
+            EntryKey chosen = HotPost.MARKED.keyOf(name);
+            if (found != null) {
+                extend(found, span);
+                postedUntil.put(found, span.until);
+            } else if (chosen != null) {
+                marked.put(chosen, span);
+            }
+        });
+        reviewAll();
+    }
+
+    private void extend(EntryKey key, Span span) {
+        detected.merge(key, span, (old, fresh) -> new Span(old.since, Math.max(old.until, fresh.until)));
+    }
+
+    private synchronized void reviewAll() {
+        long now = scheduler.nanoTime();
+        detected.values().removeIf(span -> span.until <= now);
+        marked.values().removeIf(span -> span.until <= now);
+        postedUntil.keySet().retainAll(detected.keySet());
+        Set<EntryKey> keys = new HashSet<>(hot.keySet());
+        List.of(detected, marked).forEach(source -> keys.addAll(source.keySet()));
+        keys.forEach(this::review);
+        timerAt = Long.MAX_VALUE;
+        Stream.concat(detected.values().stream(), marked.values().stream())
+                .mapToLong(Span::until)
+                .min()
+                .ifPresent(until -> reviewBy(Math.max(until, now + SHORTEST_PAUSE)));
+    }
+
+    private void reviewBy(long time) {
+        if (time < timerAt) {
+            if (timer != null) {
+                timer.cancel();
+            }
+            timerAt = time;
+            timer = scheduler.schedule(this::reviewAll, time - scheduler.nanoTime());
+        }
+    }
+
+    private void review(EntryKey key) {
+        Heat before = hot.get(key);
+        Span span = marked.getOrDefault(key, detected.get(key));
+        boolean isPinned = pinned.getOrDefault(key.cache(), Set.of()).contains(key);
+        if (span == null && !isPinned) {
+            if (hot.remove(key) != null) {
+                transitions.changed(key, null);
+            }
+            return;
+        }
+        Reason reason = isPinned ? Reason.PINNED : marked.containsKey(key) ? Reason.MARKED : Reason.DETECTED;
+        Instant began = span != null ? span.since : clock.instantAt(scheduler.nanoTime());
+        Heat heat = new Heat(reason, before != null ? before.since : began);
+        hot.put(key, heat);
+        if (before == null) {
+            transitions.changed(key, heat);
+        }
+    }
+}

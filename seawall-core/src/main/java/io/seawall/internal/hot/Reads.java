@@ -1,0 +1,17 @@
+package io.seawall.internal.hot;
+
+import io.seawall.CacheSettings;
+import io.seawall.spi.EntryKey;
+import io.seawall.spi.Tally;
+
+/** This node's reads of one key since it last reported them, with the settings that judge them. */
+record Reads(EntryKey key, long count, CacheSettings.Hot settings) {
+
+    long window() {
+        return settings.window().toNanos();
+    }
+
+    Tally.Count toCount() {
+        return new Tally.Count(key, count, window());
+    }
+}

@@ -1,0 +1,58 @@
+package io.seawall.internal.hot;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.random.RandomGenerator;
+
+/**
+ * Shrinks a report without bias: a count {@code c} below a step {@code s} is sent as {@code s} with probability
+ * {@code c / s}. Sending only the largest counts would miss a key that is hot in the fleet and unremarkable here.
+ */
+final class Sampling {
+    private static final int TARGET_SIZE = 128;
+    private static final int MAX_SIZE = 1_000;
+
+    /** A step above this share of the threshold would turn cool keys hot by chance. */
+    private static final int THRESHOLD_PER_LARGEST_STEP = 16;
+
+    private Sampling() {}
+
+    static List<Reads> shrink(List<Reads> all, RandomGenerator random) {
+        long step = 1;
+        for (double size = all.size(); size > TARGET_SIZE; ) {
+            double smaller = expectedSize(all, step * 2);
+            if (smaller >= size) {
+                break;
+            }
+            size = smaller;
+            step *= 2;
+        }
+        List<Reads> sample = new ArrayList<>();
+        for (Reads reads : all) {
+            long own = stepOf(reads, step);
+            if (reads.count() >= own) {
+                sample.add(reads);
+            } else if (random.nextLong(own) < reads.count()) {
+                sample.add(new Reads(reads.key(), own, reads.settings()));
+            }
+        }
+        if (sample.size() <= MAX_SIZE) {
+            return sample;
+        }
+        sample.sort(Comparator.comparingLong(Reads::count).reversed());
+        return sample.subList(0, MAX_SIZE);
+    }
+
+    private static double expectedSize(List<Reads> all, long step) {
+        double size = 0;
+        for (Reads reads : all) {
+            size += Math.min(1, (double) reads.count() / stepOf(reads, step));
+        }
+        return size;
+    }
+
+    private static long stepOf(Reads reads, long step) {
+        return Math.max(1, Math.min(step, reads.settings().threshold() / THRESHOLD_PER_LARGEST_STEP));
+    }
+}

@@ -1,0 +1,150 @@
+package io.seawall.internal.read;
+
+import io.seawall.CodecException;
+import io.seawall.internal.read.Warming.Item;
+import io.seawall.internal.support.SerialExecutor;
+import io.seawall.internal.support.Text;
+import io.seawall.internal.support.ThrottledLog;
+import io.seawall.spi.EntryKey;
+import io.seawall.spi.Scheduler;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps a cache's pinned keys in the store whether or not anyone reads them. Every node looks when a value is due, and
+ * the lease lets one of them reload it.
+ */
+public final class Pins {
+    private static final long SOONEST_RETRY = Duration.ofMillis(20).toNanos();
+    private static final long LATEST_RETRY = Duration.ofSeconds(1).toNanos();
+
+    /** Finds values that went without a notice, as by eviction. */
+    private static final long LONGEST_PAUSE = Duration.ofMinutes(1).toNanos();
+
+    private final CacheState cache;
+    private final Scheduler scheduler;
+    private final ThrottledLog log;
+    private final SerialExecutor events = new SerialExecutor();
+
+    /** Each pinned key, with the text that it was pinned by. */
+    private volatile Map<EntryKey, String> pinned = Map.of();
+
+    private final Map<EntryKey, Long> dueAt = new LinkedHashMap<>();
+    private @Nullable Preheater<?, ?> preheater;
+    private CompletableFuture<?> round = CompletableFuture.completedFuture(true);
+    private Scheduler.@Nullable Timer timer;
+    private long timerAt = Long.MAX_VALUE;
+
+    Pins(CacheState cache, Scheduler scheduler) {
+        this.cache = cache;
+        this.scheduler = scheduler;
+        this.log = new ThrottledLog(scheduler);
+    }
+
+    /** Gives the pins a loader, unless they have one. Until then they are hot, and nothing loads them. */
+    public void loadWith(Preheater<?, ?> loaders) {
+        events.execute(() -> {
+            if (preheater == null) {
+                preheater = loaders;
+                warmDue();
+            }
+        });
+    }
+
+    /** Replaces the pinned keys, and returns them. A text that is no key of this cache is logged and left out. */
+    public <K> Set<EntryKey> replace(Collection<String> texts, Keys<K> keys) {
+        Map<EntryKey, String> wanted = new LinkedHashMap<>();
+        for (String text : texts) {
+            try {
+                wanted.put(keys.entryOf(keys.format().parse(text)), text);
+            } catch (CodecException unfit) {
+                log.warn(() -> "Cache " + Text.quote(cache.name()) + " cannot pin a key. " + unfit.getMessage(), null);
+            }
+        }
+        events.execute(() -> {
+            pinned = wanted;
+            dueAt.keySet().retainAll(wanted.keySet());
+            wanted.keySet().forEach(key -> dueAt.putIfAbsent(key, scheduler.nanoTime()));
+            warmBy(scheduler.nanoTime());
+        });
+        return Collections.unmodifiableSet(wanted.keySet());
+    }
+
+    void changed(EntryKey key) {
+        if (pinned.containsKey(key)) {
+            events.execute(() -> lookSoon(key));
+        }
+    }
+
+    void allChanged() {
+        events.execute(() -> pinned.keySet().forEach(this::lookSoon));
+    }
+
+    private void lookSoon(EntryKey key) {
+        long soon = scheduler.nanoTime() + retryPause();
+        dueAt.computeIfPresent(key, (same, due) -> Math.min(due, soon));
+        warmBy(soon);
+    }
+
+    private void warmDue() {
+        if (preheater == null || !round.isDone() || cache.isClosed()) {
+            return;
+        }
+        long now = scheduler.nanoTime();
+        List<EntryKey> due = dueAt.keySet().stream()
+                .filter(key -> dueAt.getOrDefault(key, now) <= now)
+                .toList();
+        if (due.isEmpty()) {
+            dueAt.values().stream().min(Long::compare).ifPresent(this::warmBy);
+            return;
+        }
+        due.forEach(key -> dueAt.put(key, now + LONGEST_PAUSE));
+        CompletableFuture<? extends List<? extends Item<?>>> warmed =
+                preheater.inBackground(due.stream().map(pinned::get).toList());
+        round = warmed;
+        warmed.whenComplete((items, failure) -> events.execute(() -> {
+            if (items != null) {
+                items.forEach(this::note);
+            }
+            // Values are due at scattered times; a pause gathers them into batches.
+            warmBy(scheduler.nanoTime() + retryPause() / 2);
+        }));
+    }
+
+    private void note(Item<?> item) {
+        Throwable failure = item.failure;
+        if (failure != null && !cache.isClosed()) {
+            log.warn(() -> "Pinned " + Text.describe(item.id.entry()) + " could not be loaded", failure);
+        }
+        long next = Math.max(item.dueAt, scheduler.nanoTime() + retryPause());
+        dueAt.computeIfPresent(item.id.entry(), (key, due) -> Math.min(due, next));
+    }
+
+    private void warmBy(long time) {
+        if (time >= timerAt || dueAt.isEmpty()) {
+            return;
+        }
+        if (timer != null) {
+            timer.cancel();
+        }
+        timerAt = time;
+        timer = scheduler.schedule(
+                () -> events.execute(() -> {
+                    timerAt = Long.MAX_VALUE;
+                    warmDue();
+                }),
+                Math.max(0, time - scheduler.nanoTime()));
+    }
+
+    private long retryPause() {
+        return Math.max(
+                SOONEST_RETRY, Math.min(LATEST_RETRY, cache.settings().ttl().toNanos() / 8));
+    }
+}

@@ -1,0 +1,99 @@
+package io.seawall.internal.read;
+
+import io.seawall.BulkLoader;
+import io.seawall.Loader;
+import io.seawall.PreheatReport;
+import io.seawall.ReadOptions;
+import io.seawall.internal.read.Warming.Item;
+import io.seawall.internal.support.CallerThread;
+import io.seawall.internal.support.TaskRunner;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Warms lists of keys with a cache's own loaders, batch by batch. */
+public final class Preheater<K, V> {
+    private static final int BATCH = 200;
+
+    /** Without a bulk loader, a background preheat runs this many loads at once, and leaves readers half the permits. */
+    private static final int BACKGROUND_LOADS = 4;
+
+    private final Reader<K, V> reader;
+    private final CacheState cache;
+    private final Loader<K, V> loader;
+    private final @Nullable BulkLoader<K, V> bulkLoader;
+
+    public Preheater(Reader<K, V> reader, Loader<K, V> loader, @Nullable BulkLoader<K, V> bulkLoader) {
+        this.reader = reader;
+        this.cache = reader.cache;
+        this.loader = loader;
+        this.bulkLoader = bulkLoader;
+    }
+
+    /** Runs the loads on this thread. */
+    public PreheatReport<K> preheat(Iterable<? extends K> keys, Consumer<PreheatReport<K>> progress) {
+        Set<K> distinct = new LinkedHashSet<>();
+        keys.forEach(distinct::add);
+        List<Item<K>> items = new ArrayList<>(distinct.size());
+        distinct.forEach(key -> items.add(new Item<>(key, reader.loadable(key))));
+        Map<K, Throwable> failures = new LinkedHashMap<>();
+        try (CallerThread caller = new CallerThread()) {
+            Warming<K> warming = warming(TaskRunner.on(caller), reader.permitsOfThisThread(), caller, 1);
+            for (int from = 0; from < items.size(); from += BATCH) {
+                List<Item<K>> batch = items.subList(from, Math.min(from + BATCH, items.size()));
+                caller.await(warming.run(batch));
+                for (Item<K> item : batch) {
+                    Throwable failure = item.failure;
+                    if (failure != null) {
+                        failures.put(item.key, failure);
+                    }
+                }
+                progress.accept(new PreheatReport<>(items.size(), from + batch.size(), failures));
+            }
+        }
+        return new PreheatReport<>(items.size(), items.size(), failures);
+    }
+
+    /** Runs the loads on the node's executor, for keys given as their stored text. */
+    CompletableFuture<List<Item<K>>> inBackground(List<String> texts) {
+        List<Item<K>> items = new ArrayList<>(texts.size());
+        for (String text : texts) {
+            K key = reader.keys.format().parse(text);
+            items.add(new Item<>(key, reader.keys.of(key)));
+        }
+        int loadsAtOnce =
+                Math.max(1, Math.min(BACKGROUND_LOADS, cache.settings().maxLoads() / 2));
+        // No reader asked for this, so there is no context to carry.
+        TaskRunner pool = TaskRunner.on(cache.environment().executor());
+        Warming<K> warming = warming(pool, cache.permits(), cache.environment().scheduler(), loadsAtOnce);
+        CompletableFuture<?> done = CompletableFuture.completedFuture(true);
+        for (int from = 0; from < items.size(); from += BATCH) {
+            List<Item<K>> batch = items.subList(from, Math.min(from + BATCH, items.size()));
+            done = done.thenCompose(previous -> warming.run(batch));
+        }
+        return done.thenApply(last -> items);
+    }
+
+    private Warming<K> warming(TaskRunner runner, Permits permits, Executor steps, int loadsAtOnce) {
+        if (bulkLoader != null) {
+            Batch<K, V> batch = new Batch<>(cache, reader.origin, bulkLoader, runner, permits);
+            return new Warming<>(cache, batch, batch::gather, steps, BATCH);
+        }
+        Source<K> single = new SingleSource<>(
+                cache,
+                reader.blocking(loader, ReadOptions.defaults()),
+                runner,
+                () -> runner,
+                permits,
+                OptionalLong.empty());
+        return new Warming<>(cache, single, Runnable::run, steps, loadsAtOnce);
+    }
+}

@@ -1,0 +1,54 @@
+package io.seawall.spi;
+
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Copies of hot values away from their home: on other shards, or on the hot store. The store only keeps them; the
+ * engine decides how long they are trusted. The rules of {@link Store} for futures apply.
+ */
+public interface Replicas {
+
+    /** For a store that is one server. */
+    Replicas NONE = new Replicas() {
+        @Override
+        public int usable(int wanted) {
+            return 0;
+        }
+
+        @Override
+        public boolean areOnHotStore() {
+            return false;
+        }
+
+        @Override
+        public CompletableFuture<@Nullable Replica> read(EntryKey key, int index) {
+            return CompletableFuture.completedFuture(null);
+        }
+
+        @Override
+        public CompletableFuture<Void> write(EntryKey key, int index, Replica replica, long life) {
+            return CompletableFuture.completedFuture(null);
+        }
+    };
+
+    /** Returns how many of the wanted replicas can each have a server of their own that is not home. */
+    int usable(int wanted);
+
+    /** Returns whether replicas are on the hot store, so that home should get no share of the reads. */
+    boolean areOnHotStore();
+
+    /** Returns a replica, or null if it is missing or damaged. Indexes start at zero. */
+    CompletableFuture<@Nullable Replica> read(EntryKey key, int index);
+
+    /** Stores a replica that expires after {@code life} nanoseconds. */
+    CompletableFuture<Void> write(EntryKey key, int index, Replica replica, long life);
+
+    /**
+     * A value away from home.
+     *
+     * @param value with its payload
+     * @param confirmedAt when the command was sent whose reply showed it current at home; it errs on the early side
+     */
+    record Replica(StoredValue value, long confirmedAt) {}
+}

@@ -1,0 +1,159 @@
+package io.seawall.redis;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import io.lettuce.core.protocol.CommandType;
+import io.seawall.SeawallException;
+import io.seawall.spi.Board;
+import io.seawall.spi.Lifetime;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The board in Redis: one hash for each section. A post is the field {@code :name}, whose text is
+ * {@code since:until:check:body}, with microseconds on the server's clock and the CRC-32C of the name and the body. The
+ * other fields are the script's.
+ */
+final class RedisBoard implements Board {
+    private static final String VERSION = "version";
+    private static final Pattern POST = Pattern.compile("(\\d{1,17}):(\\d{1,17}):(\\d{1,10}:(.*))", Pattern.DOTALL);
+    private static final Pattern NUMBER = Pattern.compile("\\d{1,18}");
+
+    private final Supplier<Parts> parts;
+
+    RedisBoard(Supplier<Parts> parts) {
+        this.parts = parts;
+    }
+
+    @Override
+    public CompletableFuture<Long> version(String section) {
+        byte[] key = parts.get().layout().boardOf(section);
+        return parts.get()
+                .router()
+                .send(
+                        key,
+                        connection -> connection.string(
+                                CommandType.HGET, Connection.args().add(key).add(VERSION)))
+                .thenApply(version -> version == null ? 0 : versionOf(new String(version, UTF_8)));
+    }
+
+    @Override
+    public CompletableFuture<Page> read(String section) {
+        byte[] key = parts.get().layout().boardOf(section);
+        return parts.get()
+                .router()
+                .send(
+                        key,
+                        connection -> connection
+                                .list(CommandType.HGETALL, Connection.args().add(key))
+                                .thenApply(fields -> pageOf(fields, connection.clock())));
+    }
+
+    @Override
+    public CompletableFuture<Void> post(String section, List<Draft> drafts, boolean announce) {
+        return run(section, drafts, announce, "").thenAccept(posted -> {});
+    }
+
+    @Override
+    public CompletableFuture<Boolean> postIf(String section, Draft draft, @Nullable String expectedBody) {
+        if (expectedBody != null) {
+            return run(section, List.of(draft), true, "=" + contentOf(draft.name(), expectedBody));
+        }
+        return run(section, List.of(draft), true, "-")
+                .thenCompose(
+                        posted -> posted ? CompletableFuture.completedFuture(true) : replaceIfDamaged(section, draft));
+    }
+
+    /** Readers take a damaged post for none, but the script cannot tell, and it would block its name for good. */
+    private CompletableFuture<Boolean> replaceIfDamaged(String section, Draft draft) {
+        byte[] key = parts.get().layout().boardOf(section);
+        return parts.get()
+                .router()
+                .send(
+                        key,
+                        connection -> connection.string(
+                                CommandType.HGET, Connection.args().add(key).add(fieldOf(draft))))
+                .thenCompose(stored -> stored == null || intact(draft.name(), stored) != null
+                        ? CompletableFuture.completedFuture(false)
+                        : run(section, List.of(draft), true, ""));
+    }
+
+    private CompletableFuture<Boolean> run(String section, List<Draft> drafts, boolean announce, String expected) {
+        Parts open = parts.get();
+        byte[] key = open.layout().boardOf(section);
+        byte[] notice = announce ? open.channel().boardChanged() : new byte[0];
+        return open.router()
+                .send(
+                        key,
+                        connection -> connection.run(Script.POST, key, args -> {
+                            args.add(open.channel().name()).add(notice).add(expected.getBytes(UTF_8));
+                            for (Draft draft : drafts) {
+                                args.add(fieldOf(draft))
+                                        .add(contentOf(draft.name(), draft.body())
+                                                .getBytes(UTF_8))
+                                        .add(NANOSECONDS.toMicros(Math.min(draft.life(), Lifetime.FOREVER)));
+                            }
+                        }))
+                .thenApply(reply -> {
+                    String outcome = new String((byte[]) reply.get(1), UTF_8);
+                    if (outcome.equals("full")) {
+                        throw new SeawallException(
+                                "The fleet's board is full: it holds " + MAX_POSTS + " posts at most");
+                    }
+                    return outcome.equals("posted");
+                });
+    }
+
+    private static Page pageOf(List<Object> fields, ServerClock clock) {
+        long nodeNow = clock.nodeNow();
+        Instant now = instantOf(clock.offset().reachedBy(nodeNow));
+        long version = 0;
+        Map<String, Post> posts = new HashMap<>();
+        for (int i = 0; i + 1 < fields.size(); i += 2) {
+            String field = new String((byte[]) fields.get(i), UTF_8);
+            byte[] stored = (byte[]) fields.get(i + 1);
+            Post post = field.startsWith(":") ? intact(field.substring(1), stored) : null;
+            if (post != null && post.until().isAfter(now)) {
+                posts.put(field.substring(1), post);
+            } else if (field.equals(VERSION)) {
+                version = versionOf(new String(stored, UTF_8));
+            }
+        }
+        return new Page(version, now, nodeNow, posts);
+    }
+
+    private static @Nullable Post intact(String name, byte[] stored) {
+        Matcher post = POST.matcher(new String(stored, UTF_8));
+        return post.matches() && post.group(3).equals(contentOf(name, post.group(4)))
+                ? new Post(
+                        post.group(4),
+                        instantOf(Long.parseLong(post.group(1))),
+                        instantOf(Long.parseLong(post.group(2))))
+                : null;
+    }
+
+    private static byte[] fieldOf(Draft draft) {
+        return (":" + draft.name()).getBytes(UTF_8);
+    }
+
+    private static String contentOf(String name, String body) {
+        return EntryFormat.crcOf((name + body).getBytes(UTF_8)) + ":" + body;
+    }
+
+    private static long versionOf(String text) {
+        return NUMBER.matcher(text).matches() ? Long.parseLong(text) : 0;
+    }
+
+    private static Instant instantOf(long micros) {
+        return Instant.EPOCH.plus(micros, ChronoUnit.MICROS);
+    }
+}

@@ -1,0 +1,80 @@
+package io.seawall.redis;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import io.lettuce.core.cluster.SlotHash;
+import io.lettuce.core.protocol.CommandType;
+import io.seawall.spi.EntryKey;
+import io.seawall.spi.Replicas;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Replicas in Redis. Each goes to a primary of its own, by a hash tag that falls in one of that primary's slots. */
+final class RedisReplicas implements Replicas {
+    private final Supplier<Parts> parts;
+
+    RedisReplicas(Supplier<Parts> parts) {
+        this.parts = parts;
+    }
+
+    @Override
+    public int usable(int wanted) {
+        int primaries = parts.get().replicaTopology().primaryCount();
+        return Math.max(0, Math.min(wanted, areOnHotStore() ? primaries : primaries - 1));
+    }
+
+    @Override
+    public boolean areOnHotStore() {
+        return parts.get().hasHotStore();
+    }
+
+    @Override
+    public CompletableFuture<@Nullable Replica> read(EntryKey key, int index) {
+        return place(key, index)
+                .thenCompose(name -> parts.get()
+                        .replicaRouter()
+                        .send(
+                                name,
+                                connection -> connection
+                                        .string(
+                                                CommandType.GET,
+                                                Connection.args().add(name))
+                                        .thenApply(bytes -> ReplicaFormat.decode(
+                                                bytes, connection.clock().offset()))));
+    }
+
+    @Override
+    public CompletableFuture<Void> write(EntryKey key, int index, Replica replica, long life) {
+        return place(key, index)
+                .thenCompose(name -> parts.get()
+                        .replicaRouter()
+                        .send(
+                                name,
+                                connection -> connection
+                                        .list(
+                                                CommandType.SET,
+                                                Connection.args()
+                                                        .add(name)
+                                                        .add(ReplicaFormat.encode(
+                                                                replica,
+                                                                connection
+                                                                        .clock()
+                                                                        .offset()))
+                                                        .add("PX")
+                                                        .add(Math.max(1, NANOSECONDS.toMillis(life))))
+                                        .thenAccept(reply -> {})));
+    }
+
+    /** Returns the replica's Redis key, as a future so that an unknown slot map fails and does not throw. */
+    private CompletableFuture<byte[]> place(EntryKey key, int index) {
+        return CompletableFuture.completedFuture(parts.get()).thenApply(open -> {
+            SlotMap slots = open.replicaTopology().slots();
+            List<Server> primaries = slots.primaries();
+            byte[] home = open.layout().keyOf(key);
+            int first = open.hasHotStore() ? SlotHash.getSlot(home) : primaries.indexOf(slots.ownerOf(home)) + 1;
+            return open.layout().replicaOf(key, slots.tagOf(primaries.get((first + index) % primaries.size())));
+        });
+    }
+}
