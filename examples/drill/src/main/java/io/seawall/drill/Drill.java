@@ -14,7 +14,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Sets up Redis and the database, plays the rounds, prints the table and cleans up. */
+/** Sets up Redis and the database, plays the rounds, prints the results and cleans up. */
 final class Drill {
     private static final Duration SALE_TTL = Duration.ofMillis(1_500);
     private static final int BACKGROUND_RATE = 500;
@@ -39,7 +39,7 @@ final class Drill {
         Duration delay = Duration.ofMillis(options.queryDelayMillis);
         try (DemoRedis redis = options.redis == null ? DemoRedis.start(runId) : DemoRedis.at(options.redis, runId);
                 ProductDatabase database = new ProductDatabase(url, runId, delay)) {
-            database.stock(sale.catalogueSize());
+            database.stock(ViralRun.productOf(sale));
             introduce(sale, redis, database);
 
             out.accept("Warming up the JVM ");
@@ -59,8 +59,11 @@ final class Drill {
                         .formatted(count(outcome.saleQueries().total())));
                 outcomes.add(outcome);
             }
+            out.accept("A product goes viral ...\n");
+            ViralRun.Timeline viral = new ViralRun(sale, redis, database).play(redis.prefix() + "-viral", load);
             out.accept("\n" + Report.table(outcomes, sale, options.redis != null));
             outcomes.forEach(outcome -> out.accept(passwords.hide(Report.failures(outcome))));
+            out.accept(passwords.hide(ViralReport.of(viral)));
             return outcomes;
         }
     }

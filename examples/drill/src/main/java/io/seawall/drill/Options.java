@@ -35,7 +35,7 @@ final class Options {
     String jdbc;
 
     @Option(names = "--seconds", paramLabel = "N", description = "The length of a round (${DEFAULT-VALUE}).")
-    int seconds = 10;
+    int seconds = 7;
 
     @Option(
             names = "--rate",

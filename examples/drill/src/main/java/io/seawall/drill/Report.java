@@ -122,7 +122,7 @@ final class Report {
     }
 
     @SuppressWarnings("AnnotateFormatMethod")
-    private static String format(String pattern, Object... values) {
+    static String format(String pattern, Object... values) {
         return String.format(Locale.ROOT, pattern, values);
     }
 }

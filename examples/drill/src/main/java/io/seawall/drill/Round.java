@@ -13,7 +13,8 @@ record Round(String name, Function<Node.Fleet, Node> newNode) {
                 strategy("plain"),
                 strategy("mutex"),
                 strategy("logical"),
-                strategy("refresh-ahead"));
+                strategy("refresh-ahead"),
+                seawall("auto", Map.of()));
     }
 
     /** Returns a round on Seawall with these settings on top of the sale's TTLs. */
@@ -22,6 +23,7 @@ record Round(String name, Function<Node.Fleet, Node> newNode) {
     }
 
     private static Round strategy(String strategy) {
-        return seawall(strategy, Map.of("defaults.strategy", strategy, "caches.sale.local", "all"));
+        // Jitter lengthens a TTL, which would spare a strategy expiries that cache-aside has to face.
+        return seawall(strategy, Map.of("defaults.strategy", strategy, "caches.sale.jitter", "0%"));
     }
 }

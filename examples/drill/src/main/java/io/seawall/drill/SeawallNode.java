@@ -18,9 +18,7 @@ final class SeawallNode implements Node {
                 .settings(Map.of(
                         "namespace", fleet.namespace(),
                         "caches.catalogue.ttl", Sale.CATALOGUE_TTL.toString(),
-                        "caches.sale.ttl", fleet.saleTtl().toString(),
-                        // Jitter lengthens a TTL, which would spare Seawall expiries that cache-aside has to face.
-                        "caches.sale.jitter", "0%"))
+                        "caches.sale.ttl", fleet.saleTtl().toString()))
                 .settings(settings)
                 .build();
         sale = seawall.cache("sale", Integer.class, Product.class).build(fleet.database());
@@ -42,7 +40,16 @@ final class SeawallNode implements Node {
         seawall.close();
     }
 
-    private SeawallCache<Integer, Product> cacheOf(int id) {
+    /** Runs the task each time that this node learns that the product is hot. */
+    void whenHot(int id, Runnable task) {
+        seawall.addHotKeyListener(key -> {
+            if (key.isHot() && key.key().equals(Integer.toString(id))) {
+                task.run();
+            }
+        });
+    }
+
+    SeawallCache<Integer, Product> cacheOf(int id) {
         return id == Product.ON_SALE ? sale : catalogue;
     }
 }

@@ -53,7 +53,8 @@ class DrillTest {
 
     @Test
     void playsEveryRequestCountsTheQueriesAndLeavesNothingBehind() throws Exception {
-        Round mutex = Round.seawall("mutex", Map.of("defaults.strategy", "mutex", "redis.timeout", "10s"));
+        Round mutex = Round.seawall(
+                "mutex", Map.of("defaults.strategy", "mutex", "defaults.local", "none", "redis.timeout", "10s"));
         StringBuilder output = new StringBuilder();
 
         List<Outcome> outcomes = drill(output::append).run(List.of(CACHE_ASIDE, mutex));
@@ -67,6 +68,7 @@ class DrillTest {
         assertThat(outcomes.get(1).saleQueries().peak()).isLessThanOrEqualTo(1);
         assertThat(outcomes.get(1).oldValues().count()).isZero();
         assertThat(output.toString()).contains("cache-aside   │", "mutex         │", "other clients'");
+        assertThat(output.toString()).contains("the crowd began", "read 500 began", "all 4 nodes knew");
         assertThat(output.toString().lines()).allMatch(line -> line.length() <= 120);
         assertOnlyTheUsersDataIsLeft();
     }
