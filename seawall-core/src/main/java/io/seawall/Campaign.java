@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
 
 /**
@@ -11,7 +12,7 @@ import java.util.stream.Collectors;
  * and both end with it. Times are read on the store's clock.
  *
  * @param name unique in the fleet
- * @param keys each cache's keys, in their text form
+ * @param keys each cache's keys, in their text form; spaces around a key, blank items and repeats are dropped
  * @param settings by the names that {@link Settings} lists; they lie over all other layers
  */
 public record Campaign(
@@ -21,6 +22,9 @@ public record Campaign(
     public static final Duration PREHEAT_LEAD = Duration.ofMinutes(5);
 
     public Campaign {
+        Objects.requireNonNull(name, "name");
+        Objects.requireNonNull(start, "start");
+        Objects.requireNonNull(end, "end");
         keys = keys.entrySet().stream()
                 .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, entry -> List.copyOf(entry.getValue())));
         settings = Map.copyOf(settings);

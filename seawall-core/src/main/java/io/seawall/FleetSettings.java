@@ -4,8 +4,9 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Settings and campaigns that are kept in the store, for the whole fleet. They lie over each application's own, and
- * reach every node within a second. A change is in force on this node when its method returns.
+ * Settings and campaigns that are kept in the store, for the whole fleet. They lie wholly over each application's own,
+ * so that {@code defaults.} here wins over {@code caches.NAME.} there, and reach every node within a second.
+ * A change is in force on this node when its method returns.
  *
  * <p>Each method asks the store, and throws {@link SeawallException} if that fails.
  */

@@ -9,7 +9,7 @@ import java.util.Map;
  *
  * @param total the distinct keys that it was given
  * @param done those that it has dealt with, failed ones included
- * @param failures the keys that are not in the store, each with the cause
+ * @param failures the keys that are not in the store or whose reload failed, each with the cause
  */
 public record PreheatReport<K>(int total, int done, Map<K, Throwable> failures) {
     public PreheatReport {

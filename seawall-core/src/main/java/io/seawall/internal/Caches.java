@@ -2,13 +2,16 @@ package io.seawall.internal;
 
 import io.seawall.CacheSettings;
 import io.seawall.CodecException;
+import io.seawall.FleetSettings;
 import io.seawall.SettingsException;
 import io.seawall.internal.fleet.BoardWatcher;
+import io.seawall.internal.fleet.NodeSettings;
 import io.seawall.internal.fleet.Overrides;
+import io.seawall.internal.fleet.PlanEditor;
+import io.seawall.internal.fleet.PlanFollower;
 import io.seawall.internal.hot.HotKeys;
 import io.seawall.internal.read.CacheState;
 import io.seawall.internal.read.Keys;
-import io.seawall.internal.settings.Layer;
 import io.seawall.internal.settings.LayeredSettings;
 import io.seawall.internal.support.Environment;
 import io.seawall.internal.support.Futures;
@@ -16,6 +19,7 @@ import io.seawall.internal.support.Text;
 import io.seawall.spi.EntryKey;
 import io.seawall.spi.Notices;
 import io.seawall.spi.Store;
+import java.lang.System.Logger.Level;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -25,32 +29,47 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
-/** A node's caches by name. It passes settings and notices on to them. */
+/**
+ * A node's caches by name. It passes settings and notices on to them. Its lock is taken before those of the hot set and
+ * the plan's follower, and never under them.
+ */
 final class Caches implements Notices {
+    private static final System.Logger LOG = System.getLogger("io.seawall");
     private static final int MAX_CACHES = 10_000;
 
     private final Store store;
     private final Environment environment;
     private final Map<String, CacheState> byName = new ConcurrentHashMap<>();
-    private final Map<String, Keys<?>> keysByName = new HashMap<>();
+    private final Map<String, Keys<?>> keysByName = new ConcurrentHashMap<>();
+    private final Map<String, List<String>> pinnedTexts = new HashMap<>();
     private final BoardWatcher watcher;
     private final HotKeys hotKeys;
-    private volatile LayeredSettings settings;
-    private Map<String, List<String>> campaignPins = Map.of();
+    private final PlanFollower follower;
+    private volatile NodeSettings settings;
     private boolean subscribed;
     private boolean closed;
 
     Caches(Store store, LayeredSettings settings, BoardWatcher watcher, Environment environment) {
         this.store = store;
-        this.settings = settings;
+        this.settings = NodeSettings.of(settings);
         this.watcher = watcher;
         this.environment = environment;
         this.hotKeys = new HotKeys(store.tally(), watcher, environment, this::settingsOf, this::heatChanged);
+        this.follower = new PlanFollower(environment.scheduler(), this::followPlan);
+        watcher.addReader(follower);
     }
 
     /** Returns the state of the cache with this name, and makes it if it is new. */
-    synchronized CacheState open(Keys<?> keys) {
+    CacheState open(Keys<?> keys) {
+        CacheState cache = register(keys);
+        pin(cache);
+        return cache;
+    }
+
+    private synchronized CacheState register(Keys<?> keys) {
         String name = keys.cache();
         if (closed) {
             throw new IllegalStateException("This Seawall is closed");
@@ -68,11 +87,10 @@ final class Caches implements Notices {
             throw new IllegalStateException("A node holds at most " + MAX_CACHES
                     + " caches; put what varies into the key instead of the cache's name");
         }
-        CacheState cache = new CacheState(name, settings.forCache(name), store, hotKeys, environment);
+        CacheState cache = new CacheState(name, settings().forCache(name), store, hotKeys, environment);
         cache.subscribed(subscribed);
         keysByName.put(name, keys);
         byName.put(name, cache);
-        pin(cache);
         return cache;
     }
 
@@ -81,41 +99,25 @@ final class Caches implements Notices {
     }
 
     LayeredSettings settings() {
-        return settings;
+        return settings.inForce();
     }
 
     HotKeys hotKeys() {
         return hotKeys;
     }
 
-    synchronized void reconfigure(Map<String, ?> live) {
-        apply(settings.with(Layer.LIVE, live));
+    FleetSettings fleetSettings() {
+        return new PlanEditor(watcher, follower, this::check);
     }
 
-    synchronized void override(Overrides overrides) {
-        LayeredSettings result = overrides.over(settings);
-        campaignPins = overrides.pins();
-        apply(result);
-    }
-
-    /** Throws if this node would refuse the overrides, or could not pin one of their keys. */
-    synchronized void check(Overrides overrides) {
-        overrides.over(settings);
-        overrides.pins().forEach((cache, texts) -> {
-            Keys<?> keys = keysByName.get(cache);
-            try {
-                if (keys != null) {
-                    texts.forEach(keys.format()::parse);
-                }
-            } catch (CodecException unfit) {
-                throw new SettingsException("Cache " + Text.quote(cache) + " cannot pin a key. " + unfit.getMessage());
-            }
-        });
+    void reconfigure(Map<String, ?> live) {
+        change(current -> current.withLive(live));
     }
 
     /** Returns a future of the end of the writes under way. */
     synchronized CompletableFuture<?> close() {
         closed = true;
+        follower.stop();
         return Futures.allEnded(all().stream().map(CacheState::close).toList());
     }
 
@@ -143,25 +145,76 @@ final class Caches implements Notices {
     public synchronized void subscribed(boolean subscribed) {
         this.subscribed = subscribed;
         all().forEach(cache -> cache.subscribed(subscribed));
+        if (subscribed) {
+            // Changes went unheard meanwhile, and the store may have restarted empty.
+            environment
+                    .scheduler()
+                    .execute(() -> all().forEach(cache -> cache.pins().allChanged()));
+        }
     }
 
-    private void apply(LayeredSettings result) {
-        settings = result;
-        byName.forEach((name, cache) -> {
-            cache.reconfigure(result.forCache(name));
-            pin(cache);
+    private void followPlan() {
+        change(current -> {
+            Overrides wanted = follower.overrides();
+            return wanted.equals(current.wanted()) ? current : current.under(wanted);
         });
     }
 
+    private void change(UnaryOperator<NodeSettings> change) {
+        NodeSettings before;
+        NodeSettings after;
+        synchronized (this) {
+            before = settings;
+            after = change.apply(before);
+            if (after.equals(before)) {
+                return;
+            }
+            settings = after;
+            byName.forEach((name, cache) -> cache.reconfigure(after.inForce().forCache(name)));
+        }
+        all().forEach(this::pin);
+        if (after.refusal() != null && !after.refusal().equals(before.refusal())) {
+            LOG.log(Level.WARNING, "This node leaves out fleet or campaign settings. " + after.refusal());
+        }
+    }
+
+    /** Throws if this node would refuse the overrides, or could not pin one of their keys. */
+    private void check(Overrides overrides) {
+        overrides.over(settings.own());
+        keysByName.forEach((cache, keys) -> {
+            try {
+                overrides.pinsOf(cache).forEach(keys.format()::parse);
+            } catch (CodecException unfit) {
+                throw new SettingsException("Cache " + Text.quote(cache) + " cannot pin a key. " + unfit.getMessage());
+            }
+        });
+    }
+
+    /** Reading a key runs its constructor, so that is done outside the lock, and again if the list has changed. */
     private void pin(CacheState cache) {
+        Keys<?> keys = Objects.requireNonNull(keysByName.get(cache.name()));
+        for (List<String> texts = pinsToApply(cache); texts != null; texts = pinsToApply(cache)) {
+            Map<EntryKey, String> parsed = cache.pins().parse(texts, keys);
+            synchronized (this) {
+                if (texts.equals(pinsToApply(cache))) {
+                    pinnedTexts.put(cache.name(), texts);
+                    hotKeys.pin(cache.name(), parsed.keySet());
+                    cache.pins().replace(parsed);
+                }
+            }
+        }
+    }
+
+    /** Returns the keys that should be pinned, or null if they are. */
+    private synchronized @Nullable List<String> pinsToApply(CacheState cache) {
         List<String> texts = new ArrayList<>(cache.settings().hot().keys());
-        texts.addAll(campaignPins.getOrDefault(cache.name(), List.of()));
-        hotKeys.pin(cache.name(), cache.pins().replace(texts, Objects.requireNonNull(keysByName.get(cache.name()))));
+        texts.addAll(settings.wanted().pinsOf(cache.name()));
+        return texts.equals(pinnedTexts.getOrDefault(cache.name(), List.of())) ? null : texts;
     }
 
     private CacheSettings settingsOf(String name) {
         CacheState cache = byName.get(name);
-        return cache != null ? cache.settings() : settings.forCache(name);
+        return cache != null ? cache.settings() : settings().forCache(name);
     }
 
     private void heatChanged(EntryKey key, boolean hot) {

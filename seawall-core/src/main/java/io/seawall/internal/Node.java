@@ -6,8 +6,6 @@ import io.seawall.HotKey;
 import io.seawall.Seawall;
 import io.seawall.ValueType;
 import io.seawall.internal.fleet.BoardWatcher;
-import io.seawall.internal.fleet.PlanEditor;
-import io.seawall.internal.fleet.PlanFollower;
 import io.seawall.internal.read.CacheState;
 import io.seawall.internal.settings.LayeredSettings;
 import io.seawall.internal.support.Environment;
@@ -40,7 +38,6 @@ final class Node implements Seawall, StoreContext {
         this.environment = environment;
         this.watcher = new BoardWatcher(store.board(), environment.scheduler());
         this.caches = new Caches(store, settings, watcher, environment);
-        watcher.addReader(new PlanFollower(environment.scheduler(), caches::override));
         this.shutdown = shutdown;
     }
 
@@ -68,7 +65,7 @@ final class Node implements Seawall, StoreContext {
 
     @Override
     public FleetSettings fleetSettings() {
-        return new PlanEditor(watcher, caches::check);
+        return caches.fleetSettings();
     }
 
     @Override

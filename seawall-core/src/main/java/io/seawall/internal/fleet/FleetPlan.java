@@ -7,7 +7,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.ObjectMapper;
@@ -58,16 +57,14 @@ public record FleetPlan(Map<String, String> settings, List<Campaign> campaigns) 
 
     /** Returns what the plan asks of a node at one moment. */
     public Overrides overridesAt(Instant now) {
-        Map<String, String> ofCampaigns = new TreeMap<>();
-        Map<String, List<String>> pins = new TreeMap<>();
+        List<Map<String, String>> ofCampaigns = new ArrayList<>();
+        List<Map<String, List<String>>> pins = new ArrayList<>();
         for (Campaign campaign : withoutEnded(now).campaigns) {
             if (!now.isBefore(campaign.start())) {
-                ofCampaigns.putAll(campaign.settings());
+                ofCampaigns.add(campaign.settings());
             }
             if (!now.isBefore(preheatAt(campaign))) {
-                campaign.keys()
-                        .forEach((cache, keys) -> pins.computeIfAbsent(cache, name -> new ArrayList<>())
-                                .addAll(keys));
+                pins.add(campaign.keys());
             }
         }
         return new Overrides(settings, ofCampaigns, pins);
@@ -78,6 +75,7 @@ public record FleetPlan(Map<String, String> settings, List<Campaign> campaigns) 
         return campaigns.stream()
                 .flatMap(campaign -> Stream.of(preheatAt(campaign), campaign.start(), campaign.end()))
                 .filter(moment -> moment.isAfter(now))
+                .distinct()
                 .sorted()
                 .toList();
     }

@@ -14,8 +14,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Changes the fleet's plan, by compare-and-set so that two editors never undo each other. */
@@ -27,11 +29,13 @@ public final class PlanEditor implements FleetSettings {
     private static final Duration FARTHEST = Duration.ofDays(3650);
 
     private final BoardWatcher watcher;
+    private final PlanFollower follower;
     private final Consumer<Overrides> check;
 
     /** Makes an editor whose check throws {@link SettingsException} for overrides that a node would refuse. */
-    public PlanEditor(BoardWatcher watcher, Consumer<Overrides> check) {
+    public PlanEditor(BoardWatcher watcher, PlanFollower follower, Consumer<Overrides> check) {
         this.watcher = watcher;
+        this.follower = follower;
         this.check = check;
     }
 
@@ -43,7 +47,7 @@ public final class PlanEditor implements FleetSettings {
     @Override
     public void replace(Map<String, ?> settings) {
         Map<String, String> canonical = LayeredSettings.canonical(settings);
-        edit((plan, now) -> new FleetPlan(canonical, plan.campaigns()));
+        edit((plan, now) -> checked(new FleetPlan(canonical, plan.campaigns()), now));
     }
 
     @Override
@@ -57,7 +61,7 @@ public final class PlanEditor implements FleetSettings {
                 campaign.name().strip(),
                 campaign.start(),
                 campaign.end(),
-                campaign.keys(),
+                tidy(campaign.keys()),
                 LayeredSettings.canonical(campaign.settings()));
         edit((plan, now) -> {
             FleetPlan changed = plan.with(canonical);
@@ -65,7 +69,8 @@ public final class PlanEditor implements FleetSettings {
             if (problem != null) {
                 throw new SettingsException("Campaign " + Text.quote(campaign.name()) + " is refused: " + problem);
             }
-            return changed;
+            check.accept(new Overrides(Map.of(), List.of(), List.of(canonical.keys())));
+            return checked(changed, now);
         });
     }
 
@@ -76,36 +81,63 @@ public final class PlanEditor implements FleetSettings {
     }
 
     /** Stores what the function makes of the stored plan at the store's time, and returns the plan that it replaced. */
-    public FleetPlan edit(BiFunction<FleetPlan, Instant, FleetPlan> change) {
+    private FleetPlan edit(BiFunction<FleetPlan, Instant, FleetPlan> change) {
         for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
             Page page = read();
             FleetPlan before = planOn(page);
             FleetPlan after = change.apply(before, page.time());
-            check.accept(after.overridesAt(page.time()));
-            after.turningPointsAfter(page.time()).forEach(moment -> check.accept(after.overridesAt(moment)));
             Post stored = page.posts().get(FleetPlan.POST);
             Draft draft = new Draft(FleetPlan.POST, after.toJson(), Lifetime.FOREVER);
             if (BoardWatcher.await(
                     watcher.board().postIf(BoardWatcher.SECTION, draft, stored == null ? null : stored.body()),
                     "store the fleet's settings")) {
-                read();
+                BoardWatcher.await(watcher.refresh(), "read back the fleet's settings, which are stored");
                 return before;
             }
         }
         throw new SeawallException("Others kept changing the fleet's settings at the same time; try again");
     }
 
+    /** Checks the settings of every moment to come. Others' keys are not checked again: they would block any edit. */
+    private FleetPlan checked(FleetPlan plan, Instant now) {
+        Stream.concat(Stream.of(now), plan.turningPointsAfter(now).stream())
+                .map(plan::overridesAt)
+                .map(overrides -> new Overrides(overrides.fleet(), overrides.campaigns(), List.of()))
+                .distinct()
+                .forEach(check);
+        return plan;
+    }
+
+    private static Map<String, List<String>> tidy(Map<String, List<String>> typed) {
+        Map<String, List<String>> keys = new TreeMap<>();
+        typed.forEach((cache, texts) -> keys.merge(
+                tidy(cache),
+                texts,
+                (some, more) -> Stream.concat(some.stream(), more.stream()).toList()));
+        keys.replaceAll((cache, texts) -> texts.stream()
+                .map(PlanEditor::tidy)
+                .filter(text -> !text.isEmpty())
+                .distinct()
+                .toList());
+        return keys;
+    }
+
+    /** A list read from a file may start with a byte order mark. */
+    private static String tidy(String typed) {
+        return (typed.startsWith("\uFEFF") ? typed.substring(1) : typed).strip();
+    }
+
     private Page read() {
         return BoardWatcher.await(watcher.refresh(), "read the fleet's settings");
     }
 
-    private static FleetPlan planOn(Page page) {
+    private FleetPlan planOn(Page page) {
         Post post = page.posts().get(FleetPlan.POST);
         try {
             return post == null ? FleetPlan.EMPTY : FleetPlan.parse(post.body()).withoutEnded(page.time());
         } catch (RuntimeException damaged) {
-            // The follower has logged it, and storing a new plan is the mend.
-            return FleetPlan.EMPTY;
+            // The follower has logged it. An edit mends it, and must not drop what the nodes still follow.
+            return follower.plan().withoutEnded(page.time());
         }
     }
 
@@ -121,6 +153,9 @@ public final class PlanEditor implements FleetSettings {
         }
         if (campaign.start().isBefore(now.minus(FARTHEST)) || campaign.end().isAfter(now.plus(FARTHEST))) {
             return "its start and end must be within ten years of now";
+        }
+        if (campaign.keys().containsKey("")) {
+            return "name the cache of each list of keys";
         }
         if (campaign.keys().values().stream().mapToInt(List::size).sum() > MAX_CAMPAIGN_KEYS) {
             return "it may pin " + MAX_CAMPAIGN_KEYS + " keys at most; preheat the rest instead";

@@ -1,6 +1,5 @@
 package io.seawall.internal.fleet;
 
-import io.seawall.SettingsException;
 import io.seawall.internal.support.Text;
 import io.seawall.spi.Board.Page;
 import io.seawall.spi.Board.Post;
@@ -17,32 +16,50 @@ public final class PlanFollower implements Consumer<Page> {
     private static final System.Logger LOG = System.getLogger("io.seawall");
 
     private final Scheduler scheduler;
-    private final Consumer<Overrides> node;
+    private final Runnable onChange;
 
     private @Nullable String body;
     private FleetPlan plan = FleetPlan.EMPTY;
-    private Overrides applied = Overrides.NONE;
+    private volatile Overrides overrides = Overrides.NONE;
+    private boolean stopped;
     private Scheduler.@Nullable Timer timer;
 
-    /** Makes a follower for a node that applies overrides whole, or throws {@link SettingsException}. */
-    public PlanFollower(Scheduler scheduler, Consumer<Overrides> node) {
+    /** Makes a follower that runs {@code onChange}, under no lock, when {@link #overrides} may give something new. */
+    public PlanFollower(Scheduler scheduler, Runnable onChange) {
         this.scheduler = scheduler;
-        this.node = node;
+        this.onChange = onChange;
+    }
+
+    /** Returns what the plan asks of this node now. */
+    public Overrides overrides() {
+        return overrides;
     }
 
     @Override
-    public synchronized void accept(Page page) {
+    public void accept(Page page) {
         Post post = page.posts().get(FleetPlan.POST);
-        String latest = post == null ? null : post.body();
         StoreClock clock = StoreClock.of(page);
-        if (!Objects.equals(latest, body)) {
-            body = latest;
-            adopt(latest, clock);
-        }
+        adopt(post == null ? null : post.body(), clock);
         follow(clock);
     }
 
-    private void adopt(@Nullable String json, StoreClock clock) {
+    public synchronized void stop() {
+        stopped = true;
+        if (timer != null) {
+            timer.cancel();
+        }
+    }
+
+    /** Returns the last plan that could be read. */
+    synchronized FleetPlan plan() {
+        return plan;
+    }
+
+    private synchronized void adopt(@Nullable String json, StoreClock clock) {
+        if (Objects.equals(json, body)) {
+            return;
+        }
+        body = json;
         if (json == null) {
             // Removing the last setting leaves an empty plan behind, so no plan at all means that it was lost.
             if (!plan.withoutEnded(clock.time()).equals(FleetPlan.EMPTY)) {
@@ -66,30 +83,26 @@ public final class PlanFollower implements Consumer<Page> {
         }
     }
 
-    private synchronized void follow(StoreClock clock) {
-        long nodeNow = scheduler.nanoTime();
-        Instant now = clock.instantAt(nodeNow);
-        apply(plan.overridesAt(now));
+    private void follow(StoreClock clock) {
+        advance(clock);
+        onChange.run();
+    }
+
+    /** Works out the overrides of this moment, and sets the timer for the next turning point. */
+    private synchronized void advance(StoreClock clock) {
+        if (stopped) {
+            return;
+        }
         if (timer != null) {
             timer.cancel();
         }
+        long nodeNow = scheduler.nanoTime();
+        Instant now = clock.instantAt(nodeNow);
         List<Instant> later = plan.turningPointsAfter(now);
         timer = later.isEmpty()
                 ? null
-                : scheduler.schedule(() -> follow(clock), clock.nodeTimeAt(later.get(0)) - nodeNow);
-    }
-
-    private void apply(Overrides wanted) {
-        if (wanted.equals(applied)) {
-            return;
-        }
-        applied = wanted;
-        try {
-            node.accept(wanted);
-        } catch (SettingsException refusal) {
-            LOG.log(
-                    Level.WARNING,
-                    "This node refuses the fleet's settings, and keeps its last good ones. " + refusal.getMessage());
-        }
+                : scheduler.schedule(
+                        () -> scheduler.execute(() -> follow(clock)), clock.nodeTimeAt(later.get(0)) - nodeNow);
+        overrides = plan.overridesAt(now);
     }
 }

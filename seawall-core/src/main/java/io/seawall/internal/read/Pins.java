@@ -9,11 +9,10 @@ import io.seawall.spi.EntryKey;
 import io.seawall.spi.Scheduler;
 import java.time.Duration;
 import java.util.Collection;
-import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 public final class Pins {
     private static final long SOONEST_RETRY = Duration.ofMillis(20).toNanos();
     private static final long LATEST_RETRY = Duration.ofSeconds(1).toNanos();
+
+    /** A key that keeps failing is tried less and less often, down to a 32nd of the rate. */
+    private static final int MAX_DOUBLINGS = 5;
 
     /** Finds values that went without a notice, as by eviction. */
     private static final long LONGEST_PAUSE = Duration.ofMinutes(1).toNanos();
@@ -37,6 +39,7 @@ public final class Pins {
     private volatile Map<EntryKey, String> pinned = Map.of();
 
     private final Map<EntryKey, Long> dueAt = new LinkedHashMap<>();
+    private final Map<EntryKey, Integer> failuresInARow = new HashMap<>();
     private @Nullable Preheater<?, ?> preheater;
     private CompletableFuture<?> round = CompletableFuture.completedFuture(true);
     private Scheduler.@Nullable Timer timer;
@@ -58,8 +61,8 @@ public final class Pins {
         });
     }
 
-    /** Replaces the pinned keys, and returns them. A text that is no key of this cache is logged and left out. */
-    public <K> Set<EntryKey> replace(Collection<String> texts, Keys<K> keys) {
+    /** Returns each key with its text. A text that is no key of this cache is logged and left out. */
+    public <K> Map<EntryKey, String> parse(Collection<String> texts, Keys<K> keys) {
         Map<EntryKey, String> wanted = new LinkedHashMap<>();
         for (String text : texts) {
             try {
@@ -68,13 +71,18 @@ public final class Pins {
                 log.warn(() -> "Cache " + Text.quote(cache.name()) + " cannot pin a key. " + unfit.getMessage(), null);
             }
         }
+        return wanted;
+    }
+
+    /** Replaces the pinned keys with what {@link #parse} gave. */
+    public void replace(Map<EntryKey, String> wanted) {
         events.execute(() -> {
             pinned = wanted;
+            failuresInARow.keySet().retainAll(wanted.keySet());
             dueAt.keySet().retainAll(wanted.keySet());
             wanted.keySet().forEach(key -> dueAt.putIfAbsent(key, scheduler.nanoTime()));
             warmBy(scheduler.nanoTime());
         });
-        return Collections.unmodifiableSet(wanted.keySet());
     }
 
     void changed(EntryKey key) {
@@ -83,7 +91,8 @@ public final class Pins {
         }
     }
 
-    void allChanged() {
+    /** Has every pinned key looked at soon. */
+    public void allChanged() {
         events.execute(() -> pinned.keySet().forEach(this::lookSoon));
     }
 
@@ -105,7 +114,9 @@ public final class Pins {
             dueAt.values().stream().min(Long::compare).ifPresent(this::warmBy);
             return;
         }
-        due.forEach(key -> dueAt.put(key, now + LONGEST_PAUSE));
+        // One moment for all keys, so that they are read in full batches.
+        long nextSweep = now + LONGEST_PAUSE - Math.floorMod(now, LONGEST_PAUSE);
+        due.forEach(key -> dueAt.put(key, nextSweep));
         CompletableFuture<? extends List<? extends Item<?>>> warmed =
                 preheater.inBackground(due.stream().map(pinned::get).toList());
         round = warmed;
@@ -123,8 +134,17 @@ public final class Pins {
         if (failure != null && !cache.isClosed()) {
             log.warn(() -> "Pinned " + Text.describe(item.id.entry()) + " could not be loaded", failure);
         }
-        long next = Math.max(item.dueAt, scheduler.nanoTime() + retryPause());
-        dueAt.computeIfPresent(item.id.entry(), (key, due) -> Math.min(due, next));
+        EntryKey key = item.id.entry();
+        if (!dueAt.containsKey(key)) {
+            return;
+        }
+        long pause = retryPause();
+        if (failure != null && item.seen) {
+            pause <<= Math.min(failuresInARow.merge(key, 1, Integer::sum) - 1, MAX_DOUBLINGS);
+        } else {
+            failuresInARow.remove(key);
+        }
+        dueAt.merge(key, Math.max(item.dueAt, scheduler.nanoTime() + pause), Math::min);
     }
 
     private void warmBy(long time) {

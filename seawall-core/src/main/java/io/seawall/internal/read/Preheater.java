@@ -50,6 +50,7 @@ public final class Preheater<K, V> {
             for (int from = 0; from < items.size(); from += BATCH) {
                 List<Item<K>> batch = items.subList(from, Math.min(from + BATCH, items.size()));
                 caller.await(warming.run(batch));
+                cache.checkOpen();
                 for (Item<K> item : batch) {
                     Throwable failure = item.failure;
                     if (failure != null) {
@@ -64,6 +65,12 @@ public final class Preheater<K, V> {
 
     /** Runs the loads on the node's executor, for keys given as their stored text. */
     CompletableFuture<List<Item<K>>> inBackground(List<String> texts) {
+        // Reading a key runs its constructor, and the caller may hold a lock or be the store's I/O thread.
+        return CompletableFuture.completedFuture(texts)
+                .thenComposeAsync(this::warmOnPool, cache.environment().scheduler());
+    }
+
+    private CompletableFuture<List<Item<K>>> warmOnPool(List<String> texts) {
         List<Item<K>> items = new ArrayList<>(texts.size());
         for (String text : texts) {
             K key = reader.keys.format().parse(text);

@@ -40,8 +40,10 @@ final class Warming<K> {
         /** When its value is due for a reload. */
         volatile long dueAt = Entry.NEVER;
 
+        /** Whether the store answered the last look. */
+        volatile boolean seen;
+
         private volatile Answer.@Nullable Stored held;
-        private volatile boolean seen;
 
         Item(K key, CacheKey id) {
             this.key = key;
@@ -91,6 +93,9 @@ final class Warming<K> {
         if (value != null && value.payload() != null) {
             item.held = cache.consider(item.id, reply, new Content(value.payload()), asked, false);
             item.dueAt = item.held == null || value.payload().isDamaged() ? Entry.NEVER : value.refreshAt();
+        } else {
+            item.held = null;
+            item.dueAt = Entry.NEVER;
         }
     }
 

@@ -28,15 +28,25 @@ final class CacheView {
     private final @Nullable String cache;
     private final Map<Setting, Choice> chosen = new EnumMap<>(Setting.class);
 
-    /** Takes the layers in rising order, and null for a cache with no settings of its own. */
+    /** Takes null for a cache with no settings of its own. */
     CacheView(Map<Layer, Map<Name, Object>> layers, @Nullable String cache) {
         this.cache = cache;
-        layers.forEach((layer, values) -> choose(layer, values, null));
+        // The application's two layers are one voice: what it says of a cache outlasts its live defaults.
+        chooseAmong(layers, Layer.STARTUP, Layer.LIVE);
+        chooseAmong(layers, Layer.FLEET);
+        chooseAmong(layers, Layer.CAMPAIGN);
+    }
+
+    private void chooseAmong(Map<Layer, Map<Name, Object>> layers, Layer... peers) {
+        for (Layer layer : peers) {
+            choose(layer, layers.getOrDefault(layer, Map.of()), null);
+        }
         if (cache != null) {
-            layers.forEach((layer, values) -> {
+            for (Layer layer : peers) {
+                Map<Name, Object> values = layers.getOrDefault(layer, Map.of());
                 chooseIgnoringCase(layer, values, cache);
                 choose(layer, values, cache);
-            });
+            }
         }
     }
 

@@ -1,6 +1,6 @@
 package io.seawall.internal.settings;
 
-/** Where settings come from. A later layer wins over an earlier one, name by name. */
+/** Where settings come from. A later layer wins over an earlier one, as {@link LayeredSettings} says. */
 public enum Layer {
     STARTUP,
     LIVE,

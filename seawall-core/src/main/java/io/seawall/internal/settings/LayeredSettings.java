@@ -15,8 +15,9 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A node's settings. Layers merge name by name, and then {@code caches.NAME.} wins over {@code defaults.}. An instance
- * is immutable and valid: only making one can fail.
+ * A node's settings. Campaigns win over the fleet's settings, and those over the application's, whose two layers merge
+ * name by name. Within each of the three, {@code caches.NAME.} wins over {@code defaults.}. An instance is immutable
+ * and valid: only making one can fail.
  */
 public final class LayeredSettings {
     private final Map<Layer, Map<Name, Object>> layers;
@@ -52,13 +53,33 @@ public final class LayeredSettings {
         return withAll(layer, List.of(settings));
     }
 
+    /**
+     * Returns these settings with the fleet's and the campaigns' replaced. A later campaign lies wholly over an earlier.
+     *
+     * @throws SettingsException if any name or value is bad, alone or together with the other layers
+     */
+    public LayeredSettings under(Map<String, ?> fleet, List<? extends Map<String, ?>> campaigns) {
+        Problems problems = new Problems();
+        Map<Name, Object> stacked = new HashMap<>();
+        for (Map<String, ?> campaign : campaigns) {
+            Map<Name, Object> later = LayerReader.read(campaign, problems);
+            stacked.keySet().removeIf(name -> later.containsKey(new Name(null, name.setting())));
+            stacked.putAll(later);
+        }
+        return replacing(Map.of(Layer.FLEET, LayerReader.read(fleet, problems), Layer.CAMPAIGN, stacked), problems);
+    }
+
     private LayeredSettings withAll(Layer layer, List<? extends Map<String, ?>> parts) {
         Problems problems = new Problems();
         Map<Name, Object> merged = new HashMap<>();
         parts.forEach(part -> merged.putAll(LayerReader.read(part, problems)));
+        return replacing(Map.of(layer, merged), problems);
+    }
+
+    private LayeredSettings replacing(Map<Layer, Map<Name, Object>> changed, Problems problems) {
         Map<Layer, Map<Name, Object>> replaced = new EnumMap<>(Layer.class);
         replaced.putAll(layers);
-        replaced.put(layer, merged);
+        replaced.putAll(changed);
         LayeredSettings result = new LayeredSettings(replaced);
         result.check(problems);
         problems.throwIfAny();

@@ -132,6 +132,7 @@ record Name(@Nullable String cache, Setting setting) {
         if (cache == null) {
             return (setting.isPerCache() ? "defaults." : "") + setting.canonicalName();
         }
-        return (cache.contains(".") ? "caches[" + cache + "]." : "caches." + cache + ".") + setting.canonicalName();
+        boolean bracketed = cache.contains(".") || cache.startsWith("[") || !cache.equals(cache.strip());
+        return (bracketed ? "caches[" + cache + "]." : "caches." + cache + ".") + setting.canonicalName();
     }
 }

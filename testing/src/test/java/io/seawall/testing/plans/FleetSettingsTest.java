@@ -1,0 +1,205 @@
+package io.seawall.testing.plans;
+
+import static io.seawall.testing.fixture.Patience.await;
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.seawall.Campaign;
+import io.seawall.FleetSettings;
+import io.seawall.Seawall;
+import io.seawall.SeawallCache;
+import io.seawall.SeawallException;
+import io.seawall.SettingsException;
+import io.seawall.Strategy;
+import io.seawall.internal.fleet.BoardWatcher;
+import io.seawall.internal.fleet.FleetPlan;
+import io.seawall.redis.RedisStore;
+import io.seawall.spi.Board.Draft;
+import io.seawall.spi.Lifetime;
+import io.seawall.testing.RedisServer;
+import io.seawall.testing.fixture.Backend;
+import io.seawall.testing.fixture.Call;
+import io.seawall.testing.fixture.Fleet;
+import io.seawall.testing.fixture.Gate;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class FleetSettingsTest extends Scene {
+    private static final Map<String, String> LOGICAL = Map.of("caches.items.strategy", "logical");
+
+    @Test
+    void reachEveryNodeAtOnceAndALateOneAtItsStart() {
+        Fleet.Node editor = node();
+        SeawallCache<String, String> other = cacheOn(node());
+        editor.seawall().fleetSettings().replace(Map.of("Caches.items.Strategy", Strategy.LOGICAL));
+
+        assertThat(List.of(cacheOn(editor), other, cacheOn(node())))
+                .allMatch(cache -> cache.settings().strategy() == Strategy.LOGICAL);
+        assertThat(node().seawall().fleetSettings().get()).isEqualTo(LOGICAL);
+
+        editor.seawall().fleetSettings().replace(Map.of());
+        assertThat(other.settings().strategy()).isEqualTo(Strategy.AUTO);
+        assertThat(warnings.containing("gone from the store")).isEmpty();
+    }
+
+    @Test
+    void reachANodeThatHearsNoNoticesWithinASecond() {
+        Fleet.Node deaf = node();
+        SeawallCache<String, String> cache = cacheOn(deaf);
+        deaf.link().notices().drop();
+        node().seawall().fleetSettings().replace(LOGICAL);
+        assertThat(cache.settings().strategy()).isEqualTo(Strategy.AUTO);
+
+        fleet.pass(ofSeconds(1));
+        assertThat(cache.settings().strategy()).isEqualTo(Strategy.LOGICAL);
+    }
+
+    @Test
+    void theirDefaultsWinOverWhatTheApplicationSaysOfOneCache() {
+        Fleet.Node node = node(Map.of("caches.items.ttl", "1m"));
+        SeawallCache<String, String> cache = cacheOn(node);
+        node.seawall().fleetSettings().replace(Map.of("defaults.ttl", "3m"));
+        node.seawall().reconfigure(Map.of("caches.items.ttl", "2m"));
+        assertThat(cache.settings().ttl()).hasMinutes(3);
+
+        node.seawall().fleetSettings().replace(Map.of("defaults.ttl", "3m", "caches.items.ttl", "4m"));
+        assertThat(cache.settings().ttl()).hasMinutes(4);
+
+        node.seawall().fleetSettings().replace(Map.of());
+        assertThat(cache.settings().ttl()).hasMinutes(2);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"defaults.tll, 1m", "defaults.ttl, soon", "namespace, other", "defaults.jitter, 1h"})
+    void badOnesAreRefusedWhole(String name, String value) {
+        FleetSettings settings = node().seawall().fleetSettings();
+        settings.replace(LOGICAL);
+
+        assertThatThrownBy(() -> settings.replace(Map.of(name, value, "defaults.local", "all")))
+                .isInstanceOf(SettingsException.class)
+                .hasMessageContaining(name);
+        assertThat(settings.get()).isEqualTo(LOGICAL);
+    }
+
+    @Test
+    void aNodeThatCannotTakeThemKeepsTheLastGoodOnesUntilItCan() {
+        Fleet.Node odd = node(Map.of("defaults.jitter", "1m"));
+        SeawallCache<String, String> cache = cacheOn(odd);
+        FleetSettings settings = node().seawall().fleetSettings();
+        settings.replace(Map.of("defaults.ttl", "5m"));
+        settings.replace(Map.of("defaults.ttl", "5s"));
+        assertThat(cache.settings().ttl()).hasMinutes(5);
+        assertThat(warnings.containing("leaves out")).singleElement().asString().contains("jitter");
+
+        odd.seawall().reconfigure(Map.of("defaults.jitter", "1s"));
+        assertThat(cache.settings().ttl()).hasSeconds(5);
+    }
+
+    @Test
+    void liveSettingsMustBeGoodWithoutThem() {
+        Seawall node = node().seawall();
+        node.fleetSettings().replace(Map.of("defaults.ttl", "1h"));
+
+        assertThatThrownBy(() -> node.reconfigure(Map.of("defaults.jitter", "30m")))
+                .isInstanceOf(SettingsException.class);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"{\"settings\":", "null", "{}", "[]", "{\"settings\":{},\"campaigns\":[{}]}"})
+    void aDamagedPlanIsLoggedAndTheNextEditRestoresIt(String damage) {
+        Fleet.Node node = node();
+        FleetSettings settings = node.seawall().fleetSettings();
+        settings.replace(LOGICAL);
+        node.link()
+                .board()
+                .post(BoardWatcher.SECTION, List.of(new Draft(FleetPlan.POST, damage, Lifetime.FOREVER)), false)
+                .join();
+        fleet.pass(ofSeconds(5));
+        assertThat(warnings.containing("cannot be read")).hasSize(1);
+        assertThat(cacheOn(node).settings().strategy()).isEqualTo(Strategy.LOGICAL);
+
+        Instant now = storeTime(node);
+        settings.addCampaign(new Campaign("sale", now, now.plusSeconds(60), Map.of(), Map.of()));
+        assertThat(cacheOn(node()).settings().strategy()).isEqualTo(Strategy.LOGICAL);
+    }
+
+    @Test
+    void aFlushIsLoggedAndLeavesTheApplicationsOwn() {
+        try (RedisServer redis = RedisServer.start();
+                Seawall node = Seawall.builder()
+                        .store(RedisStore.connect(redis.uri()))
+                        .settings(Map.of("namespace", "shop", "redis.timeout", "20s", "defaults.strategy", "mutex"))
+                        .build()) {
+            SeawallCache<String, String> cache =
+                    node.cache("items", String.class, String.class).build(this::load);
+            node.fleetSettings().replace(LOGICAL);
+            assertThat(cache.settings().strategy()).isEqualTo(Strategy.LOGICAL);
+
+            redis.commands().flushall();
+            await().until(() -> cache.settings().strategy() == Strategy.MUTEX);
+            assertThat(warnings.containing("gone from the store")).hasSize(1);
+
+            redis.kill();
+            assertThatThrownBy(() -> node.fleetSettings().replace(LOGICAL)).isInstanceOf(SeawallException.class);
+            assertThat(cache.settings().strategy()).isEqualTo(Strategy.MUTEX);
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void editorsAtOnceLoseNothingWhileMarksAndLiveSettingsChange(Backend backend) {
+        try (Fleet live = Fleet.live(backend)) {
+            List<Fleet.Node> nodes = List.of(live.node(), live.node());
+            Instant now = storeTime(nodes.get(0));
+            Gate start = live.gate();
+            List<Call<?>> calls = new ArrayList<>();
+            for (Fleet.Node node : nodes) {
+                String prefix = "node" + nodes.indexOf(node);
+                SeawallCache<String, String> cache = cacheOn(node);
+                node.seawall().addHotKeyListener(key -> node.seawall().reconfigure(Map.of()));
+                calls.add(live.call(() -> {
+                    for (String key : start.pass(keys(15))) {
+                        node.seawall()
+                                .fleetSettings()
+                                .addCampaign(new Campaign(
+                                        prefix + key,
+                                        now,
+                                        now.plusSeconds(600),
+                                        Map.of("items", List.of(prefix + key)),
+                                        LOGICAL));
+                    }
+                    return true;
+                }));
+                calls.add(live.call(() -> {
+                    for (String key : start.pass(keys(30))) {
+                        node.seawall().reconfigure(Map.of("caches.items.hot.keys", key));
+                        cache.markHot(key, ofMillis(5));
+                    }
+                    return true;
+                }));
+            }
+            start.awaitArrivals(4);
+            start.open();
+            calls.forEach(Call::result);
+
+            for (Fleet.Node node : nodes) {
+                assertThat(node.seawall().fleetSettings().campaigns())
+                        .hasSize(30)
+                        .allMatch(campaign -> cacheOn(node).isHot(campaign.name()));
+            }
+            await().until(() -> loads.keySet().stream()
+                            .filter(key -> key.startsWith("node"))
+                            .count()
+                    == 30);
+        }
+    }
+}
