@@ -21,7 +21,10 @@ public interface Board {
     /** Returns the section's live posts. Damaged ones are left out. */
     CompletableFuture<Page> read(String section);
 
-    /** Makes, replaces or removes up to 1,000 posts, and sends {@code boardChanged} if asked to. */
+    /**
+     * Makes, replaces or removes up to 1,000 posts, and sends {@code boardChanged} if asked to. Of drafts that share a
+     * name, the last counts.
+     */
     CompletableFuture<Void> post(String section, List<Draft> drafts, boolean announce);
 
     /**

@@ -10,11 +10,18 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
 
 /** Small things to do with futures and their failures. */
 final class Futures {
 
     private Futures() {}
+
+    /** Returns the reply, or a stand-in if the key holds another type than the command is for. */
+    static <T extends @Nullable Object> CompletableFuture<T> ifWrongType(CompletableFuture<T> reply, T standIn) {
+        return reply.exceptionallyCompose(failure ->
+                errorReply(failure).startsWith("WRONGTYPE") ? CompletableFuture.completedFuture(standIn) : reply);
+    }
 
     static CompletableFuture<Void> all(Collection<? extends CompletableFuture<?>> futures) {
         return CompletableFuture.allOf(futures.toArray(CompletableFuture<?>[]::new));

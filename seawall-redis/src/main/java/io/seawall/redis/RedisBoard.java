@@ -9,6 +9,7 @@ import io.seawall.spi.Board;
 import io.seawall.spi.Lifetime;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,10 +22,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * The board in Redis: one hash for each section. A post is the field {@code :name}, whose text is
  * {@code since:until:check:body}, with microseconds on the server's clock and the CRC-32C of the name and the body. The
- * other fields are the script's.
+ * other fields are the script's. A key of another type reads as empty, and the next post replaces it.
  */
 final class RedisBoard implements Board {
     private static final String VERSION = "version";
+    private static final byte[] NOTHING = {};
     private static final Pattern POST = Pattern.compile("(\\d{1,17}):(\\d{1,17}):(\\d{1,10}:(.*))", Pattern.DOTALL);
     private static final Pattern NUMBER = Pattern.compile("\\d{1,18}");
 
@@ -36,13 +38,7 @@ final class RedisBoard implements Board {
 
     @Override
     public CompletableFuture<Long> version(String section) {
-        byte[] key = parts.get().layout().boardOf(section);
-        return parts.get()
-                .router()
-                .send(
-                        key,
-                        connection -> connection.string(
-                                CommandType.HGET, Connection.args().add(key).add(VERSION)))
+        return field(section, VERSION.getBytes(UTF_8))
                 .thenApply(version -> version == null ? 0 : versionOf(new String(version, UTF_8)));
     }
 
@@ -53,49 +49,70 @@ final class RedisBoard implements Board {
                 .router()
                 .send(
                         key,
-                        connection -> connection
-                                .list(CommandType.HGETALL, Connection.args().add(key))
+                        connection -> Futures.ifWrongType(
+                                        connection.list(
+                                                CommandType.HGETALL,
+                                                Connection.args().add(key)),
+                                        List.of())
                                 .thenApply(fields -> pageOf(fields, connection.clock())));
     }
 
     @Override
     public CompletableFuture<Void> post(String section, List<Draft> drafts, boolean announce) {
-        return run(section, drafts, announce, "").thenAccept(posted -> {});
+        Map<String, Draft> lastByName = new HashMap<>();
+        drafts.forEach(draft -> lastByName.put(draft.name(), draft));
+        return run(section, lastByName.values(), announce, "", NOTHING).thenAccept(posted -> {});
     }
 
     @Override
     public CompletableFuture<Boolean> postIf(String section, Draft draft, @Nullable String expectedBody) {
         if (expectedBody != null) {
-            return run(section, List.of(draft), true, "=" + contentOf(draft.name(), expectedBody));
+            return run(
+                    section,
+                    List.of(draft),
+                    true,
+                    "content",
+                    contentOf(draft.name(), expectedBody).getBytes(UTF_8));
         }
-        return run(section, List.of(draft), true, "-")
+        return run(section, List.of(draft), true, "absent", NOTHING)
                 .thenCompose(
                         posted -> posted ? CompletableFuture.completedFuture(true) : replaceIfDamaged(section, draft));
     }
 
     /** Readers take a damaged post for none, but the script cannot tell, and it would block its name for good. */
     private CompletableFuture<Boolean> replaceIfDamaged(String section, Draft draft) {
+        return field(section, fieldOf(draft))
+                .thenCompose(stored -> stored == null || intact(draft.name(), stored) != null
+                        ? CompletableFuture.completedFuture(false)
+                        : run(section, List.of(draft), true, "stored", stored));
+    }
+
+    private CompletableFuture<byte @Nullable []> field(String section, byte[] field) {
         byte[] key = parts.get().layout().boardOf(section);
         return parts.get()
                 .router()
                 .send(
                         key,
-                        connection -> connection.string(
-                                CommandType.HGET, Connection.args().add(key).add(fieldOf(draft))))
-                .thenCompose(stored -> stored == null || intact(draft.name(), stored) != null
-                        ? CompletableFuture.completedFuture(false)
-                        : run(section, List.of(draft), true, ""));
+                        connection -> Futures.ifWrongType(
+                                connection.string(
+                                        CommandType.HGET,
+                                        Connection.args().add(key).add(field)),
+                                NOTHING));
     }
 
-    private CompletableFuture<Boolean> run(String section, List<Draft> drafts, boolean announce, String expected) {
+    private CompletableFuture<Boolean> run(
+            String section, Collection<Draft> drafts, boolean announce, String condition, byte[] expected) {
         Parts open = parts.get();
         byte[] key = open.layout().boardOf(section);
-        byte[] notice = announce ? open.channel().boardChanged() : new byte[0];
+        byte[] notice = announce ? open.channel().boardChanged() : NOTHING;
         return open.router()
                 .send(
                         key,
                         connection -> connection.run(Script.POST, key, args -> {
-                            args.add(open.channel().name()).add(notice).add(expected.getBytes(UTF_8));
+                            args.add(open.channel().name())
+                                    .add(notice)
+                                    .add(condition)
+                                    .add(expected);
                             for (Draft draft : drafts) {
                                 args.add(fieldOf(draft))
                                         .add(contentOf(draft.name(), draft.body())

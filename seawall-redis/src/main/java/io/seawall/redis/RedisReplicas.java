@@ -8,6 +8,7 @@ import io.seawall.spi.EntryKey;
 import io.seawall.spi.Replicas;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -32,39 +33,34 @@ final class RedisReplicas implements Replicas {
 
     @Override
     public CompletableFuture<@Nullable Replica> read(EntryKey key, int index) {
-        return place(key, index)
-                .thenCompose(name -> parts.get()
-                        .replicaRouter()
-                        .send(
-                                name,
-                                connection -> connection
-                                        .string(
-                                                CommandType.GET,
-                                                Connection.args().add(name))
-                                        .thenApply(bytes -> ReplicaFormat.decode(
-                                                bytes, connection.clock().offset()))));
+        return send(
+                key,
+                index,
+                (connection, name) -> Futures.ifWrongType(
+                                connection.string(
+                                        CommandType.GET, Connection.args().add(name)),
+                                new byte[0])
+                        .thenApply(bytes ->
+                                ReplicaFormat.decode(bytes, connection.clock().offset())));
     }
 
     @Override
     public CompletableFuture<Void> write(EntryKey key, int index, Replica replica, long life) {
-        return place(key, index)
-                .thenCompose(name -> parts.get()
-                        .replicaRouter()
-                        .send(
-                                name,
-                                connection -> connection
-                                        .list(
-                                                CommandType.SET,
-                                                Connection.args()
-                                                        .add(name)
-                                                        .add(ReplicaFormat.encode(
-                                                                replica,
-                                                                connection
-                                                                        .clock()
-                                                                        .offset()))
-                                                        .add("PX")
-                                                        .add(Math.max(1, NANOSECONDS.toMillis(life))))
-                                        .thenAccept(reply -> {})));
+        long millis = Math.max(1, NANOSECONDS.toMillis(life));
+        return send(key, index, (connection, name) -> {
+            byte[] bytes = ReplicaFormat.encode(replica, connection.clock().offset());
+            return connection
+                    .list(
+                            CommandType.SET,
+                            Connection.args().add(name).add(bytes).add("PX").add(millis))
+                    .thenAccept(reply -> {});
+        });
+    }
+
+    private <T extends @Nullable Object> CompletableFuture<T> send(
+            EntryKey key, int index, BiFunction<Connection, byte[], CompletableFuture<T>> command) {
+        Router router = parts.get().replicaRouter();
+        return place(key, index).thenCompose(name -> router.send(name, connection -> command.apply(connection, name)));
     }
 
     /** Returns the replica's Redis key, as a future so that an unknown slot map fails and does not throw. */

@@ -75,7 +75,7 @@ public final class RedisStore implements Store {
             throw new IllegalStateException("This store has been used. Call RedisStore.connect once for each node.");
         }
         String hotStore = context.hotStoreUri();
-        RedisURI hotUri = hotStore == null ? null : RedisUris.copy(RedisUris.parse(hotStore), Client.UPKEEP_TIMEOUT);
+        RedisURI hotUri = hotStore == null ? null : parseHotStore(hotStore);
         KeyLayout layout = new KeyLayout(context.namespace());
         NoticeChannel channel = new NoticeChannel(layout, uri.getDatabase(), new SecureRandom().nextLong());
         Client client = new Client();
@@ -194,6 +194,14 @@ public final class RedisStore implements Store {
     @Override
     public String toString() {
         return "RedisStore[" + RedisUris.nameOf(uri) + "]";
+    }
+
+    private static RedisURI parseHotStore(String text) {
+        try {
+            return RedisUris.copy(RedisUris.parse(text), Client.UPKEEP_TIMEOUT);
+        } catch (SettingsException refusal) {
+            throw new SettingsException("The setting 'hot-store.uri' is refused. " + refusal.getMessage());
+        }
     }
 
     private byte[] keyOf(EntryKey key) {

@@ -13,6 +13,7 @@ public final class LocalCopies {
 
     private final Scheduler clock;
     private final Changes changes = new Changes();
+    private final Changes ownWrites = new Changes();
     private final Cache<Object, Copy> copies;
 
     public LocalCopies(Scheduler clock, long maxBytes) {
@@ -40,8 +41,9 @@ public final class LocalCopies {
         return changes.last(stamp.slot()) != stamp.lastChange();
     }
 
-    public boolean hasChangedWithin(EntryKey key, long span) {
-        long last = changes.last(Changes.slotOf(key));
+    /** Returns whether this node itself changed the key, or one that shares its slot, so recently. */
+    public boolean wasWrittenWithin(EntryKey key, long span) {
+        long last = ownWrites.last(Changes.slotOf(key));
         return last != 0 && clock.nanoTime() - last < span;
     }
 
@@ -87,6 +89,16 @@ public final class LocalCopies {
     public void allChanged() {
         changes.recordForAllKeys(clock.nanoTime());
         copies.invalidateAll();
+    }
+
+    /** Notes that a change was this node's own. It is no substitute for {@link #changed}. */
+    public void written(EntryKey key) {
+        ownWrites.record(Changes.slotOf(key), clock.nanoTime());
+    }
+
+    /** As {@link #written}, for every key. */
+    public void allWritten() {
+        ownWrites.recordForAllKeys(clock.nanoTime());
     }
 
     /** Frees the memory of copies that nobody reads any more. */

@@ -7,4 +7,10 @@ package io.seawall.internal.local;
  * @param slot where the key's changes are recorded
  * @param lastChange the last one that it knew of then
  */
-public record Stamp(long time, int slot, long lastChange) {}
+public record Stamp(long time, int slot, long lastChange) {
+
+    /** Returns whether the node knew of a change that an answer asked for at that moment may have missed. */
+    public boolean knowsOfChangeSince(long moment) {
+        return lastChange != 0 && lastChange >= moment;
+    }
+}

@@ -5,6 +5,7 @@ import io.seawall.spi.Board;
 import io.seawall.spi.Board.Draft;
 import io.seawall.spi.Board.Page;
 import io.seawall.spi.Board.Post;
+import io.seawall.spi.Lifetime;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -28,11 +29,12 @@ final class MemoryBoard {
     synchronized void post(List<Draft> drafts, Instant now) {
         Map<String, Post> changed = liveAt(now);
         for (Draft draft : drafts) {
-            Post old = changed.remove(draft.name());
+            changed.remove(draft.name());
+            Post old = posts.get(draft.name());
             if (draft.life() > 0) {
-                changed.put(
-                        draft.name(),
-                        new Post(draft.body(), old == null ? now : old.since(), now.plusNanos(draft.life())));
+                Instant since = old != null && old.until().isAfter(now) ? old.since() : now;
+                Instant until = now.plusNanos(Math.min(draft.life(), Lifetime.FOREVER));
+                changed.put(draft.name(), new Post(draft.body(), since, until));
             }
         }
         if (changed.size() > Board.MAX_POSTS) {

@@ -7,6 +7,7 @@ import io.seawall.internal.support.SlidingCounts;
 import io.seawall.spi.EntryKey;
 import io.seawall.spi.Notices;
 import io.seawall.spi.Payload;
+import io.seawall.spi.Replicas;
 import io.seawall.spi.Scheduler;
 import io.seawall.spi.Store;
 import io.seawall.spi.StoreContext;
@@ -59,7 +60,12 @@ public final class MemoryServer {
 
     /** Returns a connection for one node. */
     public Store connect() {
-        return new MemoryStore(this);
+        return connect(Replicas.NONE);
+    }
+
+    /** As {@link #connect()}, with a stand-in for other servers. One heap gains nothing by them, except in a test. */
+    public Store connect(Replicas replicas) {
+        return new MemoryStore(this, replicas);
     }
 
     Scheduler clock() {

@@ -22,10 +22,12 @@ import org.jspecify.annotations.Nullable;
 /** One node's connection to a {@link MemoryServer}. It moves the times in each reply to that node's clock. */
 final class MemoryStore implements Store {
     private final MemoryServer server;
+    private final Replicas replicas;
     private volatile @Nullable StoreContext context;
 
-    MemoryStore(MemoryServer server) {
+    MemoryStore(MemoryServer server, Replicas replicas) {
         this.server = server;
+        this.replicas = replicas;
     }
 
     @Override
@@ -124,7 +126,7 @@ final class MemoryStore implements Store {
 
     @Override
     public Replicas replicas() {
-        return Replicas.NONE;
+        return replicas;
     }
 
     @Override

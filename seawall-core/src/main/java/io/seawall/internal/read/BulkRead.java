@@ -12,6 +12,8 @@ import io.seawall.internal.support.TaskRunner;
 import io.seawall.spi.Entry;
 import io.seawall.spi.EntryKey;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -20,6 +22,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** One call of {@code getAll}: local copies, then one read of the store, then the flights of the keys that missed. */
 final class BulkRead<K, V> {
@@ -70,16 +73,9 @@ final class BulkRead<K, V> {
     }
 
     private void start(List<Read<K, V>> reads, boolean oneByOne) {
-        List<Read<K, V>> missed = new ArrayList<>(reads.size());
-        List<EntryKey> entries = new ArrayList<>(reads.size());
-        List<Stamp> stamps = new ArrayList<>(reads.size());
-        for (Read<K, V> read : reads) {
-            if (!read.tryCopy(Kind.GET) && !read.tryReplica(Kind.GET)) {
-                missed.add(read);
-                entries.add(read.id.entry());
-                stamps.add(cache.copies().stamp(read.id.entry()));
-            }
-        }
+        List<Read<K, V>> missed = tryCopies(reads);
+        List<EntryKey> entries = missed.stream().map(read -> read.id.entry()).toList();
+        List<Stamp> stamps = entries.stream().map(cache.copies()::stamp).toList();
         if (missed.isEmpty()) {
             return;
         }
@@ -92,6 +88,31 @@ final class BulkRead<K, V> {
                 caller.await(missed.get(i).result);
             }
         }
+    }
+
+    /** Serves what local copies and replicas can, and returns the rest, so that those go home together. */
+    private List<Read<K, V>> tryCopies(List<Read<K, V>> reads) {
+        List<Read<K, V>> missed = new ArrayList<>(reads.size());
+        Map<Read<K, V>, CompletableFuture<Answer.@Nullable Stored>> replicas = new HashMap<>();
+        for (Read<K, V> read : reads) {
+            if (!read.tryCopy(Kind.GET)) {
+                missed.add(read);
+                int index = cache.replicas().choose(read.id.entry());
+                if (index != ReplicaReads.HOME) {
+                    replicas.put(read, cache.replicas().read(read.id, index));
+                }
+            }
+        }
+        Set<Read<K, V>> served = new HashSet<>();
+        replicas.forEach((read, reply) -> {
+            Answer.Stored replica = caller.await(reply);
+            if (replica != null) {
+                served.add(read);
+                read.resume(replica);
+            }
+        });
+        missed.removeAll(served);
+        return missed;
     }
 
     private void collect(List<K> keys, List<Read<K, V>> reads) {

@@ -46,6 +46,9 @@ record Landing(CacheState cache, CacheKey key, Exchange store, Waiters waiters, 
     }
 
     private void fill(@Nullable Encoded result) {
+        if (load.runner.kind == Kind.REFRESH) {
+            cache.copies().written(key.entry());
+        }
         if (load.runner.kind == Kind.RELOAD || load.runner.kind == Kind.REFRESH) {
             // Its caller is about to see the new value, and must not then find the old one in a copy.
             cache.copies().changed(key.entry());

@@ -72,8 +72,13 @@ final class Read<K, V> {
         return served;
     }
 
+    /** Goes on from a replica's value that a bulk read got for this key. */
+    void resume(Answer.Stored replica) {
+        onStored(Kind.GET, replica, false);
+    }
+
     /** Goes on with a replica, if it is the turn of one. */
-    boolean tryReplica(Kind kind) {
+    private boolean tryReplica(Kind kind) {
         int index = cache.replicas().choose(id.entry());
         if (index == ReplicaReads.HOME) {
             return false;

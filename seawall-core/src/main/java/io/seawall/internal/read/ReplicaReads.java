@@ -10,8 +10,10 @@ import io.seawall.spi.Lease;
 import io.seawall.spi.Replicas;
 import io.seawall.spi.Replicas.Replica;
 import io.seawall.spi.StoredValue;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -23,6 +25,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class ReplicaReads {
     static final int HOME = -1;
+
+    /** How long a replica is served on the word that a reload of its value is under way. */
+    private static final long RELOAD_RECHECK = Duration.ofMillis(100).toNanos();
 
     private final CacheState cache;
     private final Replicas replicas;
@@ -38,10 +43,10 @@ final class ReplicaReads {
     /** Returns the replica for the next read, or {@link #HOME}. A draw for each read spreads even a small fleet. */
     int choose(EntryKey key) {
         int count = countOf(key);
-        // Twice, because a replica's age has passed through two nodes' estimates of another server's clock.
+        // A replica's age rests on estimates of another server's clock. Reading one's own writes must not.
         if (count == 0
                 || cache.copies()
-                        .hasChangedWithin(key, 2 * cache.settings().maxLag().toNanos())) {
+                        .wasWrittenWithin(key, 2 * cache.settings().maxLag().toNanos())) {
             return HOME;
         }
         return cache.environment().random().nextInt(replicas.areOnHotStore() ? 0 : HOME, count);
@@ -56,11 +61,12 @@ final class ReplicaReads {
                 return null;
             }
             long now = cache.environment().scheduler().nanoTime();
-            if (replica == null
-                    || now >= replica.confirmedAt() + cache.settings().maxLag().toNanos() / 2) {
+            Answer.Stored answer =
+                    replica != null && isTrusted(key.entry(), replica, asked, now) ? accept(key, replica, asked) : null;
+            if (replica == null || answer == null || now >= replica.confirmedAt() + cache.maxLag() / 2) {
                 refill(key.entry(), index);
             }
-            return replica == null ? null : consider(key, replica, asked, now);
+            return answer;
         });
     }
 
@@ -78,17 +84,22 @@ final class ReplicaReads {
         return wanted == 0 ? 0 : replicas.usable(wanted);
     }
 
-    private Answer.@Nullable Stored consider(CacheKey key, Replica replica, Stamp asked, long now) {
-        StoredValue value = replica.value();
-        // Only home knows of the lease, so a value that is due for a reload is read there.
-        if (value.payload() == null
-                || now >= replica.confirmedAt() + cache.maxLag()
-                || now >= cache.policyOf(key.entry()).deadlinesOf(value).reloadAt()) {
-            return null;
+    private boolean isTrusted(EntryKey key, Replica replica, Stamp asked, long now) {
+        long confirmedAt = replica.confirmedAt();
+        // One from the future shows that its server's clock was set back.
+        if (confirmedAt > now || now >= confirmedAt + cache.maxLag() || asked.knowsOfChangeSince(confirmedAt)) {
+            return false;
         }
+        // Only home can grant a reload. A replica filled after one fell due shows that it had begun.
+        long reloadAt = reloadAt(key, replica.value());
+        return now < reloadAt || (confirmedAt >= reloadAt && now < confirmedAt + RELOAD_RECHECK);
+    }
+
+    private Answer.@Nullable Stored accept(CacheKey key, Replica replica, Stamp asked) {
+        StoredValue value = replica.value();
         Entry current = new Entry(value.gen(), Entry.NEVER, Entry.NEVER, value, Lease.FREE);
         Stamp inherited = new Stamp(Math.min(replica.confirmedAt(), asked.time()), asked.slot(), asked.lastChange());
-        return cache.consider(key, current, new Content(value.payload()), inherited, false);
+        return cache.consider(key, current, new Content(Objects.requireNonNull(value.payload())), inherited, false);
     }
 
     private CompletableFuture<?> refill(EntryKey key, int index) {
@@ -102,12 +113,21 @@ final class ReplicaReads {
                 .read(key)
                 .thenCompose(entry -> {
                     StoredValue value = entry.currentValue();
-                    return value == null
-                                    || value.payload() == null
-                                    || value.payload().isDamaged()
-                            ? CompletableFuture.completedFuture(null)
-                            : replicas.write(key, index, new Replica(value, askedAt), life);
+                    return value != null && isWorthCopying(key, value, entry.lease(), askedAt)
+                            ? replicas.write(key, index, new Replica(value, askedAt), life)
+                            : CompletableFuture.completedFuture(null);
                 })
                 .whenComplete((none, failure) -> refilling.remove(slot));
+    }
+
+    /** A value that is due for a reload stays at home until a reader has come there and begun one. */
+    private boolean isWorthCopying(EntryKey key, StoredValue value, Lease lease, long askedAt) {
+        return value.payload() != null
+                && !value.payload().isDamaged()
+                && (askedAt < reloadAt(key, value) || lease.state() != Lease.State.FREE);
+    }
+
+    private long reloadAt(EntryKey key, StoredValue value) {
+        return cache.policyOf(key).deadlinesOf(value).reloadAt();
     }
 }

@@ -54,18 +54,28 @@ public final class Writer<K, V> {
 
     public void clear() {
         cache.checkOpen();
-        Futures.resultOf(then(cache.home().clear(settle()), cache::cleared));
+        Futures.resultOf(then(cache.home().clear(settle()), this::noteClear));
     }
 
     private CompletableFuture<Void> putEntry(EntryKey entry, Encoded value) {
         Lifetime lifetime = cache.policyOf(entry).lifetimeOf(value, 0);
         long id = cache.environment().newId();
         return then(
-                cache.home().put(entry, id, value.content().payload(), lifetime, settle()), () -> cache.changed(entry));
+                cache.home().put(entry, id, value.content().payload(), lifetime, settle()), () -> noteChange(entry));
     }
 
     private CompletableFuture<Void> invalidateEntry(EntryKey entry) {
-        return then(cache.home().invalidate(entry, settle()), () -> cache.changed(entry));
+        return then(cache.home().invalidate(entry, settle()), () -> noteChange(entry));
+    }
+
+    private void noteChange(EntryKey entry) {
+        cache.copies().written(entry);
+        cache.changed(entry);
+    }
+
+    private void noteClear() {
+        cache.copies().allWritten();
+        cache.cleared();
     }
 
     /** Notes the change when the command ends, not when it is sent: a read in between may still get the old value. */

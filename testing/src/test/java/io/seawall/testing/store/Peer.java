@@ -76,7 +76,9 @@ final class Peer implements StoreContext, Notices {
     }
 
     @Override
-    public void boardChanged() {}
+    public void boardChanged() {
+        heard.add(new Heard("boardChanged", ""));
+    }
 
     @Override
     public String hotStoreUri() {
