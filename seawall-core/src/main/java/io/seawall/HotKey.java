@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param cache its cache's name
  * @param key its text form
  * @param readsPerSecond the fleet's reads, approximately, averaged over the last {@code hot.window}; zero in a
- *     listener's call for a key that this node has not counted
+ *     listener's call unless the key was detected just now
  * @param reason why it is hot, or that it is not
  * @param since when it turned hot, by the store's clock; null if it is not hot
  */

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The tally in Redis: a hash whose fields are the slots of a table, so it needs no pruning and a report costs three
- * commands whatever its size. A cluster has several such tables. A slot holds, big-endian:
+ * commands whatever its size. A cluster splits the slots over several such tables. A slot holds, big-endian:
  *
  * <pre>
  * at size
@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 final class RedisTally implements Tally {
-    private static final int SLOT_BITS = 14;
+    private static final int SLOTS = 65_536;
     private static final int TABLES_IN_CLUSTER = 4;
     private static final int BUCKETS = 11;
     private static final int BUCKETS_AT = 16;
@@ -57,8 +57,8 @@ final class RedisTally implements Tally {
         Map<Integer, List<Placed>> byTable = new TreeMap<>();
         for (int i = 0; i < counts.size(); i++) {
             byte[] name = parts.get().layout().keyOf(counts.get(i).key());
-            long hash = (EntryFormat.crcOf(name) * 0x9E3779B97F4A7C15L) >>> Integer.SIZE;
-            byTable.computeIfAbsent((int) (hash >>> (2 * SLOT_BITS)) % tables, table -> new ArrayList<>())
+            long hash = (EntryFormat.crcOf(name) * 0x9E3779B97F4A7C15L) >>> 24;
+            byTable.computeIfAbsent((int) (hash >>> Integer.SIZE) % tables, table -> new ArrayList<>())
                     .add(new Placed(i, counts.get(i), name, hash));
         }
         long[] sums = new long[counts.size()];
@@ -78,7 +78,7 @@ final class RedisTally implements Tally {
 
     private CompletableFuture<Void> addTo(int table, List<Placed> placed, long[] sums) {
         byte[] key = parts.get().layout().tallyOf(table);
-        long slotMask = (1 << SLOT_BITS) - 1;
+        long slotMask = SLOTS / tables() - 1L;
         return parts.get()
                 .router()
                 .send(
@@ -86,7 +86,9 @@ final class RedisTally implements Tally {
                         connection -> connection.evaluate(Script.TALLY, key, args -> {
                             args.add(MICROSECONDS.toMillis(connection.clock().serverNow()));
                             for (Placed each : placed) {
-                                args.add(each.name).add(each.hash & slotMask).add((each.hash >>> SLOT_BITS) & slotMask);
+                                args.add(each.name)
+                                        .add(each.hash & slotMask)
+                                        .add((each.hash >>> Short.SIZE) & slotMask);
                                 args.add(each.count.reads())
                                         .add(Math.max(1, NANOSECONDS.toMillis(each.count.window())));
                             }

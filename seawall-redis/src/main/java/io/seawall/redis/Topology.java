@@ -23,9 +23,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class Topology {
 
-    private static final Duration HEARTBEAT = Duration.ofSeconds(1);
+    private static final Duration HEARTBEAT = Duration.ofSeconds(2);
     private static final Duration REDIRECT_PAUSE = Duration.ofMillis(50);
-    private static final int BEATS_PER_REFRESH = 30;
+    private static final int BEATS_PER_REFRESH = 15;
 
     private final Client client;
     private final RedisURI seed;

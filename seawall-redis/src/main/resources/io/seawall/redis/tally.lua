@@ -16,6 +16,10 @@ for i = 2, #fields do
   slots[fields[i]] = stored[i] and #stored[i] >= NAME_AT and stored[i] or nil
 end
 
+local function spanOf(window)
+  return math.max(1, math.floor(window / (BUCKETS - 1)))
+end
+
 local function bucketAt(bucket)
   return RIVALS + 1 + bucket % BUCKETS
 end
@@ -23,7 +27,7 @@ end
 -- Unpacks a slot, slides its window up to now, and returns it with its sum.
 local function open(bytes)
   local slot = {struct.unpack(LAYOUT, bytes)}
-  local span = math.max(1, math.floor(slot[WINDOW] / (BUCKETS - 1)))
+  local span = spanOf(slot[WINDOW])
   local current, sum = math.floor(now / span), 0
   -- One node's idea of the time may trail another's a little. More than that means that the clock was set back.
   local newest = slot[NEWEST] > current + 1 and current - BUCKETS or slot[NEWEST]
@@ -48,7 +52,7 @@ local function holds(field, name)
 end
 
 local function empty(window)
-  return open(struct.pack('>I6', window) .. string.rep('\0', NAME_AT - 7))
+  return {window, math.floor(now / spanOf(window)), 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}, 0
 end
 
 -- A newcomer wears down the quieter of its two slots. Returns that slot's field once it has given way.

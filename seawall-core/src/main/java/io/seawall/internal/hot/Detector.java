@@ -1,13 +1,16 @@
 package io.seawall.internal.hot;
 
+import io.seawall.CacheSettings;
 import io.seawall.internal.fleet.BoardWatcher;
 import io.seawall.internal.support.Environment;
 import io.seawall.internal.support.SlidingCounts;
 import io.seawall.spi.Board;
 import io.seawall.spi.Board.Draft;
+import io.seawall.spi.Entry;
 import io.seawall.spi.EntryKey;
 import io.seawall.spi.Scheduler;
 import io.seawall.spi.Tally;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -21,6 +24,10 @@ final class Detector {
     /** A post lasts this many windows and is renewed while it has one left, so a key cools after a whole window. */
     private static final double POST_LIFE = 1.5;
 
+    /** A post with less than this left could lapse on other nodes before they poll, so its renewal is announced. */
+    private static final long TOO_LATE_FOR_POLLS = Duration.ofSeconds(2).toNanos();
+
+    private static final int KEYS_PER_COMMAND = 500;
     private static final int OWN_SLOTS = 4_096;
 
     private final Tally tally;
@@ -41,19 +48,26 @@ final class Detector {
     }
 
     /** Makes a key hot at once if this node's reads alone are enough. */
-    void checkOwnCount(Reads unreported) {
-        long sum = own.sum(unreported.key(), scheduler.nanoTime()) + unreported.count();
-        if (sum >= unreported.settings().threshold()) {
-            judge(List.of(unreported), new long[] {sum});
+    void checkOwnCount(EntryKey key, long unreported, CacheSettings.Hot settings) {
+        long sum = ownSum(key) + unreported;
+        if (sum >= settings.threshold()) {
+            judge(List.of(new Reads(key, unreported, settings)), new long[] {sum});
         }
     }
 
     void report(List<Reads> all) {
         List<Reads> sample = Sampling.shrink(all, environment.random());
+        for (int from = 0; from < sample.size(); from += KEYS_PER_COMMAND) {
+            send(sample.subList(from, Math.min(sample.size(), from + KEYS_PER_COMMAND)));
+        }
+    }
+
+    private void send(List<Reads> sample) {
         List<Tally.Count> counts = sample.stream().map(Reads::toCount).toList();
         long now = scheduler.nanoTime();
         long[] ownSums = counts.stream().mapToLong(count -> own.add(count, now)).toArray();
-        tally.add(counts).whenComplete((sums, failure) -> judge(sample, failure == null ? sums : ownSums));
+        tally.add(counts)
+                .whenCompleteAsync((sums, failure) -> judge(sample, failure == null ? sums : ownSums), scheduler);
     }
 
     long ownSum(EntryKey key) {
@@ -67,23 +81,23 @@ final class Detector {
     private void judge(List<Reads> reported, long[] sums) {
         long now = scheduler.nanoTime();
         List<Reads> hotOnes = new ArrayList<>();
-        boolean anyNew = false;
+        boolean announce = false;
         boolean anyDue = false;
         for (int i = 0; i < sums.length; i++) {
             Reads reads = reported.get(i);
             double share = (double) sums[i] / reads.settings().threshold();
             if (share >= COOLS_BELOW
                     && (share >= HEATS_AT || hot.isDetected(reads.key()))
-                    && hot.detect(reads.key(), now + reads.window())) {
+                    && hot.detect(reads.key(), now + reads.window(), sums[i])) {
                 long postedUntil = hot.postedUntil(reads.key());
-                anyNew |= postedUntil <= now;
+                announce |= postedUntil < now + TOO_LATE_FOR_POLLS;
                 anyDue |= postedUntil < now + reads.window();
-                hotOnes.add(reads);
+                hotOnes.add(new Reads(reads.key(), sums[i], reads.settings()));
             }
         }
         if (anyDue) {
             // Renewing them all together keeps their next renewals together too.
-            post(hotOnes, now, anyNew);
+            post(hotOnes, now, announce);
         }
     }
 
@@ -91,9 +105,16 @@ final class Detector {
         List<Draft> drafts = new ArrayList<>(hotOnes.size());
         for (Reads reads : hotOnes) {
             long life = (long) (reads.window() * POST_LIFE);
-            drafts.add(HotPost.DETECTED.draft(reads.key(), life));
+            drafts.add(HotPost.DETECTED.draft(reads.key(), life, reads.count()));
             hot.notePosted(reads.key(), now + life);
         }
-        board.post(BoardWatcher.SECTION, drafts, announce);
+        board.post(BoardWatcher.SECTION, drafts, announce)
+                .whenCompleteAsync(
+                        (posted, failure) -> {
+                            if (failure != null) {
+                                hotOnes.forEach(reads -> hot.notePosted(reads.key(), Entry.NEVER));
+                            }
+                        },
+                        scheduler);
     }
 }

@@ -114,7 +114,7 @@ public final class HotKeys {
         onChange.accept(key, heat != null);
         listeners.tell(() -> describe(
                 key,
-                detector.ownSum(key),
+                heat == null ? 0 : heat.sum(),
                 settings.apply(key.cache()).hot().window().toNanos(),
                 heat));
     }

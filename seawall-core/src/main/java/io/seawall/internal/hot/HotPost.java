@@ -12,6 +12,7 @@ public enum HotPost {
     MARKED("mark:");
 
     private static final Pattern LENGTH = Pattern.compile("(\\d{1,4}):");
+    private static final Pattern SUM = Pattern.compile("\\d{1,18}");
 
     private final String prefix;
 
@@ -20,7 +21,17 @@ public enum HotPost {
     }
 
     public Draft draft(EntryKey key, long life) {
-        return new Draft(prefix + key.cache().length() + ":" + key.cache() + ":" + key.text(), "", life);
+        return draft(key, life, 0);
+    }
+
+    /** Drafts a post whose body is the key's sum, for other nodes' listeners. */
+    Draft draft(EntryKey key, long life, long sum) {
+        return new Draft(
+                prefix + key.cache().length() + ":" + key.cache() + ":" + key.text(), Long.toString(sum), life);
+    }
+
+    static long sumIn(String body) {
+        return SUM.matcher(body).matches() ? Long.parseLong(body) : 0;
     }
 
     /** Returns the key that a post is about, or null if the post is not of this kind. */

@@ -25,15 +25,15 @@ final class HotSet {
     /** Expiries closer together than this are handled in one pass. */
     private static final long SHORTEST_PAUSE = Duration.ofMillis(100).toNanos();
 
-    /** Why a key is hot, and since when. */
-    record Heat(Reason reason, Instant since) {}
+    /** Why a key is hot, since when, and the sum that last showed it hot; zero if none has. */
+    record Heat(Reason reason, Instant since, long sum) {}
 
     /** Hears of each key that turns hot, or cools and has no heat. It is called under this set's lock. */
     interface Transitions {
         void changed(EntryKey key, @Nullable Heat heat);
     }
 
-    private record Span(Instant since, long until) {}
+    private record Span(Instant since, long until, long sum) {}
 
     private final Scheduler scheduler;
     private final Transitions transitions;
@@ -57,6 +57,10 @@ final class HotSet {
         return hot.containsKey(key);
     }
 
+    int size() {
+        return hot.size();
+    }
+
     Map<EntryKey, Heat> snapshot() {
         return new HashMap<>(hot);
     }
@@ -75,11 +79,11 @@ final class HotSet {
     }
 
     /** Makes a key hot on this node until then, and returns whether there was room for it. */
-    synchronized boolean detect(EntryKey key, long until) {
+    synchronized boolean detect(EntryKey key, long until, long sum) {
         if (detected.size() >= MAX_DETECTED && !detected.containsKey(key)) {
             return false;
         }
-        extend(key, new Span(clock.instantAt(scheduler.nanoTime()), until));
+        extend(key, new Span(clock.instantAt(scheduler.nanoTime()), until, sum));
         review(key);
         reviewBy(until);
         return true;
@@ -98,7 +102,7 @@ final class HotSet {
         marked.clear();
         postedUntil.clear();
         page.posts().forEach((name, post) -> {
-            Span span = new Span(post.since(), clock.nodeTimeAt(post.until()));
+            Span span = new Span(post.since(), clock.nodeTimeAt(post.until()), HotPost.sumIn(post.body()));
             EntryKey found = HotPost.DETECTED.keyOf(name);
             EntryKey chosen = HotPost.MARKED.keyOf(name);
             if (found != null) {
@@ -112,7 +116,7 @@ final class HotSet {
     }
 
     private void extend(EntryKey key, Span span) {
-        detected.merge(key, span, (old, fresh) -> new Span(old.since, Math.max(old.until, fresh.until)));
+        detected.merge(key, span, (old, fresh) -> new Span(old.since, Math.max(old.until, fresh.until), fresh.sum));
     }
 
     private synchronized void reviewAll() {
@@ -152,7 +156,7 @@ final class HotSet {
         }
         Reason reason = isPinned ? Reason.PINNED : marked.containsKey(key) ? Reason.MARKED : Reason.DETECTED;
         Instant began = span != null ? span.since : clock.instantAt(scheduler.nanoTime());
-        Heat heat = new Heat(reason, before != null ? before.since : began);
+        Heat heat = new Heat(reason, before != null ? before.since : began, span != null ? span.sum : 0);
         hot.put(key, heat);
         if (before == null) {
             transitions.changed(key, heat);

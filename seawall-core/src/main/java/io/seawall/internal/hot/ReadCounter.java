@@ -10,28 +10,42 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiPredicate;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Counts this node's reads, and decides when they are reported. All counts go about once a second. A quiet key that
- * gathers a few reads sooner goes within 30 ms, so a crowd shows at once and other traffic costs few commands.
+ * Counts this node's reads, and decides when they are reported. Counts go about once a second. A quiet key whose reads
+ * surge goes within 30 ms, so a crowd shows at once and steady traffic costs few commands.
  */
 final class ReadCounter {
     private static final long ROUTINE_PAUSE = Duration.ofSeconds(1).toNanos();
     private static final long URGENT_PAUSE = Duration.ofMillis(30).toNanos();
+    private static final long NOT_DUE = Long.MAX_VALUE;
     private static final int REPORTS_PER_WINDOW = 10;
 
     /** Each node may sit on this share of the threshold, so the fleet's sum is late by that much for each node. */
     private static final int THRESHOLD_PER_URGENT_COUNT = 128;
 
+    /** Or on this share of its own sum, which is more than a steady key gathers between routine reports. */
+    private static final int OWN_SUM_PER_URGENT_COUNT = 6;
+
+    /** Many hot keys take turns, but each is reported at least twice in a window. */
+    private static final int HOT_KEYS_PER_TURN = 500;
+
+    private static final int MOST_TURNS = REPORTS_PER_WINDOW / 2;
+
     private static final int CROWDED = 4_096;
-    private static final int MAX_KEYS = 4 * CROWDED;
+    private static final int MAX_QUIET_KEYS = 4 * CROWDED;
 
     private final Scheduler scheduler;
     private final HotSet hot;
     private final Detector detector;
     private final Map<EntryKey, Pending> pending = new ConcurrentHashMap<>();
-    private final AtomicBoolean routineDue = new AtomicBoolean();
     private final AtomicBoolean urgentDue = new AtomicBoolean();
+
+    private volatile long routinePause = NOT_DUE;
+    private Scheduler.@Nullable Timer routine;
+    private long round;
 
     private record Pending(AtomicLong reads, CacheSettings.Hot settings) {}
 
@@ -43,55 +57,106 @@ final class ReadCounter {
 
     void count(EntryKey key, int reads, CacheSettings.Hot settings) {
         Pending counter = pending.get(key);
-        if (counter == null) {
+        if (counter == null || !counter.settings.equals(settings)) {
             // A busy key is all but sure to have got in before the map filled.
-            if (pending.size() >= MAX_KEYS) {
+            if (quietKeys() >= MAX_QUIET_KEYS && !hot.contains(key)) {
                 return;
             }
-            counter = pending.computeIfAbsent(key, absent -> new Pending(new AtomicLong(), settings));
-            long pause = Math.min(ROUTINE_PAUSE, settings.window().toNanos() / REPORTS_PER_WINDOW);
-            schedule(routineDue, pause, true);
-            if (pending.size() >= CROWDED) {
-                schedule(urgentDue, URGENT_PAUSE, false);
+            counter = pending.merge(
+                    key,
+                    new Pending(new AtomicLong(), settings),
+                    (old, fresh) -> new Pending(old.reads, fresh.settings));
+            reportWithin(pauseOf(settings));
+            if (quietKeys() >= CROWDED) {
+                reportSoon();
             }
         }
         long total = counter.reads.addAndGet(reads);
-        if (isUrgent(key, total, settings)) {
-            detector.checkOwnCount(new Reads(key, total, settings));
-            schedule(urgentDue, URGENT_PAUSE, false);
+        if (total > settings.threshold() / THRESHOLD_PER_URGENT_COUNT && !hot.contains(key)) {
+            detector.checkOwnCount(key, total, settings);
+            if (hot.contains(key)) {
+                // Other nodes are about to list the key, and should find its reads in the fleet's sum.
+                detector.report(List.of(new Reads(key, counter.reads.getAndSet(0), settings)));
+            } else if (isSurging(key, total, settings)) {
+                reportSoon();
+            }
         }
     }
 
     /** Reports every count now. */
     void flush() {
-        report(true);
+        report((key, counter) -> true);
     }
 
-    private boolean isUrgent(EntryKey key, long reads, CacheSettings.Hot settings) {
-        return reads > settings.threshold() / THRESHOLD_PER_URGENT_COUNT && !hot.contains(key);
+    private int quietKeys() {
+        return pending.size() - hot.size();
     }
 
-    private void schedule(AtomicBoolean due, long pause, boolean all) {
-        if (!due.get() && due.compareAndSet(false, true)) {
-            scheduler.schedule(
-                    () -> {
-                        due.set(false);
-                        report(all || pending.size() >= CROWDED);
-                    },
-                    pause);
+    private boolean isSurging(EntryKey key, long reads, CacheSettings.Hot settings) {
+        return reads > settings.threshold() / THRESHOLD_PER_URGENT_COUNT
+                && !hot.contains(key)
+                && reads > detector.ownSum(key) / OWN_SUM_PER_URGENT_COUNT;
+    }
+
+    private void reportSoon() {
+        if (!urgentDue.get() && urgentDue.compareAndSet(false, true)) {
+            scheduler.schedule(this::reportUrgent, URGENT_PAUSE);
         }
     }
 
-    private void report(boolean all) {
+    private void reportUrgent() {
+        urgentDue.set(false);
+        boolean crowded = quietKeys() >= CROWDED;
+        report((key, counter) -> crowded ? !hot.contains(key) : isSurging(key, counter.reads.get(), counter.settings));
+    }
+
+    /** The cache with the shortest window sets the pace. */
+    private void reportWithin(long pause) {
+        if (pause >= routinePause) {
+            return;
+        }
+        synchronized (this) {
+            if (pause < routinePause) {
+                if (routine != null) {
+                    routine.cancel();
+                }
+                routinePause = pause;
+                routine = scheduler.schedule(this::reportRoutine, pause);
+            }
+        }
+    }
+
+    private void reportRoutine() {
+        long turn;
+        synchronized (this) {
+            routinePause = NOT_DUE;
+            turn = round++;
+        }
+        int turns = Math.min(MOST_TURNS, 1 + hot.size() / HOT_KEYS_PER_TURN);
+        report((key, counter) -> !hot.contains(key) || Math.floorMod(key.hashCode() + turn, turns) == 0);
+        pending.values().forEach(counter -> reportWithin(pauseOf(counter.settings)));
+    }
+
+    private void report(BiPredicate<EntryKey, Pending> wanted) {
         List<Reads> taken = new ArrayList<>();
         pending.forEach((key, counter) -> {
-            boolean wanted = all || isUrgent(key, counter.reads.get(), counter.settings);
-            if (wanted && pending.remove(key, counter)) {
-                taken.add(new Reads(key, counter.reads.get(), counter.settings));
+            if (wanted.test(key, counter)) {
+                // A hot key keeps its counter while it is read, so that its local hits allocate nothing.
+                if (!hot.contains(key) || counter.reads.get() == 0) {
+                    pending.remove(key, counter);
+                }
+                long reads = counter.reads.getAndSet(0);
+                if (reads > 0) {
+                    taken.add(new Reads(key, reads, counter.settings));
+                }
             }
         });
         if (!taken.isEmpty()) {
             detector.report(taken);
         }
+    }
+
+    private static long pauseOf(CacheSettings.Hot settings) {
+        return Math.min(ROUTINE_PAUSE, settings.window().toNanos() / REPORTS_PER_WINDOW);
     }
 }

@@ -4,7 +4,7 @@ import io.seawall.CacheSettings;
 import io.seawall.spi.EntryKey;
 import io.seawall.spi.Tally;
 
-/** This node's reads of one key since it last reported them, with the settings that judge them. */
+/** Some reads of one key, with the settings that judge them. */
 record Reads(EntryKey key, long count, CacheSettings.Hot settings) {
 
     long window() {

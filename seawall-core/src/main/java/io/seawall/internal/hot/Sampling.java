@@ -11,7 +11,11 @@ import java.util.random.RandomGenerator;
  */
 final class Sampling {
     private static final int TARGET_SIZE = 128;
-    private static final int MAX_SIZE = 1_000;
+    private static final int TARGET_SIZE_UNDER_LOAD = 512;
+    private static final int MAX_SIZE = 4_000;
+
+    /** The step passes this share of the threshold only under load. */
+    private static final int THRESHOLD_PER_FINE_STEP = 64;
 
     /** A step above this share of the threshold would turn cool keys hot by chance. */
     private static final int THRESHOLD_PER_LARGEST_STEP = 16;
@@ -19,15 +23,7 @@ final class Sampling {
     private Sampling() {}
 
     static List<Reads> shrink(List<Reads> all, RandomGenerator random) {
-        long step = 1;
-        for (double size = all.size(); size > TARGET_SIZE; ) {
-            double smaller = expectedSize(all, step * 2);
-            if (smaller >= size) {
-                break;
-            }
-            size = smaller;
-            step *= 2;
-        }
+        long step = stepFor(all);
         List<Reads> sample = new ArrayList<>();
         for (Reads reads : all) {
             long own = stepOf(reads, step);
@@ -42,6 +38,22 @@ final class Sampling {
         }
         sample.sort(Comparator.comparingLong(Reads::count).reversed());
         return sample.subList(0, MAX_SIZE);
+    }
+
+    private static long stepFor(List<Reads> all) {
+        long threshold = all.stream()
+                .mapToLong(reads -> reads.settings().threshold())
+                .max()
+                .orElse(0);
+        long step = 1;
+        while (step < threshold / THRESHOLD_PER_LARGEST_STEP) {
+            int target = step < threshold / THRESHOLD_PER_FINE_STEP ? TARGET_SIZE : TARGET_SIZE_UNDER_LOAD;
+            if (expectedSize(all, step) <= target) {
+                break;
+            }
+            step *= 2;
+        }
+        return step;
     }
 
     private static double expectedSize(List<Reads> all, long step) {

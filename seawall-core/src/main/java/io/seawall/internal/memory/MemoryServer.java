@@ -28,7 +28,7 @@ import java.util.function.Consumer;
 public final class MemoryServer {
     private static final long CAPACITY = 256L << 20;
     private static final int ENTRY_OVERHEAD = 384;
-    private static final int TALLY_SLOTS = 16_384;
+    private static final int TALLY_SLOTS = 65_536;
 
     private final Scheduler clock;
     private final long capacity;
