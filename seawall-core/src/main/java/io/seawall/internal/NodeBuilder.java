@@ -79,13 +79,7 @@ public final class NodeBuilder implements Seawall.Builder {
         Environment environment =
                 new Environment(clock, random, executor != null ? executor : newLoaderPool(shutdown), contextCarrier);
         Node node = new Node(store != null ? store : new MemoryServer(clock).connect(), startup, environment, shutdown);
-        try {
-            node.open();
-        } catch (RuntimeException refusal) {
-            // Not the store: one that refuses to open has started nothing, or belongs to another node.
-            shutdown.forEach(Runnable::run);
-            throw refusal;
-        }
+        node.open();
         return node;
     }
 

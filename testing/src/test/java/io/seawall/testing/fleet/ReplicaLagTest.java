@@ -69,7 +69,7 @@ class ReplicaLagTest extends FleetScene {
         start();
         row.commit();
         cache.refresh(KEY);
-        replicas.setClockBack(STEP);
+        replicas.setClockBack(STEP.multipliedBy(2));
         fleet.pass(STEP);
 
         assertThat(cache.get(KEY)).isEqualTo("v2");
