@@ -35,6 +35,8 @@ public final class BoardWatcher {
 
     private boolean reading;
     private @Nullable CompletableFuture<Page> next;
+    private @Nullable CompletableFuture<Page> awaited;
+    private Scheduler.@Nullable Timer rest;
 
     public BoardWatcher(Board board, Scheduler scheduler) {
         this.board = board;
@@ -88,6 +90,19 @@ public final class BoardWatcher {
         return page;
     }
 
+    /** As {@link #refresh}, for a caller who blocks on the page and so is spared the rest after a big one. */
+    public CompletableFuture<Page> refreshAtOnce() {
+        CompletableFuture<Page> page = refresh();
+        synchronized (this) {
+            if (page != next) {
+                return page;
+            }
+            awaited = page;
+        }
+        endRest();
+        return page;
+    }
+
     /** Waits for a command that a user asked for, and says what could not be done if it fails. */
     public static <T> T await(CompletableFuture<T> command, String action) {
         Throwable failure = command.handle((result, thrown) -> thrown).join();
@@ -103,6 +118,7 @@ public final class BoardWatcher {
         synchronized (this) {
             wanted = next;
             next = null;
+            awaited = null;
             reading = wanted != null;
         }
         if (wanted == null) {
@@ -114,12 +130,29 @@ public final class BoardWatcher {
             } else {
                 wanted.completeExceptionally(failure);
             }
-            if (page == null || page.posts().size() <= POSTS_WITHOUT_REST) {
+            if (page == null || page.posts().size() <= POSTS_WITHOUT_REST || !beginRest(page)) {
                 readNext();
-            } else {
-                scheduler.schedule(this::readNext, page.posts().size() * REST_PER_POST);
             }
         });
+    }
+
+    private synchronized boolean beginRest(Page page) {
+        if (awaited != null) {
+            return false;
+        }
+        rest = scheduler.schedule(this::endRest, page.posts().size() * REST_PER_POST);
+        return true;
+    }
+
+    private void endRest() {
+        synchronized (this) {
+            if (rest == null) {
+                return;
+            }
+            rest.cancel();
+            rest = null;
+        }
+        readNext();
     }
 
     private Page deliver(Page page) {

@@ -91,7 +91,7 @@ public final class PlanEditor implements FleetSettings {
             if (BoardWatcher.await(
                     watcher.board().postIf(BoardWatcher.SECTION, draft, stored == null ? null : stored.body()),
                     "store the fleet's settings")) {
-                BoardWatcher.await(watcher.refresh(), "read back the fleet's settings, which are stored");
+                BoardWatcher.await(watcher.refreshAtOnce(), "read back the fleet's settings, which are stored");
                 return before;
             }
         }
@@ -128,7 +128,7 @@ public final class PlanEditor implements FleetSettings {
     }
 
     private Page read() {
-        return BoardWatcher.await(watcher.refresh(), "read the fleet's settings");
+        return BoardWatcher.await(watcher.refreshAtOnce(), "read the fleet's settings");
     }
 
     private FleetPlan planOn(Page page) {

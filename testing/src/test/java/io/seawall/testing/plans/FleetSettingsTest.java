@@ -27,6 +27,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -60,6 +61,22 @@ class FleetSettingsTest extends Scene {
         assertThat(cache.settings().strategy()).isEqualTo(Strategy.AUTO);
 
         fleet.pass(ofSeconds(1));
+        assertThat(cache.settings().strategy()).isEqualTo(Strategy.LOGICAL);
+    }
+
+    @Test
+    void anEditorDoesNotWaitOutTheRestAfterABigBoard() {
+        Fleet.Node editor = node();
+        SeawallCache<String, String> cache = cacheOn(editor);
+        for (int key = 0; key <= 100; key++) {
+            cache.markHot("key" + key, ofSeconds(60));
+        }
+
+        // The clock stands still, so a rest would never end.
+        CompletableFuture<Void> edit = CompletableFuture.runAsync(
+                () -> editor.seawall().fleetSettings().replace(LOGICAL));
+
+        await().until(edit::isDone);
         assertThat(cache.settings().strategy()).isEqualTo(Strategy.LOGICAL);
     }
 
