@@ -16,6 +16,7 @@ import io.seawall.internal.settings.LayeredSettings;
 import io.seawall.internal.support.Environment;
 import io.seawall.internal.support.Futures;
 import io.seawall.internal.support.Text;
+import io.seawall.spi.Board;
 import io.seawall.spi.EntryKey;
 import io.seawall.spi.Notices;
 import io.seawall.spi.Store;
@@ -137,7 +138,8 @@ final class Caches implements Notices {
     }
 
     @Override
-    public void boardChanged() {
+    public void boardChanged(List<Board.Draft> headlines) {
+        hotKeys.hear(headlines);
         watcher.refresh();
     }
 

@@ -12,8 +12,16 @@ import org.jspecify.annotations.Nullable;
  */
 public interface Board {
 
-    /** The most live posts in a section. A change that would exceed it fails whole. */
+    /** The most live posts in a section. A {@link #post} that would exceed it fails whole. */
     int MAX_POSTS = 25_000;
+
+    /** Returns the drafts that a notice carries, so that nodes need not read a large section to learn of them. */
+    static List<Draft> headlinesOf(List<Draft> drafts) {
+        return drafts.stream()
+                .filter(draft -> draft.name().length() + draft.body().length() <= 1_000)
+                .limit(16)
+                .toList();
+    }
 
     /** Returns a number that differs after every change to the section; zero if there is none. One plain command. */
     CompletableFuture<Long> version(String section);

@@ -1,5 +1,7 @@
 package io.seawall.spi;
 
+import java.util.List;
+
 /**
  * Hears what other nodes did; a store does not pass on its own node's notices. Any notice may be late or lost. The
  * methods do not block, and may be called on an I/O thread.
@@ -15,8 +17,8 @@ public interface Notices {
     /** The cache was cleared. */
     void cleared(String cache);
 
-    /** Something on the board has changed. */
-    void boardChanged();
+    /** Something on the board has changed; {@code headlines} are some of the new posts, or none. */
+    void boardChanged(List<Board.Draft> headlines);
 
     /** The subscription was established or lost. It counts as lost until this is first called. */
     void subscribed(boolean subscribed);

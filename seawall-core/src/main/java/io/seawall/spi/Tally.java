@@ -15,6 +15,6 @@ public interface Tally {
     /** Returns the sum of every key that has reads in its window, in no order. */
     CompletableFuture<List<Count>> sums();
 
-    /** Reads of a key. The window is in nanoseconds, and a key's count starts again when it changes. */
+    /** Reads of a key. The window is in nanoseconds, and a key has a separate sum for each window. */
     record Count(EntryKey key, long reads, long window) {}
 }

@@ -2,15 +2,20 @@ package io.seawall.redis;
 
 import io.lettuce.core.protocol.CommandArgs;
 import io.lettuce.core.protocol.CommandType;
+import io.seawall.spi.Board;
+import io.seawall.spi.Board.Draft;
 import io.seawall.spi.EntryKey;
 import io.seawall.spi.Notices;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import tools.jackson.databind.ObjectMapper;
+import tools.jackson.databind.json.JsonMapper;
 
 /**
  * A namespace's notices, as one store sends and hears them. A notice is a letter for its kind, eight bytes that name
- * its sender, and a Redis key; for a cleared cache, that of the empty text; for the board, none.
+ * its sender, and a Redis key; for a cleared cache, that of the empty text; for the board, its headlines as JSON instead.
  */
 final class NoticeChannel {
 
@@ -23,6 +28,7 @@ final class NoticeChannel {
     private final KeyLayout layout;
     private final byte[] name;
     private final byte[] sender;
+    private final ObjectMapper json = JsonMapper.shared();
 
     NoticeChannel(KeyLayout layout, int database, long sender) {
         this.layout = layout;
@@ -39,18 +45,14 @@ final class NoticeChannel {
         return args.add(name).add(sender);
     }
 
-    byte[] boardChanged() {
-        return ByteBuffer.allocate(KEY_AT).put(BOARD_CHANGED).put(sender).array();
+    byte[] boardChanged(List<Draft> headlines) {
+        return notice(BOARD_CHANGED, json.writeValueAsBytes(headlines));
     }
 
     /** Tells the other nodes that a cache was cleared. Like any notice it may be lost, so the future never fails. */
     CompletableFuture<Void> announceCleared(Router router, String cache) {
         byte[] key = layout.keyOf(new EntryKey(cache, ""));
-        byte[] notice = ByteBuffer.allocate(KEY_AT + key.length)
-                .put(CLEARED)
-                .put(sender)
-                .put(key)
-                .array();
+        byte[] notice = notice(CLEARED, key);
         return router.send(
                         key,
                         connection -> connection.list(
@@ -63,8 +65,8 @@ final class NoticeChannel {
         if (notice.length < KEY_AT || Arrays.equals(notice, 1, KEY_AT, sender, 0, sender.length)) {
             return;
         }
-        if (notice[0] == BOARD_CHANGED && notice.length == KEY_AT) {
-            listener.boardChanged();
+        if (notice[0] == BOARD_CHANGED) {
+            listener.boardChanged(headlinesIn(notice));
             return;
         }
         EntryKey key = layout.parse(Arrays.copyOfRange(notice, KEY_AT, notice.length));
@@ -76,6 +78,23 @@ final class NoticeChannel {
             case LEASE_ENDED -> listener.leaseEnded(key);
             case CLEARED -> listener.cleared(key.cache());
             default -> {}
+        }
+    }
+
+    private byte[] notice(byte kind, byte[] subject) {
+        return ByteBuffer.allocate(KEY_AT + subject.length)
+                .put(kind)
+                .put(sender)
+                .put(subject)
+                .array();
+    }
+
+    private List<Draft> headlinesIn(byte[] notice) {
+        try {
+            return Board.headlinesOf(List.of(json.readValue(notice, KEY_AT, notice.length - KEY_AT, Draft[].class)));
+        } catch (RuntimeException damaged) {
+            // The board itself is read all the same.
+            return List.of();
         }
     }
 }

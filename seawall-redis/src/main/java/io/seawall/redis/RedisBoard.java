@@ -61,7 +61,8 @@ final class RedisBoard implements Board {
     public CompletableFuture<Void> post(String section, List<Draft> drafts, boolean announce) {
         Map<String, Draft> lastByName = new HashMap<>();
         drafts.forEach(draft -> lastByName.put(draft.name(), draft));
-        return run(section, lastByName.values(), announce, "", NOTHING).thenAccept(posted -> {});
+        return run(section, lastByName.values(), announce ? Board.headlinesOf(drafts) : null, "", NOTHING)
+                .thenAccept(posted -> {});
     }
 
     @Override
@@ -70,11 +71,11 @@ final class RedisBoard implements Board {
             return run(
                     section,
                     List.of(draft),
-                    true,
+                    List.of(),
                     "content",
                     contentOf(draft.name(), expectedBody).getBytes(UTF_8));
         }
-        return run(section, List.of(draft), true, "absent", NOTHING)
+        return run(section, List.of(draft), List.of(), "absent", NOTHING)
                 .thenCompose(
                         posted -> posted ? CompletableFuture.completedFuture(true) : replaceIfDamaged(section, draft));
     }
@@ -84,7 +85,7 @@ final class RedisBoard implements Board {
         return field(section, fieldOf(draft))
                 .thenCompose(stored -> stored == null || intact(draft.name(), stored) != null
                         ? CompletableFuture.completedFuture(false)
-                        : run(section, List.of(draft), true, "stored", stored));
+                        : run(section, List.of(draft), List.of(), "stored", stored));
     }
 
     private CompletableFuture<byte @Nullable []> field(String section, byte[] field) {
@@ -101,10 +102,14 @@ final class RedisBoard implements Board {
     }
 
     private CompletableFuture<Boolean> run(
-            String section, Collection<Draft> drafts, boolean announce, String condition, byte[] expected) {
+            String section,
+            Collection<Draft> drafts,
+            @Nullable List<Draft> headlines,
+            String condition,
+            byte[] expected) {
         Parts open = parts.get();
         byte[] key = open.layout().boardOf(section);
-        byte[] notice = announce ? open.channel().boardChanged() : NOTHING;
+        byte[] notice = headlines == null ? NOTHING : open.channel().boardChanged(headlines);
         return open.router()
                 .send(
                         key,

@@ -69,7 +69,7 @@ final class RedisTally implements Tally {
 
     @Override
     public CompletableFuture<List<Count>> sums() {
-        Map<EntryKey, Count> found = new ConcurrentHashMap<>();
+        Map<List<Object>, Count> found = new ConcurrentHashMap<>();
         return Futures.all(IntStream.range(0, tables())
                         .mapToObj(table -> scan(parts.get().layout().tallyOf(table), "0", found))
                         .toList())
@@ -100,7 +100,7 @@ final class RedisTally implements Tally {
                 });
     }
 
-    private CompletableFuture<Void> scan(byte[] key, String cursor, Map<EntryKey, Count> found) {
+    private CompletableFuture<Void> scan(byte[] key, String cursor, Map<List<Object>, Count> found) {
         return parts.get()
                 .router()
                 .send(
@@ -120,7 +120,7 @@ final class RedisTally implements Tally {
                                     for (int i = 1; i < fields.size(); i += 2) {
                                         Count sum = sumOf((byte[]) fields.get(i), now);
                                         if (sum != null) {
-                                            found.put(sum.key(), sum);
+                                            found.put(List.of(sum.key(), sum.window()), sum);
                                         }
                                     }
                                     return new String((byte[]) reply.get(0), US_ASCII);

@@ -93,8 +93,9 @@ for n = OWN_FIELDS + 1, #fields do
   end
 end
 
+-- Hot keys that fill the board must not lock out the one conditional post, the fleet's settings.
 local function isFull()
-  return added > 0 and redis.call('HLEN', key) - OWN_FIELDS + added > MAX_POSTS
+  return condition == '' and added > 0 and redis.call('HLEN', key) - OWN_FIELDS + added > MAX_POSTS
 end
 
 local full = isFull()

@@ -11,7 +11,14 @@ for at = 2, #ARGV, 5 do
   fields[#fields + 1] = ARGV[at + 1]
   fields[#fields + 1] = ARGV[at + 2]
 end
-local stored, slots = redis.call('HMGET', key, unpack(fields)), {}
+local stored, slots = redis.pcall('HMGET', key, unpack(fields)), {}
+if stored.err then
+  if not string.find(stored.err, 'WRONGTYPE') then
+    return stored
+  end
+  redis.call('DEL', key)
+  stored = {}
+end
 for i = 2, #fields do
   slots[fields[i]] = stored[i] and #stored[i] >= NAME_AT and stored[i] or nil
 end
@@ -47,8 +54,9 @@ local function save(field, slot, name)
   changed[field] = true
 end
 
-local function holds(field, name)
-  return slots[field] and string.sub(slots[field], NAME_AT) == name
+-- Nodes that differ in their window count in separate slots.
+local function holds(field, name, window)
+  return slots[field] and string.sub(slots[field], NAME_AT) == name and struct.unpack('>I6', slots[field]) == window
 end
 
 local function empty(window)
@@ -75,14 +83,14 @@ end
 local sums, longest = {}, 0
 for at = 2, #ARGV, 5 do
   local name, first, second, reads, window = ARGV[at], ARGV[at + 1], ARGV[at + 2], tonumber(ARGV[at + 3]), tonumber(ARGV[at + 4])
-  local field, slot, sum = holds(first, name) and first or holds(second, name) and second
+  local field, slot, sum = holds(first, name, window) and first or holds(second, name, window) and second
   if field then
     slot, sum = open(slots[field])
   else
     field = displace(first, second, reads)
   end
   if field then
-    if not slot or slot[WINDOW] ~= window then
+    if not slot then
       slot, sum = empty(window)
     end
     local newest = bucketAt(slot[NEWEST])

@@ -2,6 +2,7 @@ package io.seawall.redis;
 
 import static org.awaitility.Awaitility.await;
 
+import io.seawall.spi.Board;
 import io.seawall.spi.Entry;
 import io.seawall.spi.EntryKey;
 import io.seawall.spi.Lifetime;
@@ -130,7 +131,7 @@ final class StoreNode implements StoreContext, Scheduler, Notices, AutoCloseable
     }
 
     @Override
-    public void boardChanged() {}
+    public void boardChanged(List<Board.Draft> headlines) {}
 
     @Override
     public String hotStoreUri() {

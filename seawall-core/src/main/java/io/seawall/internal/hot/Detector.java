@@ -3,7 +3,9 @@ package io.seawall.internal.hot;
 import io.seawall.CacheSettings;
 import io.seawall.internal.fleet.BoardWatcher;
 import io.seawall.internal.support.Environment;
+import io.seawall.internal.support.Futures;
 import io.seawall.internal.support.SlidingCounts;
+import io.seawall.internal.support.ThrottledLog;
 import io.seawall.spi.Board;
 import io.seawall.spi.Board.Draft;
 import io.seawall.spi.Entry;
@@ -35,6 +37,7 @@ final class Detector {
     private final HotSet hot;
     private final Environment environment;
     private final Scheduler scheduler;
+    private final ThrottledLog log;
 
     /** This node's own sums. They find a key without a round trip, and keep it hot while the store is down. */
     private final SlidingCounts own = new SlidingCounts(OWN_SLOTS);
@@ -45,11 +48,12 @@ final class Detector {
         this.hot = hot;
         this.environment = environment;
         this.scheduler = environment.scheduler();
+        this.log = new ThrottledLog(scheduler);
     }
 
     /** Makes a key hot at once if this node's reads alone are enough. */
     void checkOwnCount(EntryKey key, long unreported, CacheSettings.Hot settings) {
-        long sum = ownSum(key) + unreported;
+        long sum = ownSum(key, settings) + unreported;
         if (sum >= settings.threshold()) {
             judge(List.of(new Reads(key, unreported, settings)), new long[] {sum});
         }
@@ -67,11 +71,18 @@ final class Detector {
         long now = scheduler.nanoTime();
         long[] ownSums = counts.stream().mapToLong(count -> own.add(count, now)).toArray();
         tally.add(counts)
-                .whenCompleteAsync((sums, failure) -> judge(sample, failure == null ? sums : ownSums), scheduler);
+                .whenCompleteAsync(
+                        (sums, failure) -> {
+                            if (failure != null) {
+                                warn(failure);
+                            }
+                            judge(sample, failure == null ? sums : ownSums);
+                        },
+                        scheduler);
     }
 
-    long ownSum(EntryKey key) {
-        return own.sum(key, scheduler.nanoTime());
+    long ownSum(EntryKey key, CacheSettings.Hot settings) {
+        return own.sum(key, settings.window().toNanos(), scheduler.nanoTime());
     }
 
     List<Tally.Count> ownSums() {
@@ -92,7 +103,8 @@ final class Detector {
                 long postedUntil = hot.postedUntil(reads.key());
                 announce |= postedUntil < now + TOO_LATE_FOR_POLLS;
                 anyDue |= postedUntil < now + reads.window();
-                hotOnes.add(new Reads(reads.key(), sums[i], reads.settings()));
+                // New ones first, where the notice will carry them.
+                hotOnes.add(postedUntil <= now ? 0 : hotOnes.size(), new Reads(reads.key(), sums[i], reads.settings()));
             }
         }
         if (anyDue) {
@@ -112,9 +124,17 @@ final class Detector {
                 .whenCompleteAsync(
                         (posted, failure) -> {
                             if (failure != null) {
+                                warn(failure);
                                 hotOnes.forEach(reads -> hot.notePosted(reads.key(), Entry.NEVER));
                             }
                         },
                         scheduler);
+    }
+
+    private void warn(Throwable failure) {
+        log.warn(
+                () -> "This node finds hot keys by its own reads alone, as the store failed: "
+                        + Futures.unwrap(failure),
+                null);
     }
 }

@@ -6,11 +6,14 @@ import io.seawall.internal.fleet.BoardWatcher;
 import io.seawall.internal.hot.HotSet.Heat;
 import io.seawall.internal.support.Environment;
 import io.seawall.internal.support.Text;
+import io.seawall.spi.Board.Draft;
 import io.seawall.spi.EntryKey;
+import io.seawall.spi.Scheduler;
 import io.seawall.spi.Tally;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -24,6 +27,10 @@ import org.jspecify.annotations.Nullable;
 public final class HotKeys {
     private static final Duration LONGEST_MARK = Duration.ofDays(3650);
 
+    /** Long enough for the board to be read, which has the last word. */
+    private static final long HEARSAY_LIFE = Duration.ofSeconds(5).toNanos();
+
+    private final Scheduler scheduler;
     private final Tally tally;
     private final BoardWatcher watcher;
     private final Function<String, CacheSettings> settings;
@@ -40,6 +47,7 @@ public final class HotKeys {
             Environment environment,
             Function<String, CacheSettings> settings,
             BiConsumer<EntryKey, Boolean> onChange) {
+        this.scheduler = environment.scheduler();
         this.tally = tally;
         this.watcher = watcher;
         this.settings = settings;
@@ -76,6 +84,18 @@ public final class HotKeys {
         postMark(key, 0, "unmark ");
     }
 
+    /** Makes the keys that a notice names hot at once, since reading the board takes time when it is large. */
+    public void hear(List<Draft> headlines) {
+        scheduler.execute(() -> headlines.forEach(draft -> {
+            EntryKey key = HotPost.DETECTED.keyOf(draft.name());
+            long now = scheduler.nanoTime();
+            if (key != null
+                    && hot.detect(key, now + Math.min(draft.life(), HEARSAY_LIFE), HotPost.sumIn(draft.body()))) {
+                hot.notePosted(key, now + draft.life());
+            }
+        }));
+    }
+
     public void addListener(Consumer<HotKey> listener) {
         listeners.add(listener);
     }
@@ -90,8 +110,11 @@ public final class HotKeys {
                 tally.sums().exceptionally(failure -> detector.ownSums()).join();
         Map<EntryKey, Heat> unlisted = hot.snapshot();
         List<HotKey> all = new ArrayList<>();
-        sums.forEach(sum -> all.add(describe(sum.key(), sum.reads(), sum.window(), unlisted.remove(sum.key()))));
-        unlisted.forEach((key, heat) -> all.add(describe(key, 0, 1, heat)));
+        // Nodes that differ in their window, as during a deployment, have a sum each.
+        Map<EntryKey, Double> rates = new HashMap<>();
+        sums.forEach(sum -> rates.merge(sum.key(), sum.reads() * 1e9 / sum.window(), Double::sum));
+        rates.forEach((key, rate) -> all.add(describe(key, rate, unlisted.remove(key))));
+        unlisted.forEach((key, heat) -> all.add(describe(key, 0, heat)));
         return all.stream()
                 .filter(key -> caches.test(key.cache()))
                 .sorted(Comparator.comparing(HotKey::isHot)
@@ -106,21 +129,19 @@ public final class HotKeys {
         BoardWatcher.await(
                 watcher.board()
                         .post(BoardWatcher.SECTION, List.of(HotPost.MARKED.draft(key, life)), true)
-                        .thenCompose(posted -> watcher.refresh()),
+                        .thenCompose(posted -> watcher.refreshAtOnce()),
                 verb + Text.describe(key));
     }
 
     private void changed(EntryKey key, @Nullable Heat heat) {
         onChange.accept(key, heat != null);
-        listeners.tell(() -> describe(
-                key,
-                heat == null ? 0 : heat.sum(),
-                settings.apply(key.cache()).hot().window().toNanos(),
-                heat));
+        listeners.tell(() -> {
+            long window = settings.apply(key.cache()).hot().window().toNanos();
+            return describe(key, heat == null ? 0 : heat.sum() * 1e9 / window, heat);
+        });
     }
 
-    private static HotKey describe(EntryKey key, long reads, long window, @Nullable Heat heat) {
-        double perSecond = reads * 1e9 / window;
+    private static HotKey describe(EntryKey key, double perSecond, @Nullable Heat heat) {
         return heat == null
                 ? new HotKey(key.cache(), key.text(), perSecond, HotKey.Reason.NOT_HOT, null)
                 : new HotKey(key.cache(), key.text(), perSecond, heat.reason(), heat.since());

@@ -95,7 +95,7 @@ final class ReadCounter {
     private boolean isSurging(EntryKey key, long reads, CacheSettings.Hot settings) {
         return reads > settings.threshold() / THRESHOLD_PER_URGENT_COUNT
                 && !hot.contains(key)
-                && reads > detector.ownSum(key) / OWN_SUM_PER_URGENT_COUNT;
+                && reads > detector.ownSum(key, settings) / OWN_SUM_PER_URGENT_COUNT;
     }
 
     private void reportSoon() {

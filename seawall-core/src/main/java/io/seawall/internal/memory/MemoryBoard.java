@@ -27,6 +27,10 @@ final class MemoryBoard {
     }
 
     synchronized void post(List<Draft> drafts, Instant now) {
+        post(drafts, now, Math.max(Board.MAX_POSTS, posts.size()));
+    }
+
+    private void post(List<Draft> drafts, Instant now, int limit) {
         Map<String, Post> changed = liveAt(now);
         for (Draft draft : drafts) {
             changed.remove(draft.name());
@@ -37,7 +41,7 @@ final class MemoryBoard {
                 changed.put(draft.name(), new Post(draft.body(), since, until));
             }
         }
-        if (changed.size() > Board.MAX_POSTS) {
+        if (changed.size() > limit) {
             throw new SeawallException("The fleet's board is full: it holds " + Board.MAX_POSTS + " posts at most");
         }
         posts = changed;
@@ -49,7 +53,7 @@ final class MemoryBoard {
         if (!Objects.equals(live == null ? null : live.body(), expectedBody)) {
             return false;
         }
-        post(List.of(draft), now);
+        post(List.of(draft), now, Integer.MAX_VALUE);
         return true;
     }
 

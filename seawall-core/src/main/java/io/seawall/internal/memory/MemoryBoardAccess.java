@@ -1,7 +1,6 @@
 package io.seawall.internal.memory;
 
 import io.seawall.spi.Board;
-import io.seawall.spi.Notices;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +24,7 @@ record MemoryBoardAccess(MemoryServer server, MemoryStore store) implements Boar
         return store.call(node -> node).thenAccept(node -> {
             server.board(node, section).post(drafts, server.now());
             if (announce) {
-                server.tellOthers(node, Notices::boardChanged);
+                server.tellOthers(node, notices -> notices.boardChanged(Board.headlinesOf(drafts)));
             }
         });
     }
@@ -35,7 +34,7 @@ record MemoryBoardAccess(MemoryServer server, MemoryStore store) implements Boar
         return store.call(node -> {
             boolean posted = server.board(node, section).postIf(draft, expectedBody, server.now());
             if (posted) {
-                server.tellOthers(node, Notices::boardChanged);
+                server.tellOthers(node, notices -> notices.boardChanged(List.of()));
             }
             return posted;
         });

@@ -25,12 +25,11 @@ public final class SlidingCounts {
     public synchronized long add(Count count, long now) {
         int first = indexOf(count.key(), 0);
         int second = indexOf(count.key(), 1);
-        Slot slot = find(count.key());
-        if (slot == null || slot.window != count.window()) {
-            boolean takeFirst = slot != null ? slot == slots[first] : sumAt(first, now) <= sumAt(second, now);
-            int index = takeFirst ? first : second;
+        Slot slot = find(count.key(), count.window());
+        if (slot == null) {
+            int index = sumAt(first, now) <= sumAt(second, now) ? first : second;
             Slot occupant = slots[index];
-            if (occupant != null && occupant != slot && occupant.resists(count.reads(), now)) {
+            if (occupant != null && occupant.resists(count.reads(), now)) {
                 return count.reads();
             }
             slot = new Slot(count.key(), count.window(), now);
@@ -39,8 +38,8 @@ public final class SlidingCounts {
         return slot.add(count.reads(), now);
     }
 
-    public synchronized long sum(EntryKey key, long now) {
-        Slot slot = find(key);
+    public synchronized long sum(EntryKey key, long window, long now) {
+        Slot slot = find(key, window);
         return slot == null ? 0 : slot.sum(now);
     }
 
@@ -55,10 +54,10 @@ public final class SlidingCounts {
         return sums;
     }
 
-    private @Nullable Slot find(EntryKey key) {
+    private @Nullable Slot find(EntryKey key, long window) {
         for (int way = 0; way < 2; way++) {
             Slot slot = slots[indexOf(key, way)];
-            if (slot != null && slot.key.equals(key)) {
+            if (slot != null && slot.window == window && slot.key.equals(key)) {
                 return slot;
             }
         }

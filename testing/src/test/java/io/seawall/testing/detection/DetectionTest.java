@@ -47,6 +47,21 @@ class DetectionTest {
     }
 
     @Test
+    void aLargeHotSetDoesNotDelayTheNewsOfAKey() {
+        SeawallCache<String, String> here = cache();
+        SeawallCache<String, String> there = cache();
+        for (int key = 0; key < 200; key++) {
+            here.markHot("marked" + key, ofSeconds(60));
+        }
+
+        // The clock stands still, so the other node never ends its rest and reads the board again.
+        read(here, KEY, 500);
+
+        assertThat(there.isHot("marked199")).isFalse();
+        assertThat(there.isHot(KEY)).isTrue();
+    }
+
+    @Test
     void localHitsKeepAKeyHot() {
         Fleet.Node node = listeningNode();
         SeawallCache<String, String> cache = node.cache(key -> "value");

@@ -1,5 +1,6 @@
 package io.seawall.testing.store;
 
+import io.seawall.spi.Board;
 import io.seawall.spi.EntryKey;
 import io.seawall.spi.Notices;
 import io.seawall.spi.Scheduler;
@@ -76,7 +77,7 @@ final class Peer implements StoreContext, Notices {
     }
 
     @Override
-    public void boardChanged() {
+    public void boardChanged(List<Board.Draft> headlines) {
         heard.add(new Heard("boardChanged", ""));
     }
 

@@ -54,9 +54,10 @@ class TallyContractTest extends StoreContract {
     }
 
     @Test
-    void aCountStartsAgainWhenItsWindowChanges() {
+    void nodesThatDifferInTheirWindowDoNotEraseEachOthersCounts() {
         add(List.of(new Count(KEY, 100, HOUR)));
         assertThat(add(List.of(new Count(KEY, 1, 2 * HOUR)))).containsExactly(1);
+        assertThat(add(List.of(new Count(KEY, 1, HOUR)))).containsExactly(101);
     }
 
     @Test
