@@ -50,10 +50,13 @@ public interface Seawall extends AutoCloseable {
      */
     void addHotKeyListener(Consumer<HotKey> listener);
 
+    /** Returns what is degraded on this node, and why. It does not wait for the store. */
+    Health health();
+
     /** Reads this node's monotonic clock, for {@link ReadOptions#since}. */
     long nanoTime();
 
-    /** Waits for values on their way to the store, then closes the store and stops this node's threads. */
+    /** Delivers the values and changes that the store will take, then closes the store and stops this node's threads. */
     @Override
     void close();
 

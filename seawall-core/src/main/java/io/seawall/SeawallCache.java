@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A cache that reads through a local copy, then the store, then a loader. However many callers on however many nodes
  * miss a key, one load runs. Once a change has returned, no later read on this node gets an older value, and no
- * earlier load can store one.
+ * earlier load can store one. A failing store fails neither a read nor a change; see {@link Delivery}.
  *
  * <p>Callers never share a mutable value. A blocking read runs its loader on its own thread. Keys must not be null.
  *
@@ -75,16 +75,25 @@ public interface SeawallCache<K, V> {
      * Stores a value; null stores "there is none". Racing puts land in the order that the store saw them, so after a
      * database write use {@link #invalidate}. A value that cannot be stored invalidates the key instead.
      */
-    void put(K key, @Nullable V value);
+    Delivery put(K key, @Nullable V value);
 
     /** Ends the key's value, and fences off loads that have begun. Call it after the database commit. */
-    void invalidate(K key);
+    Delivery invalidate(K key);
 
     /** Invalidates each of these keys. */
-    void invalidateAll(Iterable<? extends K> keys);
+    Delivery invalidateAll(Iterable<? extends K> keys);
 
     /** Invalidates every key of this cache. It walks the whole store, so its time grows with the store's size. */
-    void clear();
+    Delivery clear();
+
+    /** As {@link #put}, without blocking. The value is encoded before this returns. */
+    CompletableFuture<Delivery> putAsync(K key, @Nullable V value);
+
+    /** As {@link #invalidate}, without blocking. */
+    CompletableFuture<Delivery> invalidateAsync(K key);
+
+    /** As {@link #clear}, without blocking. */
+    CompletableFuture<Delivery> clearAsync();
 
     /**
      * Loads the keys that the store lacks or that are due for a reload, in batches of 200 and on this thread, and

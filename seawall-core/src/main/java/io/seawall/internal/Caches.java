@@ -3,6 +3,7 @@ package io.seawall.internal;
 import io.seawall.CacheSettings;
 import io.seawall.CodecException;
 import io.seawall.FleetSettings;
+import io.seawall.Health;
 import io.seawall.SettingsException;
 import io.seawall.internal.fleet.BoardWatcher;
 import io.seawall.internal.fleet.NodeSettings;
@@ -10,6 +11,7 @@ import io.seawall.internal.fleet.Overrides;
 import io.seawall.internal.fleet.PlanEditor;
 import io.seawall.internal.fleet.PlanFollower;
 import io.seawall.internal.hot.HotKeys;
+import io.seawall.internal.journal.Journal;
 import io.seawall.internal.read.CacheState;
 import io.seawall.internal.read.Keys;
 import io.seawall.internal.settings.LayeredSettings;
@@ -30,7 +32,9 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,8 +52,10 @@ final class Caches implements Notices {
     private final Map<String, List<String>> pinnedTexts = new HashMap<>();
     private final BoardWatcher watcher;
     private final HotKeys hotKeys;
+    private final Journal journal;
     private final PlanFollower follower;
     private volatile NodeSettings settings;
+    private volatile @Nullable String liveRefusal;
     private boolean subscribed;
     private boolean closed;
 
@@ -58,6 +64,11 @@ final class Caches implements Notices {
         this.settings = NodeSettings.of(settings);
         this.watcher = watcher;
         this.environment = environment;
+        this.journal = new Journal(
+                store,
+                environment.scheduler(),
+                key -> tell(key.cache(), cache -> cache.written(key)),
+                name -> tell(name, CacheState::allWritten));
         this.hotKeys = new HotKeys(store.tally(), watcher, environment, this::settingsOf, this::heatChanged);
         this.follower = new PlanFollower(environment.scheduler(), this::followPlan);
         watcher.addReader(follower);
@@ -88,7 +99,7 @@ final class Caches implements Notices {
             throw new IllegalStateException("A node holds at most " + MAX_CACHES
                     + " caches; put what varies into the key instead of the cache's name");
         }
-        CacheState cache = new CacheState(name, settings().forCache(name), store, hotKeys, environment);
+        CacheState cache = new CacheState(name, settings().forCache(name), store, journal, hotKeys, environment);
         cache.subscribed(subscribed);
         keysByName.put(name, keys);
         byName.put(name, cache);
@@ -103,6 +114,18 @@ final class Caches implements Notices {
         return settings.inForce();
     }
 
+    Journal journal() {
+        return journal;
+    }
+
+    /** Returns the reasons why other settings than the intended ones are in force. */
+    List<Health.Problem> problems() {
+        return Stream.of(liveRefusal, settings.refusal(), follower.trouble())
+                .filter(Objects::nonNull)
+                .map(why -> new Health.Problem(Health.Kind.SETTINGS_NOT_APPLIED, why))
+                .toList();
+    }
+
     HotKeys hotKeys() {
         return hotKeys;
     }
@@ -112,7 +135,13 @@ final class Caches implements Notices {
     }
 
     void reconfigure(Map<String, ?> live) {
-        change(current -> current.withLive(live));
+        try {
+            change(current -> current.withLive(live));
+            liveRefusal = null;
+        } catch (SettingsException refused) {
+            liveRefusal = refused.getMessage();
+            throw refused;
+        }
     }
 
     /** Returns a future of the end of the writes under way. */
@@ -141,6 +170,11 @@ final class Caches implements Notices {
     public void boardChanged(List<Board.Draft> headlines) {
         hotKeys.hear(headlines);
         watcher.refresh();
+    }
+
+    @Override
+    public void changesInDoubt(Predicate<EntryKey> affected) {
+        journal.resendRecent(affected);
     }
 
     @Override

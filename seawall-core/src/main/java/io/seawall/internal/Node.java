@@ -2,6 +2,7 @@ package io.seawall.internal;
 
 import io.seawall.CacheBuilder;
 import io.seawall.FleetSettings;
+import io.seawall.Health;
 import io.seawall.HotKey;
 import io.seawall.Seawall;
 import io.seawall.ValueType;
@@ -15,6 +16,7 @@ import io.seawall.spi.Scheduler;
 import io.seawall.spi.Store;
 import io.seawall.spi.StoreContext;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -79,6 +81,14 @@ final class Node implements Seawall, StoreContext {
     }
 
     @Override
+    public Health health() {
+        List<Health.Problem> problems = new ArrayList<>(store.problems());
+        caches.journal().problem().ifPresent(problems::add);
+        problems.addAll(caches.problems());
+        return new Health(problems);
+    }
+
+    @Override
     public long nanoTime() {
         return environment.scheduler().nanoTime();
     }
@@ -116,6 +126,7 @@ final class Node implements Seawall, StoreContext {
         watcher.stop();
         // Bounded, since every command has a deadline.
         caches.close().join();
+        caches.journal().close();
         store.close();
         shutdown.forEach(Runnable::run);
     }
@@ -123,6 +134,7 @@ final class Node implements Seawall, StoreContext {
     private void sweepPeriodically() {
         if (!closed.get()) {
             caches.all().forEach(CacheState::sweep);
+            caches.journal().sweep();
             scheduler().schedule(this::sweepPeriodically, SWEEP_EVERY);
         }
     }

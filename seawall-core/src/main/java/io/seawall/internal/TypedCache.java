@@ -3,6 +3,7 @@ package io.seawall.internal;
 import io.seawall.BulkLoader;
 import io.seawall.CacheSettings;
 import io.seawall.CacheStats;
+import io.seawall.Delivery;
 import io.seawall.HotKey;
 import io.seawall.Loader;
 import io.seawall.PreheatReport;
@@ -14,9 +15,9 @@ import io.seawall.internal.read.Keys;
 import io.seawall.internal.read.Preheater;
 import io.seawall.internal.read.Reader;
 import io.seawall.internal.read.Writer;
+import io.seawall.internal.support.Futures;
 import io.seawall.internal.support.Text;
 import java.time.Duration;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -108,23 +109,38 @@ final class TypedCache<K, V> implements SeawallCache<K, V> {
     }
 
     @Override
-    public void put(K key, @Nullable V value) {
-        writer.put(key, value);
+    public Delivery put(K key, @Nullable V value) {
+        return Futures.resultOf(writer.put(key, value));
     }
 
     @Override
-    public void invalidate(K key) {
-        writer.invalidateAll(Collections.singleton(key));
+    public Delivery invalidate(K key) {
+        return Futures.resultOf(writer.invalidate(key));
     }
 
     @Override
-    public void invalidateAll(Iterable<? extends K> keys) {
-        writer.invalidateAll(keys);
+    public Delivery invalidateAll(Iterable<? extends K> keys) {
+        return writer.invalidateAll(keys);
     }
 
     @Override
-    public void clear() {
-        writer.clear();
+    public Delivery clear() {
+        return Futures.resultOf(writer.clear());
+    }
+
+    @Override
+    public CompletableFuture<Delivery> putAsync(K key, @Nullable V value) {
+        return writer.offIoThread(writer.put(key, value));
+    }
+
+    @Override
+    public CompletableFuture<Delivery> invalidateAsync(K key) {
+        return writer.offIoThread(writer.invalidate(key));
+    }
+
+    @Override
+    public CompletableFuture<Delivery> clearAsync() {
+        return writer.offIoThread(writer.clear());
     }
 
     @Override

@@ -1,6 +1,7 @@
 package io.seawall.spi;
 
 import java.util.List;
+import java.util.function.Predicate;
 
 /**
  * Hears what other nodes did; a store does not pass on its own node's notices. Any notice may be late or lost. The
@@ -19,6 +20,12 @@ public interface Notices {
 
     /** Something on the board has changed; {@code headlines} are some of the new posts, or none. */
     void boardChanged(List<Board.Draft> headlines);
+
+    /**
+     * The store may have lost changes that it acknowledged, to the keys that pass the test. It says so when it loses a
+     * connection, and again before any reply comes from a new connection or a new primary.
+     */
+    void changesInDoubt(Predicate<EntryKey> affected);
 
     /** The subscription was established or lost. It counts as lost until this is first called. */
     void subscribed(boolean subscribed);

@@ -1,5 +1,6 @@
 package io.seawall.spi;
 
+import io.seawall.Health;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -88,6 +89,9 @@ public interface Store extends AutoCloseable {
     Tally tally();
 
     Replicas replicas();
+
+    /** Returns what is wrong now, from what the store already knows. */
+    List<Health.Problem> problems();
 
     /** Releases every thread and connection. It may be called twice, or without {@link #open}. */
     @Override

@@ -89,14 +89,14 @@ final class Client implements Executor {
 
     /** Fails a future that is not complete in time, and returns it. */
     <T> CompletableFuture<T> within(Duration timeout, CompletableFuture<T> future) {
-        Timeout deadline = failAfter(timeout, future);
+        Timeout deadline = failAfter(timeout, future, () -> {});
         future.whenComplete((result, failure) -> deadline.cancel());
         return future;
     }
 
-    /** Fails a future after a time, unless the result is cancelled first. */
-    Timeout failAfter(Duration timeout, CompletableFuture<?> future) {
-        return deadlines.newTimeout(new Deadline(timeout, future), timeout.toNanos(), NANOSECONDS);
+    /** Fails a future after a time, unless the result is cancelled first. {@code onExpiry} runs just before. */
+    Timeout failAfter(Duration timeout, CompletableFuture<?> future, Runnable onExpiry) {
+        return deadlines.newTimeout(new Deadline(timeout, future, onExpiry), timeout.toNanos(), NANOSECONDS);
     }
 
     /** Returns a future that completes after a time, or on closing. */
@@ -176,10 +176,11 @@ final class Client implements Executor {
         };
     }
 
-    private record Deadline(Duration timeout, CompletableFuture<?> future) implements TimerTask {
+    private record Deadline(Duration timeout, CompletableFuture<?> future, Runnable onExpiry) implements TimerTask {
 
         @Override
         public void run(Timeout expired) {
+            onExpiry.run();
             future.completeExceptionally(
                     new TimeoutException("Redis did not answer within " + timeout.toMillis() + " ms"));
         }

@@ -6,6 +6,7 @@ import io.lettuce.core.RedisCommandExecutionException;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
@@ -36,6 +37,13 @@ final class Futures {
         } catch (ExecutionException | TimeoutException e) {
             // The caller goes on either way.
         }
+    }
+
+    /** Returns why a future has no value now: its failure's message, or the given text if it is pending. */
+    static Optional<String> whyNotReady(CompletableFuture<?> future, String pending) {
+        return future.handle((value, failure) -> Optional.ofNullable(failure)
+                        .map(thrown -> String.valueOf(unwrap(thrown).getMessage())))
+                .getNow(Optional.of(pending));
     }
 
     static Throwable unwrap(Throwable failure) {

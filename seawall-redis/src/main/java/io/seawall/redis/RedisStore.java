@@ -1,6 +1,7 @@
 package io.seawall.redis;
 
 import io.lettuce.core.RedisURI;
+import io.seawall.Health;
 import io.seawall.SettingsException;
 import io.seawall.spi.Board;
 import io.seawall.spi.Entry;
@@ -79,17 +80,28 @@ public final class RedisStore implements Store {
         KeyLayout layout = new KeyLayout(context.namespace());
         NoticeChannel channel = new NoticeChannel(layout, uri.getDatabase(), new SecureRandom().nextLong());
         Client client = new Client();
-        Topology topology = new Topology(client, uri, layout, context.scheduler()::nanoTime);
+        Topology topology = new Topology(client, uri, layout, context, context.notices()::changesInDoubt);
         Router router = new Router(client, topology, context::timeout);
         Topology replicaTopology =
-                hotUri == null ? topology : new Topology(client, hotUri, layout, context.scheduler()::nanoTime);
+                hotUri == null ? topology : new Topology(client, hotUri, layout, context, neverChanged -> {});
         Router replicaRouter = new Router(client, replicaTopology, context::timeout);
         Entries entries = new Entries(router, channel);
-        parts = new Parts(context, layout, channel, client, topology, router, entries, replicaTopology, replicaRouter);
+        Subscription subscription = new Subscription(client, topology, channel, context);
+        parts = new Parts(
+                context,
+                layout,
+                channel,
+                client,
+                topology,
+                router,
+                entries,
+                subscription,
+                replicaTopology,
+                replicaRouter);
         return CompletableFuture.allOf(
                 topology.start(),
                 hotUri == null ? CompletableFuture.completedFuture(null) : replicaTopology.start(),
-                new Subscription(client, topology, channel, context.notices()).start());
+                subscription.start());
     }
 
     @Override
@@ -177,6 +189,20 @@ public final class RedisStore implements Store {
     @Override
     public Replicas replicas() {
         return new RedisReplicas(this::parts);
+    }
+
+    @Override
+    public List<Health.Problem> problems() {
+        Parts open = parts();
+        List<Health.Problem> problems = new ArrayList<>(open.topology().problems());
+        open.subscription().problem().ifPresent(problems::add);
+        if (open.hasHotStore()) {
+            open.replicaTopology()
+                    .problems()
+                    .forEach(problem ->
+                            problems.add(new Health.Problem(Health.Kind.HOT_STORE_FAILING, problem.detail())));
+        }
+        return problems;
     }
 
     @Override

@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Takes each request to its key's primary, follows a cluster's redirections, and ends it by the deadline. */
 final class Router {
@@ -49,20 +50,25 @@ final class Router {
     private final class Call<T> {
 
         private final CompletableFuture<T> result = new CompletableFuture<>();
-        private final Timeout deadline = client.failAfter(timeout.get(), result);
+        private final Timeout deadline = client.failAfter(timeout.get(), result, this::timedOut);
         private final Request<T> request;
         private int redirects;
+        private volatile @Nullable Server awaited;
+        private volatile long sentAt;
 
         Call(Request<T> request) {
             this.request = request;
         }
 
         void sendTo(Server server, boolean asking) {
+            sentAt = server.now();
+            awaited = server;
             CompletableFuture<Connection> connection = server.connection();
             connection
                     .thenCompose(ready -> result.isDone() ? result : request.apply(asking ? ready.asking() : ready))
                     .whenComplete((reply, failure) -> {
                         if (failure == null) {
+                            server.replied("");
                             deadline.cancel();
                             result.complete(reply);
                         } else {
@@ -71,11 +77,21 @@ final class Router {
                     });
         }
 
+        private void timedOut() {
+            Server server = awaited;
+            if (server != null) {
+                server.timedOut(sentAt);
+            }
+        }
+
         private void failed(Server server, CompletableFuture<Connection> connection, Throwable failure) {
             String error = Futures.errorReply(failure);
             boolean moved = error.startsWith("MOVED ");
+            if (!error.isEmpty()) {
+                server.replied(error);
+            }
             if (moved) {
-                topology.suspect();
+                topology.movedFrom(server);
             }
             if ((moved || error.startsWith("ASK ")) && redirects++ < MAX_REDIRECTS) {
                 int colon = error.lastIndexOf(':');

@@ -2,29 +2,46 @@ package io.seawall.redis;
 
 import io.lettuce.core.pubsub.RedisPubSubAdapter;
 import io.lettuce.core.pubsub.StatefulRedisPubSubConnection;
-import io.seawall.spi.Notices;
+import io.seawall.Health;
+import io.seawall.spi.StoreContext;
+import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /** Keeps a node subscribed to its namespace's notices, and tells it whether it is. */
-final class Subscription implements Reconnector.Steps<StatefulRedisPubSubConnection<byte[], byte[]>, Void> {
+final class Subscription
+        implements Reconnector.Steps<
+                StatefulRedisPubSubConnection<byte[], byte[]>, StatefulRedisPubSubConnection<byte[], byte[]>> {
+
+    private static final Duration HEARTBEAT = Duration.ofSeconds(2);
 
     private final Client client;
     private final Topology topology;
     private final NoticeChannel channel;
-    private final Notices listener;
+    private final StoreContext node;
+    private final Reconnector<?, StatefulRedisPubSubConnection<byte[], byte[]>> reconnector;
+    private final Heartbeat<StatefulRedisPubSubConnection<byte[], byte[]>> heartbeat;
 
-    Subscription(Client client, Topology topology, NoticeChannel channel, Notices listener) {
+    Subscription(Client client, Topology topology, NoticeChannel channel, StoreContext node) {
         this.client = client;
         this.topology = topology;
         this.channel = channel;
-        this.listener = listener;
+        this.node = node;
+        this.reconnector = new Reconnector<>(client, "subscription to notices on Redis", this);
+        this.heartbeat = new Heartbeat<>(
+                client, reconnector, connection -> connection.async().ping().toCompletableFuture(), node::timeout);
     }
 
     /** Starts to subscribe. The future ends with the first attempt. */
-    CompletableFuture<Void> start() {
-        Reconnector<?, Void> reconnector = new Reconnector<>(client, "subscription to notices on Redis", this);
+    CompletableFuture<?> start() {
         reconnector.start();
+        client.schedule(this::beat, HEARTBEAT);
         return reconnector.current();
+    }
+
+    Optional<Health.Problem> problem() {
+        return Futures.whyNotReady(reconnector.current(), "Redis has not answered the subscription yet")
+                .map(why -> new Health.Problem(Health.Kind.NOTICES_LOST, why));
     }
 
     @Override
@@ -33,18 +50,30 @@ final class Subscription implements Reconnector.Steps<StatefulRedisPubSubConnect
     }
 
     @Override
-    public CompletableFuture<Void> prepare(StatefulRedisPubSubConnection<byte[], byte[]> connection) {
+    public CompletableFuture<StatefulRedisPubSubConnection<byte[], byte[]>> prepare(
+            StatefulRedisPubSubConnection<byte[], byte[]> connection) {
         connection.addListener(new RedisPubSubAdapter<>() {
             @Override
             public void message(byte[] name, byte[] notice) {
-                channel.deliver(notice, listener);
+                channel.deliver(notice, node.notices());
             }
         });
-        return connection.async().subscribe(channel.name()).toCompletableFuture();
+        return connection
+                .async()
+                .subscribe(channel.name())
+                .toCompletableFuture()
+                .thenApply(done -> connection);
     }
 
     @Override
     public void changed(boolean up) {
-        listener.subscribed(up);
+        node.notices().subscribed(up);
+    }
+
+    private void beat() {
+        client.schedule(this::beat, HEARTBEAT);
+        if (reconnector.isUp()) {
+            heartbeat.beat();
+        }
     }
 }

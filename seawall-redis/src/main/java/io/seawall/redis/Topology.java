@@ -3,15 +3,23 @@ package io.seawall.redis;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.protocol.CommandArgs;
 import io.lettuce.core.protocol.CommandType;
+import io.seawall.Health;
 import io.seawall.SeawallException;
+import io.seawall.spi.EntryKey;
+import io.seawall.spi.StoreContext;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.LongSupplier;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,7 +38,9 @@ final class Topology {
     private final Client client;
     private final RedisURI seed;
     private final KeyLayout layout;
-    private final LongSupplier nodeClock;
+    private final StoreContext node;
+    private final Consumer<Predicate<EntryKey>> changesInDoubt;
+    private final Set<Server> redirecting = Collections.synchronizedSet(new HashSet<>());
     private final Map<String, Server> servers = new HashMap<>();
     private final AtomicBoolean refreshDue = new AtomicBoolean();
 
@@ -38,11 +48,17 @@ final class Topology {
     private volatile Throwable lastFailure = new SeawallException("Redis has not answered yet");
     private long beats;
 
-    Topology(Client client, RedisURI seed, KeyLayout layout, LongSupplier nodeClock) {
+    Topology(
+            Client client,
+            RedisURI seed,
+            KeyLayout layout,
+            StoreContext node,
+            Consumer<Predicate<EntryKey>> changesInDoubt) {
         this.client = client;
         this.seed = seed;
         this.layout = layout;
-        this.nodeClock = nodeClock;
+        this.node = node;
+        this.changesInDoubt = changesInDoubt;
     }
 
     /** Starts the upkeep. The future ends when a first attempt has been made on every primary. */
@@ -82,6 +98,30 @@ final class Topology {
                         lastFailure = Futures.unwrap(failure);
                     }
                 });
+    }
+
+    /** Hears that a server has redirected a key for good. It may be a deposed primary, whose last changes are lost. */
+    void movedFrom(Server server) {
+        synchronized (redirecting) {
+            if (redirecting.add(server)) {
+                doubt(server);
+            }
+        }
+        suspect();
+    }
+
+    List<Health.Problem> problems() {
+        SlotMap known = slots;
+        if (known == null) {
+            return List.of(new Health.Problem(Health.Kind.STORE_UNREACHABLE, String.valueOf(lastFailure.getMessage())));
+        }
+        List<Health.Problem> problems = new ArrayList<>();
+        known.primaries().forEach(server -> server.problem().ifPresent(problems::add));
+        if (!known.coversEveryKey()) {
+            problems.add(
+                    new Health.Problem(Health.Kind.STORE_UNREACHABLE, "Some slots of the cluster have no primary"));
+        }
+        return problems;
     }
 
     /** Has the map refreshed soon, once for a whole burst of calls. */
@@ -159,7 +199,16 @@ final class Topology {
     }
 
     private SlotMap adopt(SlotMap found) {
+        SlotMap before = slots;
+        if (before != null && !before.hasSameOwners(found)) {
+            Predicate<EntryKey> moved = key -> before.ownerOf(layout.keyOf(key)) != found.ownerOf(layout.keyOf(key));
+            // Before, so that no read finds the new primary first; after, for changes that the old one took meanwhile.
+            changesInDoubt.accept(moved);
+            slots = found;
+            changesInDoubt.accept(moved);
+        }
         slots = found;
+        redirecting.clear();
         for (Server server : List.copyOf(servers.values())) {
             if (!found.primaries().contains(server)) {
                 servers.values().remove(server);
@@ -170,11 +219,18 @@ final class Topology {
         return found;
     }
 
+    private void doubt(Server server) {
+        SlotMap known = slots;
+        if (known != null) {
+            changesInDoubt.accept(key -> known.ownerOf(layout.keyOf(key)) == server);
+        }
+    }
+
     private Server named(Server by, String host, int port) {
         return server(RedisUris.at(seed, host.isEmpty() ? by.uri().getHost() : host, port));
     }
 
     private Server server(RedisURI uri) {
-        return servers.computeIfAbsent(RedisUris.nameOf(uri), name -> new Server(client, uri, nodeClock));
+        return servers.computeIfAbsent(RedisUris.nameOf(uri), name -> new Server(client, uri, node, this::doubt));
     }
 }

@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Predicate;
 import org.awaitility.core.ConditionFactory;
 
 /** An open Redis store, with the node around it reduced to a clock and a list of what it heard. */
@@ -137,6 +138,9 @@ final class StoreNode implements StoreContext, Scheduler, Notices, AutoCloseable
     public String hotStoreUri() {
         return null;
     }
+
+    @Override
+    public void changesInDoubt(Predicate<EntryKey> affected) {}
 
     @Override
     public void subscribed(boolean subscribed) {

@@ -23,6 +23,7 @@ public final class PlanFollower implements Consumer<Page> {
     private volatile Overrides overrides = Overrides.NONE;
     private boolean stopped;
     private Scheduler.@Nullable Timer timer;
+    private volatile @Nullable String trouble;
 
     /** Makes a follower that runs {@code onChange}, under no lock, when {@link #overrides} may give something new. */
     public PlanFollower(Scheduler scheduler, Runnable onChange) {
@@ -43,6 +44,11 @@ public final class PlanFollower implements Consumer<Page> {
         follow(clock);
     }
 
+    /** Returns why the stored plan was lost or cannot be read, until a new one is stored. */
+    public @Nullable String trouble() {
+        return trouble;
+    }
+
     public synchronized void stop() {
         stopped = true;
         if (timer != null) {
@@ -60,13 +66,12 @@ public final class PlanFollower implements Consumer<Page> {
             return;
         }
         body = json;
+        trouble = null;
         if (json == null) {
             // Removing the last setting leaves an empty plan behind, so no plan at all means that it was lost.
             if (!plan.withoutEnded(clock.time()).equals(FleetPlan.EMPTY)) {
-                LOG.log(
-                        Level.WARNING,
-                        "The fleet's settings and campaigns have gone from the store, which may have been flushed or "
-                                + "restarted. The application's own settings are in force; store them again");
+                complain("The fleet's settings and campaigns have gone from the store, which may have been flushed or "
+                        + "restarted. The application's own settings are in force; store them again");
             }
             plan = FleetPlan.EMPTY;
             return;
@@ -76,10 +81,8 @@ public final class PlanFollower implements Consumer<Page> {
             parsed.turningPointsAfter(clock.time());
             plan = parsed;
         } catch (RuntimeException damaged) {
-            LOG.log(
-                    Level.WARNING,
-                    "The fleet's settings in the store cannot be read, so the last good ones stay; store them again: "
-                            + Text.quote(String.valueOf(damaged.getMessage())));
+            complain("The fleet's settings in the store cannot be read, so the last good ones stay; store them again: "
+                    + Text.quote(String.valueOf(damaged.getMessage())));
         }
     }
 
@@ -104,5 +107,10 @@ public final class PlanFollower implements Consumer<Page> {
                 : scheduler.schedule(
                         () -> scheduler.execute(() -> follow(clock)), clock.nodeTimeAt(later.get(0)) - nodeNow);
         overrides = plan.overridesAt(now);
+    }
+
+    private void complain(String why) {
+        trouble = why;
+        LOG.log(Level.WARNING, why);
     }
 }

@@ -2,6 +2,7 @@ package io.seawall.internal.memory;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import io.seawall.Health;
 import io.seawall.spi.Board;
 import io.seawall.spi.Entry;
 import io.seawall.spi.EntryKey;
@@ -127,6 +128,11 @@ final class MemoryStore implements Store {
     @Override
     public Replicas replicas() {
         return replicas;
+    }
+
+    @Override
+    public List<Health.Problem> problems() {
+        return List.of();
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.seawall.internal.read;
 import io.seawall.CacheSettings;
 import io.seawall.CacheStats;
 import io.seawall.internal.hot.HotKeys;
+import io.seawall.internal.journal.Journal;
 import io.seawall.internal.local.CacheKey;
 import io.seawall.internal.local.Content;
 import io.seawall.internal.local.Copy;
@@ -49,12 +50,18 @@ public final class CacheState {
         }
     }
 
-    public CacheState(String name, CacheSettings settings, Store store, HotKeys hotKeys, Environment environment) {
+    public CacheState(
+            String name,
+            CacheSettings settings,
+            Store store,
+            Journal journal,
+            HotKeys hotKeys,
+            Environment environment) {
         this.name = name;
         this.environment = environment;
         this.nesting = new Nesting(environment.scheduler());
         this.counters = new Counters(name, environment.scheduler());
-        this.home = new Home(name, store, counters);
+        this.home = new Home(name, store, journal, counters);
         this.copies = new LocalCopies(environment.scheduler(), settings.localSize());
         this.permits = new PermitPool(environment.scheduler(), settings.maxLoads());
         this.policies = new Policies(settings);
@@ -88,6 +95,17 @@ public final class CacheState {
         copies.resize(settings.localSize());
         // Their deadlines and their sharing came from the old settings.
         copies.allChanged();
+    }
+
+    /** Takes note of a change of this node's own. */
+    public void written(EntryKey key) {
+        copies.written(key);
+        changed(key);
+    }
+
+    public void allWritten() {
+        copies.allWritten();
+        cleared();
     }
 
     /** Takes note of a change, this node's or another's. */

@@ -1,5 +1,7 @@
 package io.seawall.internal.read;
 
+import io.seawall.internal.journal.Clears;
+import io.seawall.internal.journal.Journal;
 import io.seawall.internal.support.Futures;
 import io.seawall.spi.Entry;
 import io.seawall.spi.EntryKey;
@@ -13,45 +15,52 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 
-/** One cache's way to the store. It counts failures, and knows which writes {@code close} must wait for. */
+/** One cache's way to the store. It sends commands through the journal, counts failures, and knows which writes {@code close} must wait for. */
 final class Home {
     private final Store store;
+    private final Journal journal;
     private final Counters counters;
     private final Set<CompletableFuture<?>> unfinishedWrites = ConcurrentHashMap.newKeySet();
     private volatile boolean closed;
 
-    /** A clear removes the entries that would remember it, so this entry, outside the cache, remembers it for all. */
-    private final EntryKey lastClear;
+    private final String cache;
 
-    Home(String cache, Store store, Counters counters) {
+    Home(String cache, Store store, Journal journal, Counters counters) {
+        this.cache = cache;
         this.store = store;
+        this.journal = journal;
         this.counters = counters;
-        this.lastClear = new EntryKey("", cache);
+    }
+
+    /** Returns whether a change that this node made to the key has yet to reach the store. */
+    boolean lacksChange(EntryKey key) {
+        return journal.owes(key);
     }
 
     CompletableFuture<Entry> read(EntryKey key) {
-        return send(() -> store.read(key));
+        return ask(key, () -> store.read(key));
     }
 
     List<CompletableFuture<Entry>> readAll(List<EntryKey> keys) {
-        List<CompletableFuture<Entry>> replies = store.readAll(keys);
+        List<CompletableFuture<Entry>> replies = journal.readAll(keys);
         replies.forEach(this::countFailure);
         return replies;
     }
 
     CompletableFuture<Entry> peek(EntryKey key) {
-        return send(() -> store.peek(key));
+        return ask(key, () -> store.peek(key));
     }
 
     /** @param withClears whether a grant's times must account for clears too, which costs a round trip */
     CompletableFuture<Entry> acquire(EntryKey key, long token, long seenId, boolean withClears) {
-        CompletableFuture<Entry> reply = send(() -> store.acquire(key, token, seenId));
+        CompletableFuture<Entry> reply = ask(key, () -> store.acquire(key, token, seenId));
         if (!withClears) {
             return reply;
         }
         // After the grant, so that a clear either shows here or has yet to remove the lease.
-        return reply.thenCompose(entry ->
-                entry.lease().isHeldBy(token) ? peek(lastClear).thenApply(clear -> withChange(entry, clear)) : reply);
+        return reply.thenCompose(entry -> entry.lease().isHeldBy(token)
+                ? peek(Clears.markerOf(cache)).thenApply(clear -> withChange(entry, clear))
+                : reply);
     }
 
     CompletableFuture<Boolean> renew(EntryKey key, long token) {
@@ -59,7 +68,7 @@ final class Home {
     }
 
     CompletableFuture<Entry> fill(EntryKey key, long token, Payload payload, Lifetime lifetime) {
-        return write(() -> store.fill(key, token, payload, lifetime));
+        return write(() -> journal.read(key, () -> store.fill(key, token, payload, lifetime)));
     }
 
     CompletableFuture<Void> release(EntryKey key, long token, Lease.Release reason) {
@@ -70,21 +79,28 @@ final class Home {
     }
 
     CompletableFuture<Void> invalidate(EntryKey key, long settle) {
-        return write(() -> store.invalidate(key, settle));
+        return write(() -> journal.change(key, settle, () -> store.invalidate(key, settle)));
     }
 
     CompletableFuture<Void> put(EntryKey key, long id, Payload payload, Lifetime lifetime, long settle) {
-        return write(() -> store.put(key, id, payload, lifetime, settle));
+        return write(() -> journal.change(key, settle, () -> store.put(key, id, payload, lifetime, settle)));
     }
 
     CompletableFuture<Void> clear(long settle) {
-        return invalidate(lastClear, settle).thenCompose(noted -> send(() -> store.clear(lastClear.text())));
+        EntryKey marker = Clears.markerOf(cache);
+        return write(() -> Futures.allEnded(
+                        List.of(journal.change(marker, settle, () -> store.invalidate(marker, settle))))
+                .thenCompose(noted -> journal.clear(cache)));
     }
 
     /** Refuses further commands, and returns a future of the end of the writes under way. */
     CompletableFuture<?> close() {
         closed = true;
         return Futures.allEnded(List.copyOf(unfinishedWrites));
+    }
+
+    private CompletableFuture<Entry> ask(EntryKey key, Supplier<CompletableFuture<Entry>> command) {
+        return send(() -> journal.read(key, command));
     }
 
     private <T> CompletableFuture<T> write(Supplier<CompletableFuture<T>> command) {

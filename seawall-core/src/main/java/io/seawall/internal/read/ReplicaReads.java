@@ -45,6 +45,7 @@ final class ReplicaReads {
         int count = countOf(key);
         // A replica's age rests on estimates of another server's clock. Reading one's own writes must not.
         if (count == 0
+                || cache.home().lacksChange(key)
                 || cache.copies()
                         .wasWrittenWithin(key, 2 * cache.settings().maxLag().toNanos())) {
             return HOME;

@@ -1,8 +1,8 @@
 package io.seawall.internal.read;
 
-import io.seawall.SeawallException;
+import io.seawall.Delivery;
+import io.seawall.internal.journal.DeferredException;
 import io.seawall.internal.support.Futures;
-import io.seawall.internal.support.Text;
 import io.seawall.spi.EntryKey;
 import io.seawall.spi.Lifetime;
 import java.util.ArrayList;
@@ -25,70 +25,75 @@ public final class Writer<K, V> {
         this.values = values;
     }
 
-    public void put(K key, @Nullable V value) {
+    public CompletableFuture<Delivery> put(K key, @Nullable V value) {
         cache.checkOpen();
         EntryKey entry = keys.entryOf(key);
-        Encoded encoded;
         try {
-            encoded = values.encode(value);
+            Encoded encoded = values.encode(value);
+            return encoded.isStorable() ? putEntry(entry, encoded) : invalidateEntry(entry);
         } catch (RuntimeException refusal) {
             // The caller has said that the old value is wrong, whatever becomes of the new one.
-            Futures.resultOf(invalidateEntry(entry));
-            throw refusal;
+            CompletableFuture<Delivery> refused = new CompletableFuture<>();
+            invalidateEntry(entry).whenComplete((delivery, failure) -> refused.completeExceptionally(refusal));
+            return refused;
         }
-        Futures.resultOf(encoded.isStorable() ? putEntry(entry, encoded) : invalidateEntry(entry));
     }
 
-    public void invalidateAll(Iterable<? extends K> changed) {
+    public CompletableFuture<Delivery> invalidate(K key) {
+        cache.checkOpen();
+        return invalidateEntry(keys.entryOf(key));
+    }
+
+    public Delivery invalidateAll(Iterable<? extends K> changed) {
         cache.checkOpen();
         List<EntryKey> entries = new ArrayList<>();
         changed.forEach(key -> entries.add(keys.entryOf(key)));
-        List<CompletableFuture<Void>> sent = new ArrayList<>(entries.size());
+        boolean deferred = false;
         for (int from = 0; from < entries.size(); from += CHUNK) {
-            entries.subList(from, Math.min(from + CHUNK, entries.size()))
-                    .forEach(entry -> sent.add(invalidateEntry(entry)));
-            Futures.allEnded(sent.subList(from, sent.size())).join();
+            List<CompletableFuture<Delivery>> sent =
+                    entries.subList(from, Math.min(from + CHUNK, entries.size())).stream()
+                            .map(this::invalidateEntry)
+                            .toList();
+            for (CompletableFuture<Delivery> each : sent) {
+                deferred |= Futures.resultOf(each) == Delivery.DEFERRED;
+            }
         }
-        sent.forEach(Futures::resultOf);
+        return deferred ? Delivery.DEFERRED : Delivery.DELIVERED;
     }
 
-    public void clear() {
+    public CompletableFuture<Delivery> clear() {
         cache.checkOpen();
-        Futures.resultOf(then(cache.home().clear(settle()), this::noteClear));
+        return then(cache.home().clear(settle()), cache::allWritten);
     }
 
-    private CompletableFuture<Void> putEntry(EntryKey entry, Encoded value) {
+    /** Returns the same outcome on the callback pool, since a user's continuation must not run on an I/O thread. */
+    public CompletableFuture<Delivery> offIoThread(CompletableFuture<Delivery> change) {
+        return change.whenCompleteAsync(
+                (delivery, failure) -> {}, cache.environment().scheduler());
+    }
+
+    private CompletableFuture<Delivery> putEntry(EntryKey entry, Encoded value) {
         Lifetime lifetime = cache.policyOf(entry).lifetimeOf(value, 0);
         long id = cache.environment().newId();
         return then(
-                cache.home().put(entry, id, value.content().payload(), lifetime, settle()), () -> noteChange(entry));
+                cache.home().put(entry, id, value.content().payload(), lifetime, settle()), () -> cache.written(entry));
     }
 
-    private CompletableFuture<Void> invalidateEntry(EntryKey entry) {
-        return then(cache.home().invalidate(entry, settle()), () -> noteChange(entry));
-    }
-
-    private void noteChange(EntryKey entry) {
-        cache.copies().written(entry);
-        cache.changed(entry);
-    }
-
-    private void noteClear() {
-        cache.copies().allWritten();
-        cache.cleared();
+    private CompletableFuture<Delivery> invalidateEntry(EntryKey entry) {
+        return then(cache.home().invalidate(entry, settle()), () -> cache.written(entry));
     }
 
     /** Notes the change when the command ends, not when it is sent: a read in between may still get the old value. */
-    private CompletableFuture<Void> then(CompletableFuture<Void> command, Runnable noteChange) {
-        CompletableFuture<Void> done = new CompletableFuture<>();
+    private CompletableFuture<Delivery> then(CompletableFuture<Void> command, Runnable noteChange) {
+        CompletableFuture<Delivery> done = new CompletableFuture<>();
         command.whenComplete((none, failure) -> {
             noteChange.run();
             if (failure == null) {
-                done.complete(null);
+                done.complete(Delivery.DELIVERED);
+            } else if (Futures.unwrap(failure) instanceof DeferredException) {
+                done.complete(Delivery.DEFERRED);
             } else {
-                done.completeExceptionally(new SeawallException(
-                        "A change to cache " + Text.quote(cache.name()) + " may not have reached the store; try again",
-                        Futures.unwrap(failure)));
+                done.completeExceptionally(Futures.unwrap(failure));
             }
         });
         return done;

@@ -10,6 +10,7 @@ import io.seawall.testing.fixture.Patience;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Predicate;
 
 /** Stands where a node would: it owns a store, and writes down the notices that it hears. */
 final class Peer implements StoreContext, Notices {
@@ -85,6 +86,9 @@ final class Peer implements StoreContext, Notices {
     public String hotStoreUri() {
         return null;
     }
+
+    @Override
+    public void changesInDoubt(Predicate<EntryKey> affected) {}
 
     @Override
     public void subscribed(boolean subscribed) {

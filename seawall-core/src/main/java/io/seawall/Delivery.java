@@ -1,0 +1,12 @@
+package io.seawall;
+
+/** What became of a change. Either way, this node serves no older value from then on. */
+public enum Delivery {
+    /** The store has it. */
+    DELIVERED,
+    /**
+     * The store could not be reached. This node will keep trying until it is closed, and sends a {@code put} as an
+     * invalidation. Other nodes may serve the old value until then.
+     */
+    DEFERRED
+}

@@ -1,0 +1,318 @@
+package io.seawall.internal.journal;
+
+import io.seawall.Health;
+import io.seawall.SeawallException;
+import io.seawall.internal.support.Futures;
+import io.seawall.internal.support.ThrottledLog;
+import io.seawall.spi.Entry;
+import io.seawall.spi.EntryKey;
+import io.seawall.spi.Scheduler;
+import io.seawall.spi.Store;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The changes that this node owes the store: those that failed, and those that the store may have lost. It resends
+ * them, always as invalidations, and lets no other command on a key through before them.
+ */
+public final class Journal {
+    /** Beyond this many keys, a cache's debts become one clear. */
+    private static final int MAX_KEYS = 100_000;
+
+    private static final int KEYS_PER_ROUND = 256;
+    private static final long FIRST_PAUSE = Duration.ofMillis(20).toNanos();
+    private static final long LONGEST_PAUSE = Duration.ofMillis(250).toNanos();
+
+    private final Store store;
+    private final Scheduler scheduler;
+    private final Consumer<EntryKey> onInvalidated;
+    private final Consumer<String> onCleared;
+    private final ThrottledLog log;
+
+    private final History history = new History();
+    private final Map<EntryKey, Debt> keys = new LinkedHashMap<>();
+    private final Map<String, Debt> clears = new LinkedHashMap<>();
+    private String lastFailure = "";
+    private boolean resending;
+    private volatile boolean owing;
+    private final AtomicInteger losses = new AtomicInteger();
+    private volatile boolean closed;
+
+    /** A later change replaces a debt, so that a delivery sent before that change does not settle it. */
+    private static final class Debt {
+        final long settle;
+
+        @Nullable
+        CompletableFuture<Void> delivery;
+
+        Debt(long settle) {
+            this.settle = settle;
+        }
+    }
+
+    /** Makes a journal that tells of each delivery, since copies and replicas made before it may be old. */
+    public Journal(Store store, Scheduler scheduler, Consumer<EntryKey> onInvalidated, Consumer<String> onCleared) {
+        this.store = store;
+        this.scheduler = scheduler;
+        this.onInvalidated = onInvalidated;
+        this.onCleared = onCleared;
+        this.log = new ThrottledLog(scheduler);
+    }
+
+    /** Sends a command whose reply shows an entry. It fails rather than show one that misses a change of this node. */
+    public <T> CompletableFuture<T> read(EntryKey key, Supplier<CompletableFuture<T>> command) {
+        int lossesBefore = losses.get();
+        return vouchFor(key, afterDebts(key, command), lossesBefore);
+    }
+
+    /** As {@link #read} of each key, together unless something is owed. */
+    public List<CompletableFuture<Entry>> readAll(List<EntryKey> wanted) {
+        int lossesBefore = losses.get();
+        if (owing && wanted.stream().anyMatch(this::owes)) {
+            return wanted.stream().map(key -> read(key, () -> store.read(key))).toList();
+        }
+        List<CompletableFuture<Entry>> replies = new ArrayList<>(store.readAll(wanted));
+        for (int i = 0; i < replies.size(); i++) {
+            replies.set(i, vouchFor(wanted.get(i), replies.get(i), lossesBefore));
+        }
+        return replies;
+    }
+
+    /** Sends a change to a key. If that fails it is journalled, and the future fails with {@link DeferredException}. */
+    public CompletableFuture<Void> change(EntryKey key, long settle, Supplier<CompletableFuture<Void>> command) {
+        int lossesBefore = losses.get();
+        return afterDebts(key, command).handle((none, failure) -> {
+            synchronized (this) {
+                history.changed(key, settle, scheduler.nanoTime());
+                // A loss reported while the command was out found nothing of it in the history.
+                if (failure != null || losses.get() != lossesBefore) {
+                    owe(key, settle);
+                }
+            }
+            return finish(failure);
+        });
+    }
+
+    /** As {@link #change}, for a whole cache. */
+    public CompletableFuture<Void> clear(String cache) {
+        int lossesBefore = losses.get();
+        return sendClear(cache).handle((none, failure) -> {
+            synchronized (this) {
+                history.cleared(cache, scheduler.nanoTime());
+                if (failure != null || losses.get() != lossesBefore) {
+                    oweClear(cache);
+                }
+            }
+            return finish(failure);
+        });
+    }
+
+    /** Returns whether the store, or a replica made from it, may show this key as it was before a change. */
+    public boolean owes(EntryKey key) {
+        if (!owing) {
+            return false;
+        }
+        synchronized (this) {
+            return keys.containsKey(key) || clears.containsKey(key.cache());
+        }
+    }
+
+    /** Owes again the recent changes that the store may have lost. */
+    public void resendRecent(Predicate<EntryKey> affected) {
+        synchronized (this) {
+            history.replay(
+                    scheduler.nanoTime(),
+                    (key, settle) -> {
+                        if (affected.test(key)) {
+                            owe(key, settle);
+                        }
+                    },
+                    this::oweClear);
+            losses.incrementAndGet();
+        }
+        resendSoon();
+    }
+
+    public synchronized void sweep() {
+        history.forgetOld(scheduler.nanoTime());
+    }
+
+    public synchronized Optional<Health.Problem> problem() {
+        return owing
+                ? Optional.of(new Health.Problem(
+                        Health.Kind.CHANGES_DEFERRED, describeDebts() + " have yet to reach the store" + lastFailure))
+                : Optional.empty();
+    }
+
+    /** Delivers what it can, for as long as each round makes headway, and logs what is then lost. */
+    public void close() {
+        closed = true;
+        while (owing && resendRound().join()) {}
+        synchronized (this) {
+            if (owing) {
+                System.getLogger("io.seawall")
+                        .log(
+                                System.Logger.Level.ERROR,
+                                describeDebts() + " never reached the store" + lastFailure
+                                        + ". Other nodes may serve the old values until those expire");
+            }
+        }
+    }
+
+    private <T> CompletableFuture<T> afterDebts(EntryKey key, Supplier<CompletableFuture<T>> command) {
+        if (!owes(key)) {
+            return command.get();
+        }
+        synchronized (this) {
+            if (clears.containsKey(key.cache())) {
+                return CompletableFuture.failedFuture(new SeawallException("A clear has yet to reach the store"));
+            }
+        }
+        return deliver(key).thenCompose(delivered -> afterDebts(key, command));
+    }
+
+    private <T> CompletableFuture<T> vouchFor(EntryKey key, CompletableFuture<T> reply, int lossesBefore) {
+        return reply.thenApply(result -> {
+            if (losses.get() != lossesBefore && changedLately(key)) {
+                throw new SeawallException("The store may have lost a change to the key while it was being read");
+            }
+            return result;
+        });
+    }
+
+    private synchronized boolean changedLately(EntryKey key) {
+        return history.concerns(key) || owes(key);
+    }
+
+    private @Nullable Void finish(@Nullable Throwable failure) {
+        resendSoon();
+        if (failure == null) {
+            return null;
+        }
+        Throwable cause = Futures.unwrap(failure);
+        log.warn(() -> "A change did not reach the store, and will be sent again: " + cause, null);
+        throw new DeferredException(cause);
+    }
+
+    private void owe(EntryKey key, long settle) {
+        owing = true;
+        // The engine's own entries are few, and belong to no cache that could be cleared.
+        if (keys.size() >= MAX_KEYS && !keys.containsKey(key) && !key.cache().isEmpty()) {
+            oweClear(key.cache());
+        } else {
+            keys.put(key, new Debt(settle));
+        }
+    }
+
+    private void oweClear(String cache) {
+        owing = true;
+        if (clears.put(cache, new Debt(0)) == null) {
+            keys.entrySet().removeIf(debt -> debt.getKey().cache().equals(cache) && debt.getValue().settle == 0);
+        }
+    }
+
+    private void resendSoon() {
+        synchronized (this) {
+            if (!owing || resending) {
+                return;
+            }
+            resending = true;
+        }
+        resendAfter(FIRST_PAUSE);
+    }
+
+    private void resendAfter(long pause) {
+        Runnable round = () -> resendRound().thenAccept(headway -> {
+            synchronized (this) {
+                resending = owing && !closed;
+                if (!resending) {
+                    return;
+                }
+            }
+            resendAfter(headway ? 0 : Math.min(Math.max(2 * pause, FIRST_PAUSE), LONGEST_PAUSE));
+        });
+        scheduler.schedule(round, pause);
+    }
+
+    /** Sends one clear and the oldest keys, and says whether any was delivered. */
+    private CompletableFuture<Boolean> resendRound() {
+        List<EntryKey> someKeys;
+        Optional<String> cache;
+        synchronized (this) {
+            someKeys = keys.keySet().stream().limit(KEYS_PER_ROUND).toList();
+            cache = clears.keySet().stream().findFirst();
+        }
+        List<CompletableFuture<Void>> sent = new ArrayList<>();
+        someKeys.forEach(key -> sent.add(deliver(key)));
+        cache.ifPresent(name -> sent.add(deliver(clears, name, debt -> sendClear(name), () -> onCleared.accept(name))));
+        return Futures.allEnded(sent)
+                .thenApply(ended -> sent.stream().anyMatch(delivery -> !delivery.isCompletedExceptionally()));
+    }
+
+    private CompletableFuture<Void> sendClear(String cache) {
+        return afterDebts(Clears.markerOf(cache), () -> store.clear(cache));
+    }
+
+    private CompletableFuture<Void> deliver(EntryKey key) {
+        return deliver(keys, key, debt -> store.invalidate(key, debt.settle), () -> onInvalidated.accept(key));
+    }
+
+    private <K> CompletableFuture<Void> deliver(
+            Map<K, Debt> debts, K name, Function<Debt, CompletableFuture<Void>> send, Runnable announce) {
+        Debt debt;
+        CompletableFuture<Void> delivery = new CompletableFuture<>();
+        synchronized (this) {
+            debt = debts.get(name);
+            if (debt == null) {
+                return CompletableFuture.completedFuture(null);
+            }
+            if (debt.delivery != null) {
+                return debt.delivery;
+            }
+            debt.delivery = delivery;
+        }
+        send.apply(debt).whenComplete((none, failure) -> {
+            if (failure == null) {
+                announce.run();
+            }
+            settle(debts, name, debt, failure);
+            if (failure == null) {
+                delivery.complete(null);
+            } else {
+                delivery.completeExceptionally(failure);
+            }
+        });
+        return delivery;
+    }
+
+    private synchronized <K> void settle(Map<K, Debt> debts, K name, Debt debt, @Nullable Throwable failure) {
+        debt.delivery = null;
+        boolean stillOwed = debts.remove(name, debt) && failure != null;
+        if (stillOwed) {
+            // To the back, so that one dead shard does not hold up the others.
+            debts.put(name, debt);
+        } else if (name instanceof EntryKey key) {
+            history.changed(key, debt.settle, scheduler.nanoTime());
+        } else {
+            history.cleared(name.toString(), scheduler.nanoTime());
+        }
+        lastFailure =
+                failure == null ? lastFailure : ": " + Futures.unwrap(failure).getMessage();
+        owing = !keys.isEmpty() || !clears.isEmpty();
+    }
+
+    private String describeDebts() {
+        return keys.size() + " changed keys and " + clears.size() + " cleared caches";
+    }
+}

@@ -1,0 +1,5 @@
+/** Changes that the store has not got, or may have lost. */
+@NullMarked
+package io.seawall.internal.journal;
+
+import org.jspecify.annotations.NullMarked;
