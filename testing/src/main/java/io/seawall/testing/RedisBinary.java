@@ -15,7 +15,7 @@ final class RedisBinary {
 
     /** Returns the binary that a setting names, else the one on the path, else the bundled one. */
     static String locate() throws IOException {
-        String named = System.getProperty("seawall.redis", System.getenv("SEAWALL_REDIS"));
+        String named = System.getProperty("redis.binary", System.getenv("REDIS_BINARY"));
         if (named != null && !named.isBlank()) {
             return named.strip();
         }

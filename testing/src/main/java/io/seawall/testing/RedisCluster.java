@@ -2,7 +2,10 @@ package io.seawall.testing;
 
 import io.lettuce.core.api.sync.RedisCommands;
 import io.lettuce.core.cluster.SlotHash;
+import io.lettuce.core.cluster.models.partitions.ClusterPartitionParser;
+import io.lettuce.core.cluster.models.partitions.RedisClusterNode;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -64,9 +67,95 @@ public final class RedisCluster implements AutoCloseable {
         return primaries().stream().mapToLong(RedisServer::commandCount).sum();
     }
 
+    /** Returns the running server that claims a slot now. Like the methods below, it needs no server to be frozen. */
+    public RedisServer ownerOf(int slot) {
+        return running().stream()
+                .filter(server -> selfOf(server).hasSlot(slot))
+                .max(Comparator.comparingLong(server -> selfOf(server).getConfigEpoch()))
+                .orElseThrow(() -> new IllegalStateException("No running server has slot " + slot));
+    }
+
+    public RedisServer ownerOf(String key) {
+        return ownerOf(SlotHash.getSlot(key));
+    }
+
+    /** Returns a running replica of a server, which may itself be dead. */
+    public RedisServer replicaOf(RedisServer primary) {
+        return running().stream()
+                .filter(server ->
+                        server.commands().info("replication").contains("master_port:" + primary.port() + "\r"))
+                .findFirst()
+                .orElseThrow(() -> new IllegalStateException("The server has no running replica"));
+    }
+
+    /**
+     * Promotes a primary's replica without asking the primary, so that changes may be lost, and returns it once every
+     * running server agrees. The old primary may be dead; if it runs, it becomes the replica.
+     */
+    public RedisServer failover(RedisServer primary) {
+        RedisServer heir = replicaOf(primary);
+        heir.call("CLUSTER", "FAILOVER", "TAKEOVER");
+        awaitOwner(selfOf(heir).getSlots().get(0), heir);
+        return heir;
+    }
+
+    /** Moves a slot, with its keys, to another primary. */
+    public void moveSlot(int slot, RedisServer target) {
+        RedisServer source = ownerOf(slot);
+        if (!source.equals(target)) {
+            beginMove(slot, source, target);
+            finishMove(slot, source, target);
+        }
+    }
+
+    /** Marks a slot as moving, and moves no key yet. */
+    public void beginMove(int slot, RedisServer source, RedisServer target) {
+        target.commands().clusterSetSlotImporting(slot, source.commands().clusterMyId());
+        source.commands().clusterSetSlotMigrating(slot, target.commands().clusterMyId());
+    }
+
+    /** Moves the keys that a moving slot's source still has. */
+    public void moveKeys(int slot, RedisServer source, RedisServer target) {
+        String port = Integer.toString(target.port());
+        List<String> keys;
+        while (!(keys = source.commands().clusterGetKeysInSlot(slot, 100)).isEmpty()) {
+            keys.forEach(key -> source.call("MIGRATE", RedisServer.HOST, port, key, "0", "30000", "REPLACE"));
+        }
+    }
+
+    /** Moves the remaining keys and hands the slot over. */
+    public void finishMove(int slot, RedisServer source, RedisServer target) {
+        moveKeys(slot, source, target);
+        String id = target.commands().clusterMyId();
+        target.commands().clusterSetSlotNode(slot, id);
+        source.commands().clusterSetSlotNode(slot, id);
+        awaitOwner(slot, target);
+    }
+
     @Override
     public void close() {
         servers.forEach(RedisServer::close);
+    }
+
+    private void awaitOwner(int slot, RedisServer owner) {
+        for (RedisServer server : running()) {
+            Polling.until(
+                    "the cluster to agree on a slot's owner",
+                    () -> ClusterPartitionParser.parse(server.commands().clusterNodes()).stream()
+                            .anyMatch(
+                                    node -> node.hasSlot(slot) && node.getUri().getPort() == owner.port()));
+        }
+    }
+
+    private List<RedisServer> running() {
+        return servers.stream().filter(RedisServer::isRunning).toList();
+    }
+
+    private static RedisClusterNode selfOf(RedisServer server) {
+        return ClusterPartitionParser.parse(server.commands().clusterNodes()).stream()
+                .filter(node -> node.is(RedisClusterNode.NodeFlag.MYSELF))
+                .findFirst()
+                .orElseThrow();
     }
 
     private void form() {
@@ -87,11 +176,7 @@ public final class RedisCluster implements AutoCloseable {
             String primary = servers.get(i % PRIMARIES).commands().clusterMyId();
             servers.get(i).commands().clusterReplicate(primary);
         }
-        for (RedisServer replica : replicas()) {
-            Polling.until(
-                    "a replica to catch up",
-                    () -> replica.commands().info("replication").contains("master_link_status:up"));
-        }
+        replicas().forEach(RedisServer::awaitReplication);
         for (RedisServer server : servers) {
             Polling.until(
                     "the replicas to be known",

@@ -4,6 +4,10 @@ import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.api.StatefulRedisConnection;
 import io.lettuce.core.api.sync.RedisCommands;
+import io.lettuce.core.codec.StringCodec;
+import io.lettuce.core.output.ArrayOutput;
+import io.lettuce.core.protocol.CommandArgs;
+import io.lettuce.core.protocol.CommandType;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -23,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * A real Redis process on a free loopback port, without persistence. The process and its directory go on
  * {@link #close}, or when the JVM exits.
  *
- * <p>The binary is the one named by the system property {@code seawall.redis} or the variable {@code SEAWALL_REDIS},
+ * <p>The binary is the one named by the system property {@code redis.binary} or the variable {@code REDIS_BINARY},
  * else {@code redis-server} on the path, else a bundled one for Linux and macOS.
  */
 public final class RedisServer implements AutoCloseable {
@@ -35,6 +39,7 @@ public final class RedisServer implements AutoCloseable {
     private final String binary;
     private final Path directory;
     private final List<String> extraArgs;
+    private final boolean sentinel;
     private final Thread exitHook = new Thread(this::destroy, "redis-server-cleanup");
 
     private volatile int port;
@@ -42,17 +47,30 @@ public final class RedisServer implements AutoCloseable {
     private @Nullable RedisClient client;
     private @Nullable StatefulRedisConnection<String, String> connection;
 
-    private RedisServer(List<String> extraArgs) throws IOException {
+    private RedisServer(List<String> sentinelConfig, List<String> extraArgs) throws IOException {
         this.binary = RedisBinary.locate();
         this.directory = Files.createTempDirectory("seawall-redis-");
         this.extraArgs = extraArgs;
+        this.sentinel = !sentinelConfig.isEmpty();
+        if (sentinel) {
+            Files.write(sentinelFile(), sentinelConfig);
+        }
     }
 
     /** Starts a server with these arguments, such as {@code "--maxmemory", "8mb"}, and waits until it is ready. */
     public static RedisServer start(String... extraArgs) {
+        return start(List.of(), List.of(extraArgs));
+    }
+
+    /** Starts a Sentinel with these lines as its configuration file. */
+    static RedisServer startSentinel(List<String> config, String... extraArgs) {
+        return start(config, List.of(extraArgs));
+    }
+
+    private static RedisServer start(List<String> sentinelConfig, List<String> extraArgs) {
         RedisServer server;
         try {
-            server = new RedisServer(List.of(extraArgs));
+            server = new RedisServer(sentinelConfig, extraArgs);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -73,6 +91,11 @@ public final class RedisServer implements AutoCloseable {
 
     public int port() {
         return port;
+    }
+
+    public boolean isRunning() {
+        Process running = process;
+        return running != null && running.isAlive();
     }
 
     /** Ends the process at once, as a crash does. */
@@ -118,6 +141,18 @@ public final class RedisServer implements AutoCloseable {
         return connection.sync();
     }
 
+    /** Runs any command, given word by word. A reply that is not a list is wrapped in one. */
+    public List<Object> call(String command, String... words) {
+        CommandArgs<String, String> args = new CommandArgs<>(StringCodec.UTF8).addValues(words);
+        return commands().dispatch(CommandType.valueOf(command), new ArrayOutput<>(StringCodec.UTF8), args);
+    }
+
+    /** Waits until this replica is in touch with its primary. */
+    public void awaitReplication() {
+        Polling.until(
+                "a replica to catch up", () -> commands().info("replication").contains("master_link_status:up"));
+    }
+
     /** Returns how many commands the process has run, with those inside scripts and without {@code INFO}. */
     public long commandCount() {
         return CALLS.matcher(commands().info("commandstats"))
@@ -158,7 +193,11 @@ public final class RedisServer implements AutoCloseable {
     }
 
     private boolean launch() {
-        List<String> command = new ArrayList<>(List.of(binary, "--bind", HOST, "--port", Integer.toString(port)));
+        List<String> command = new ArrayList<>(List.of(binary));
+        if (sentinel) {
+            command.addAll(List.of(sentinelFile().toString(), "--sentinel"));
+        }
+        command.addAll(List.of("--bind", HOST, "--port", Integer.toString(port)));
         command.addAll(List.of("--dir", directory.toString(), "--save", "", "--appendonly", "no"));
         command.addAll(extraArgs);
         Process started;
@@ -168,11 +207,12 @@ public final class RedisServer implements AutoCloseable {
                     .redirectOutput(logFile().toFile())
                     .start();
         } catch (IOException e) {
-            throw new UncheckedIOException("Cannot run " + binary + "; set SEAWALL_REDIS to a redis-server binary", e);
+            throw new UncheckedIOException("Cannot run " + binary + "; set REDIS_BINARY to a redis-server binary", e);
         }
         process = started;
         // Its own log is the proof: an open port might be another process's.
-        Polling.until("Redis to start", () -> !started.isAlive() || log().contains("to accept connections"));
+        String ready = sentinel ? "+monitor" : "to accept connections";
+        Polling.until("Redis to start", () -> !started.isAlive() || log().contains(ready));
         return started.isAlive();
     }
 
@@ -211,6 +251,10 @@ public final class RedisServer implements AutoCloseable {
                 }
             }
         }
+    }
+
+    private Path sentinelFile() {
+        return directory.resolve("sentinel.conf");
     }
 
     private Path logFile() {

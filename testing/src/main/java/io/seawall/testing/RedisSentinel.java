@@ -1,0 +1,144 @@
+package io.seawall.testing;
+
+import io.lettuce.core.RedisCommandExecutionException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A real primary and its replica, watched by Sentinels that give up on a primary after a second. */
+public final class RedisSentinel implements AutoCloseable {
+    public static final String MASTER = "shop";
+
+    private final List<RedisServer> servers = new ArrayList<>();
+    private final List<RedisServer> sentinels = new ArrayList<>();
+
+    private RedisSentinel() {}
+
+    /** Starts three Sentinels, which take two seconds to find each other. */
+    public static RedisSentinel start() {
+        return start(3);
+    }
+
+    /** Starts this many Sentinels. One is enough for a failover, and is ready sooner. */
+    public static RedisSentinel start(int sentinels) {
+        return start(sentinels, null, null);
+    }
+
+    /** Starts a group whose servers, and whose Sentinels, ask for a password unless it is null. */
+    public static RedisSentinel start(int sentinels, @Nullable String password, @Nullable String sentinelPassword) {
+        RedisSentinel group = new RedisSentinel();
+        try {
+            group.form(sentinels, password, sentinelPassword);
+            return group;
+        } catch (RuntimeException e) {
+            group.close();
+            throw e;
+        }
+    }
+
+    /** Returns the address of every Sentinel and the master's name, without credentials. */
+    public String uri() {
+        return sentinels.stream()
+                .map(sentinel -> RedisServer.HOST + ":" + sentinel.port())
+                .collect(Collectors.joining(",", "redis-sentinel://", "#" + MASTER));
+    }
+
+    /** Returns the primary according to the last Sentinel, which a test must therefore leave running. */
+    public RedisServer primary() {
+        return primaryKnownTo(witness());
+    }
+
+    /** Returns the server that is not the {@link #primary}. */
+    public RedisServer replica() {
+        return servers.get(1 - servers.indexOf(primary()));
+    }
+
+    public List<RedisServer> servers() {
+        return List.copyOf(servers);
+    }
+
+    public List<RedisServer> sentinels() {
+        return List.copyOf(sentinels);
+    }
+
+    /**
+     * Has the last Sentinel promote the replica, and returns the new primary. The old one stays up and takes writes
+     * until Sentinel demotes it, some ten seconds later; {@link #rejoin} does that at once.
+     */
+    public RedisServer failover() {
+        RedisServer old = primary();
+        Polling.until("Sentinel to begin a failover", () -> !old.equals(primary()) || beginFailover());
+        return awaitSuccessorOf(old);
+    }
+
+    /** Waits until the Sentinels have replaced a primary, such as a killed one, and returns the new one. */
+    public RedisServer awaitSuccessorOf(RedisServer old) {
+        Polling.until("a new primary", () -> !old.equals(primary()));
+        return primary();
+    }
+
+    /** Makes the other server, which must be running, follow the primary, and waits until it has caught up. */
+    public void rejoin() {
+        RedisServer replica = replica();
+        replica.commands().replicaof(RedisServer.HOST, primary().port());
+        replica.awaitReplication();
+    }
+
+    @Override
+    public void close() {
+        Stream.concat(sentinels.stream(), servers.stream()).forEach(RedisServer::close);
+    }
+
+    private void form(int count, @Nullable String password, @Nullable String sentinelPassword) {
+        List<String> args = new ArrayList<>(List.of("--repl-diskless-sync-delay", "0"));
+        if (password != null) {
+            args.addAll(List.of("--requirepass", password, "--masterauth", password));
+        }
+        servers.add(RedisServer.start(args.toArray(String[]::new)));
+        int primary = servers.get(0).port();
+        args.addAll(List.of("--replicaof", RedisServer.HOST, Integer.toString(primary)));
+        servers.add(RedisServer.start(args.toArray(String[]::new)));
+        servers.get(1).awaitReplication();
+
+        List<String> config = new ArrayList<>(List.of(
+                "sentinel monitor " + MASTER + " " + RedisServer.HOST + " " + primary + " " + (count / 2 + 1),
+                "sentinel down-after-milliseconds " + MASTER + " 1000",
+                "sentinel failover-timeout " + MASTER + " 3000"));
+        if (password != null) {
+            config.add("sentinel auth-pass " + MASTER + " " + password);
+        }
+        String[] access = sentinelPassword == null ? new String[0] : new String[] {"--requirepass", sentinelPassword};
+        for (int i = 0; i < count; i++) {
+            sentinels.add(RedisServer.startSentinel(config, access));
+        }
+        for (RedisServer sentinel : sentinels) {
+            Polling.until(
+                    "the Sentinels to know the group",
+                    () -> sentinel.commands().info("sentinel").contains("slaves=1,sentinels=" + count));
+        }
+    }
+
+    private boolean beginFailover() {
+        try {
+            witness().call("SENTINEL", "FAILOVER", MASTER);
+            return true;
+        } catch (RedisCommandExecutionException notYet) {
+            return false;
+        }
+    }
+
+    private RedisServer witness() {
+        return sentinels.get(sentinels.size() - 1);
+    }
+
+    private RedisServer primaryKnownTo(RedisServer sentinel) {
+        Object port =
+                sentinel.call("SENTINEL", "GET-MASTER-ADDR-BY-NAME", MASTER).get(1);
+        return servers.stream()
+                .filter(server -> port.equals(Integer.toString(server.port())))
+                .findFirst()
+                .orElseThrow();
+    }
+}
