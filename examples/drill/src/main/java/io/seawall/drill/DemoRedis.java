@@ -9,6 +9,7 @@ import io.lettuce.core.api.StatefulRedisConnection;
 import io.lettuce.core.api.sync.RedisCommands;
 import io.seawall.testing.RedisServer;
 import java.time.Duration;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The Redis that the drill runs on: a process of its own, or the user's, where it keeps to one unique prefix. */
@@ -62,6 +63,15 @@ final class DemoRedis implements AutoCloseable {
 
     StatefulRedisConnection<String, String> connect() {
         return client.connect();
+    }
+
+    /** Kills the server, which must be one that the demo started. */
+    void kill() {
+        Objects.requireNonNull(ownServer).kill();
+    }
+
+    void restart() {
+        Objects.requireNonNull(ownServer).restart();
     }
 
     String version() {

@@ -1,5 +1,6 @@
 package io.seawall.drill;
 
+import io.seawall.Health;
 import io.seawall.Seawall;
 import io.seawall.SeawallCache;
 import io.seawall.redis.RedisStore;
@@ -38,6 +39,10 @@ final class SeawallNode implements Node {
     @Override
     public void close() {
         seawall.close();
+    }
+
+    Health health() {
+        return seawall.health();
     }
 
     /** Runs the task each time that this node learns that the product is hot. */

@@ -69,6 +69,9 @@ class DrillTest {
         assertThat(outcomes.get(1).oldValues().count()).isZero();
         assertThat(output.toString()).contains("cache-aside   │", "mutex         │", "other clients'");
         assertThat(output.toString()).contains("the crowd began", "read 500 began", "all 4 nodes knew");
+        assertThat(output.toString())
+                .containsPattern("Redis killed +400 +0 ")
+                .containsPattern("restarted empty +300 +0 ");
         assertThat(output.toString().lines()).allMatch(line -> line.length() <= 120);
         assertOnlyTheUsersDataIsLeft();
     }
