@@ -1,0 +1,31 @@
+package io.seawall.testing.history;
+
+/** A stated limit of the guarantees, which a read or a load needed in order to pass. */
+public enum Allowance {
+    /** Another node's change is less than {@code max-lag} old, and the key has copies. */
+    COPY_LAG,
+    /** The reader's node loaded the value during an outage, less than {@code max-lag} ago. */
+    OUTAGE_LOAD,
+    /** Another node's change was deferred, and that node has not yet had the chance to deliver it. */
+    DEFERRED_CHANGE,
+    /** The store lost another node's change, and that node has not yet had the chance to resend it. */
+    LOST_CHANGE,
+    /** The store lost the reader's own change, and another node may have filled a replica before it was resent. */
+    LOST_CHANGE_IN_REPLICA,
+    /** The store lost a change that the journal no longer had. */
+    FORGOTTEN_CHANGE,
+    /** The reader got what its own loader read from an old snapshot. */
+    OWN_SNAPSHOT,
+    /** The entry that would have told a loader that its snapshot was old had been deleted by hand. */
+    SNAPSHOT_AFTER_DELETE,
+    /** The value was put by a call that had not returned when a later change began. */
+    RACING_PUT,
+    /** The value is past its TTL, and within {@code max-stale}. */
+    MAX_STALE,
+    /** The value is past its TTL as counted from its load, but a fault may have held up its way to the store. */
+    LATE_FILL,
+    /** The read failed with the exception of a load that ran on its node meanwhile. */
+    LOADER_FAILED,
+    /** The read failed after {@code max-wait}. */
+    WAITED_TOO_LONG
+}

@@ -1,0 +1,146 @@
+package io.seawall.testing.history;
+
+import io.seawall.CacheSettings;
+import io.seawall.Delivery;
+import org.jspecify.annotations.Nullable;
+
+/** Something that happened between two moments of a {@link History}. */
+public sealed interface Event {
+    /** In place of a node or a key: every one. */
+    int ALL = -1;
+
+    long start();
+
+    long end();
+
+    String describe();
+
+    default boolean overlaps(long from, long to) {
+        return start() <= to && end() >= from;
+    }
+
+    /** What gave the cache a value: a load or a put. */
+    sealed interface Source extends Event {
+        long id();
+
+        int node();
+
+        int key();
+
+        int version();
+    }
+
+    /** The origin took a new version of a row. */
+    record Commit(long start, int key, int version) implements Event {
+        @Override
+        public long end() {
+            return start;
+        }
+
+        @Override
+        public String describe() {
+            return "key " + key + " is committed as v" + version;
+        }
+    }
+
+    /**
+     * A read, which its start identifies.
+     *
+     * @param hot whether the node took the key for hot, at the start or the end
+     */
+    record Read(
+            long start,
+            long end,
+            int node,
+            int key,
+            boolean hot,
+            @Nullable Row row,
+            @Nullable Throwable failure) implements Event {
+        @Override
+        public String describe() {
+            return "node " + node + " reads " + (hot ? "hot" : "quiet") + " key " + key + ": "
+                    + (failure != null ? failure : row == null ? "none" : "v" + row.version() + " #" + row.source());
+        }
+    }
+
+    /**
+     * A run of a loader.
+     *
+     * @param readStart the start of the read whose loader it is
+     * @param snapshot whether it read the origin as it was before that read
+     */
+    record Load(
+            long id,
+            long start,
+            long end,
+            int node,
+            int key,
+            int version,
+            long readStart,
+            boolean snapshot,
+            Ending ending)
+            implements Source {
+        @Override
+        public String describe() {
+            return "node " + node + " loads key " + key + (snapshot ? " from a snapshot" : "") + ": v" + version + " #"
+                    + id + ", " + ending;
+        }
+    }
+
+    /** How a load ended. */
+    enum Ending {
+        RETURNED,
+        VETOED,
+        FAILED
+    }
+
+    /**
+     * A call of {@code invalidate} or {@code put}, or of {@code clear} if the key is {@link #ALL}.
+     *
+     * @param id of the row that it put, or zero if it is no put
+     * @param delivery null if the call threw
+     */
+    record Change(
+            long id,
+            long start,
+            long end,
+            int node,
+            int key,
+            int version,
+            @Nullable Delivery delivery) implements Source {
+        @Override
+        public String describe() {
+            String what = id == 0 ? " invalidates key " + key : " puts key " + key + " as v" + version + " #" + id;
+            return "node " + node + (key == ALL ? " clears" : what) + ": " + (delivery == null ? "threw" : delivery);
+        }
+    }
+
+    /** A node's health showed that it owed the store nothing. */
+    record Settled(long start, long end, int node) implements Event {
+        @Override
+        public String describe() {
+            return "node " + node + " has no deferred change";
+        }
+    }
+
+    /** A node took up settings. */
+    record Switch(long start, long end, int node, CacheSettings settings, String text) implements Event {
+        @Override
+        public String describe() {
+            return "node " + node + " switches to " + text;
+        }
+    }
+
+    /**
+     * The time during which a fault lasted.
+     *
+     * @param target the node that it hit, or the key for {@link Fault#DELETE}
+     * @param lostSince for {@link Fault#ROLLBACK}, the earliest moment that the store may have gone back to
+     */
+    record Window(long start, long end, Fault fault, int target, long lostSince, String what) implements Event {
+        @Override
+        public String describe() {
+            return "fault: " + what;
+        }
+    }
+}

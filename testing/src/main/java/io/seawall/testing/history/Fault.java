@@ -1,0 +1,15 @@
+package io.seawall.testing.history;
+
+/** What a fault can do to the fleet, and so what it excuses. */
+public enum Fault {
+    /** Commands may be slow, late or lost, or the node may stand still. The store keeps what it has. */
+    UNREACHABLE,
+    /** Notices may be late or lost. It excuses nothing. */
+    DEAF,
+    /** As {@link #UNREACHABLE}, and the store comes back empty. */
+    WIPE,
+    /** As {@link #UNREACHABLE}, and the store goes back to an earlier state, as in a failover. */
+    ROLLBACK,
+    /** Someone removes an entry by hand. */
+    DELETE
+}

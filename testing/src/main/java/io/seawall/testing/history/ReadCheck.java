@@ -1,0 +1,107 @@
+package io.seawall.testing.history;
+
+import io.seawall.CacheSettings;
+import io.seawall.OverloadedException;
+import io.seawall.WaitTimeoutException;
+import io.seawall.testing.history.Event.Ending;
+import io.seawall.testing.history.Event.Load;
+import io.seawall.testing.history.Event.Read;
+import io.seawall.testing.history.Event.Source;
+import io.seawall.testing.history.Violation.Promise;
+import java.util.List;
+
+/** Checks one read: that its value was committed, is new enough and has not expired, or that it had cause to fail. */
+record ReadCheck(Timeline timeline, Read read) {
+
+    Verdict verdict() {
+        if (read.failure() != null) {
+            return ofFailure(read.failure());
+        }
+        Row row = read.row();
+        if (row == null) {
+            return ofNone();
+        }
+        Source source = timeline.source(row.source());
+        return source != null && row.equals(Origin.rowOf(read.key(), source.version(), source.id())) && canGive(source)
+                ? ofValueFrom(source)
+                : rejected(Promise.COMMITTED_VALUE, "a read got a value that no load or put had made for its key");
+    }
+
+    /** Null does not say where it came from, so any source that would pass will do. */
+    private Verdict ofNone() {
+        Verdict latest = null;
+        for (Source source : timeline.deletionsBefore(read)) {
+            if (canGive(source)) {
+                Verdict verdict = ofValueFrom(source);
+                if (verdict.violation == null) {
+                    return verdict;
+                }
+                latest = latest == null ? verdict : latest;
+            }
+        }
+        return latest != null ? latest : rejected(Promise.COMMITTED_VALUE, "a read found no row, and there was one");
+    }
+
+    private boolean canGive(Source source) {
+        if (source.key() != read.key()) {
+            return false;
+        }
+        return source instanceof Load load
+                ? load.end() < read.end()
+                        && (load.ending() == Ending.RETURNED
+                                || (load.ending() == Ending.VETOED && load.node() == read.node()))
+                : source.start() < read.end();
+    }
+
+    private Verdict ofValueFrom(Source source) {
+        Verdict verdict = new Verdict();
+        new Staleness(timeline, read, source).check(verdict);
+        long stored = source.end() + timeline.step;
+        long ttl = timeline.most(
+                source.node(),
+                source.start(),
+                stored,
+                settings -> settings.ttl().toNanos());
+        if (read.start() < stored + ttl) {
+            return verdict;
+        }
+        long stale = timeline.most(read.node(), read.start(), read.end(), this::maxStale);
+        if (read.start() < stored + ttl + stale) {
+            return verdict.allow(Allowance.MAX_STALE);
+        }
+        if (timeline.isDisturbed(source.node(), source.end(), stored)) {
+            long latest = timeline.recoveredAfter(source.node(), stored);
+            if (read.start() < latest + ttl + stale) {
+                return verdict.allow(Allowance.LATE_FILL);
+            }
+        }
+        return verdict.reject(timeline.violation(
+                Promise.NO_EXPIRED_VALUE, "a read got a value past its life", read.node(), List.of(source, read)));
+    }
+
+    private long maxStale(CacheSettings settings) {
+        return Math.max(
+                settings.maxStale().toNanos(),
+                read.hot() ? settings.hot().maxStale().toNanos() : 0);
+    }
+
+    private Verdict ofFailure(Throwable failure) {
+        if (failure instanceof LoaderFailure thrown
+                && timeline.source(thrown.load) instanceof Load load
+                && load.node() == read.node()
+                && load.key() == read.key()
+                && read.start() < load.end() + timeline.step) {
+            return new Verdict().allow(Allowance.LOADER_FAILED);
+        }
+        if ((failure instanceof WaitTimeoutException || failure instanceof OverloadedException)
+                && read.end() - read.start() + timeline.step
+                        >= timeline.shortestWait(read.node(), read.start(), read.end())) {
+            return new Verdict().allow(Allowance.WAITED_TOO_LONG);
+        }
+        return rejected(Promise.NO_FAILED_CALL, "a read failed without cause");
+    }
+
+    private Verdict rejected(Promise promise, String detail) {
+        return new Verdict().reject(timeline.violation(promise, detail, read.node(), List.of(read)));
+    }
+}

@@ -1,0 +1,98 @@
+package io.seawall.testing.history;
+
+import io.seawall.testing.history.Violation.Promise;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** What the checker found in one history, or in many. Of each promise's violations it keeps the shortest. */
+public final class Report {
+    long reads;
+    long strictReads;
+    long changes;
+    long deferredChanges;
+    long loads;
+    long overlappingLoads;
+    long switches;
+    long faults;
+    final Map<Allowance, Long> allowances = new EnumMap<>(Allowance.class);
+
+    private final Map<Promise, Long> violations = new EnumMap<>(Promise.class);
+    private final Map<Promise, Finding> shortest = new EnumMap<>(Promise.class);
+
+    private record Finding(long seed, Violation violation) {}
+
+    /** Returns the number of reads and changes. */
+    public long operations() {
+        return reads + changes;
+    }
+
+    public long reads() {
+        return reads;
+    }
+
+    /** Returns the number of reads that passed with no {@link Allowance}. */
+    public long strictReads() {
+        return strictReads;
+    }
+
+    public long faults() {
+        return faults;
+    }
+
+    public long readsAllowed(Allowance allowance) {
+        return allowances.getOrDefault(allowance, 0L);
+    }
+
+    public Set<Promise> broken() {
+        return Set.copyOf(violations.keySet());
+    }
+
+    public void add(Report other) {
+        reads += other.reads;
+        strictReads += other.strictReads;
+        changes += other.changes;
+        deferredChanges += other.deferredChanges;
+        loads += other.loads;
+        overlappingLoads += other.overlappingLoads;
+        switches += other.switches;
+        faults += other.faults;
+        other.allowances.forEach((allowance, count) -> allowances.merge(allowance, count, Long::sum));
+        other.violations.forEach((promise, count) -> violations.merge(promise, count, Long::sum));
+        other.shortest.values().forEach(this::keepIfShortest);
+    }
+
+    /** Throws an {@link AssertionError} with this report if any promise was broken. */
+    public void assertClean() {
+        if (!violations.isEmpty()) {
+            throw new AssertionError(toString());
+        }
+    }
+
+    void violated(long seed, Violation violation) {
+        violations.merge(violation.promise(), 1L, Long::sum);
+        keepIfShortest(new Finding(seed, violation));
+    }
+
+    private void keepIfShortest(Finding finding) {
+        Comparator<Finding> byLength =
+                Comparator.comparingInt(found -> found.violation.events().size());
+        shortest.merge(
+                finding.violation.promise(), finding, (kept, next) -> byLength.compare(next, kept) < 0 ? next : kept);
+    }
+
+    @Override
+    public String toString() {
+        List<String> lines = new ArrayList<>();
+        lines.add(operations() + " operations, " + faults + " faults, " + switches + " switches of settings");
+        lines.add(reads + " reads: " + strictReads + " passed with no allowance, the others with " + allowances);
+        lines.add(changes + " changes: " + deferredChanges + " were deferred");
+        lines.add(loads + " loads: " + overlappingLoads + " began during another of their key, for a stated reason");
+        lines.add(violations.isEmpty() ? "No violation" : "Violations: " + violations);
+        shortest.values().forEach(found -> lines.add("Seed " + found.seed + " breaks " + found.violation));
+        return String.join(System.lineSeparator(), lines);
+    }
+}

@@ -1,0 +1,8 @@
+package io.seawall.testing.history;
+
+/**
+ * The cached value.
+ *
+ * @param source the id of the load or put that made it, so that every read can be traced to one
+ */
+public record Row(int key, int version, long source) {}

@@ -1,0 +1,134 @@
+package io.seawall.testing.history;
+
+import io.seawall.CacheSettings;
+import io.seawall.testing.history.Event.Change;
+import io.seawall.testing.history.Event.Commit;
+import io.seawall.testing.history.Event.Load;
+import io.seawall.testing.history.Event.Read;
+import io.seawall.testing.history.Event.Source;
+import io.seawall.testing.history.Event.Window;
+import io.seawall.testing.history.Violation.Promise;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Checks "no way back" and "bounded lag": a read against each change that had returned and that its value misses. */
+record Staleness(Timeline timeline, Read read, Source source) {
+    private static final long JOURNAL_SPAN = Duration.ofSeconds(30).toNanos();
+    private static final long NEVER = Long.MAX_VALUE / 2;
+
+    void check(Verdict verdict) {
+        Commit next = timeline.commit(read.key(), source.version() + 1);
+        if (next == null) {
+            return;
+        }
+        for (Change change : timeline.changesBegun(read.key(), next.start(), read.start())) {
+            if (change.end() > read.start()) {
+                continue;
+            }
+            Allowance allowance = excuse(change);
+            if (allowance == null) {
+                verdict.reject(timeline.violation(
+                        change.node() == read.node() ? Promise.NO_WAY_BACK : Promise.BOUNDED_LAG,
+                        "a read got a value from before a change that had returned",
+                        read.node(),
+                        List.of(source, next, change, read)));
+                return;
+            }
+            verdict.allow(allowance);
+        }
+    }
+
+    private @Nullable Allowance excuse(Change change) {
+        if (source instanceof Change put && put.end() > change.start()) {
+            return Allowance.RACING_PUT;
+        }
+        if (source instanceof Load load && load.snapshot()) {
+            if (load.readStart() == read.start()) {
+                return Allowance.OWN_SNAPSHOT;
+            }
+            if (timeline.wasDeleted(read.key(), change.start(), load.start())) {
+                return Allowance.SNAPSHOT_AFTER_DELETE;
+            }
+        }
+        long delivered = timeline.deliveredBy(change);
+        long restored = restoredBy(change, delivered);
+        Allowance allowance = change.node() == read.node()
+                ? excuseOnWriter(delivered, restored)
+                : excuseElsewhere(change, delivered, restored);
+        return allowance == null && restored == NEVER ? Allowance.FORGOTTEN_CHANGE : allowance;
+    }
+
+    private @Nullable Allowance excuseOnWriter(long delivered, long restored) {
+        boolean hasReplicas = read.hot()
+                && timeline.settings(read.node(), read.start() - maxLag(), read.end())
+                        .anyMatch(settings -> settings.hot().replicas() > 0);
+        return hasReplicas && restored > delivered && restored != NEVER && read.start() < restored + maxLag()
+                ? Allowance.LOST_CHANGE_IN_REPLICA
+                : null;
+    }
+
+    private @Nullable Allowance excuseElsewhere(Change change, long delivered, long restored) {
+        long lag = timeline.most(read.node(), read.start(), read.end(), this::lagOfCopies);
+        if (read.start() < change.end() + lag) {
+            return Allowance.COPY_LAG;
+        }
+        if (isOutageLoad()) {
+            return Allowance.OUTAGE_LOAD;
+        }
+        if (read.start() < delivered + lag) {
+            return Allowance.DEFERRED_CHANGE;
+        }
+        return restored != NEVER && read.start() < restored + lag ? Allowance.LOST_CHANGE : null;
+    }
+
+    /** Returns the moment by which the writer must have made good every loss of a change that the read could see. */
+    private long restoredBy(Change change, long delivered) {
+        // An empty store has no old value to show. It only cannot tell that a snapshot is old.
+        boolean snapshot = source instanceof Load load && load.snapshot();
+        long restored = delivered;
+        for (Window loss : timeline.faults) {
+            boolean loses = loss.fault() == Fault.ROLLBACK || (snapshot && loss.fault() == Fault.WIPE);
+            if (loses && loss.lostSince() <= restored && loss.overlaps(change.start(), read.end())) {
+                long resent = timeline.recoveredAfter(change.node(), loss.end());
+                if (loss.end() - change.start() > JOURNAL_SPAN) {
+                    return NEVER;
+                }
+                restored = Math.max(restored, resent);
+            }
+        }
+        return restored;
+    }
+
+    private boolean isOutageLoad() {
+        if (!(source instanceof Load load)
+                || load.node() != read.node()
+                || !timeline.isDisturbed(load.node(), load.readStart(), load.start())) {
+            return false;
+        }
+        long kept = timeline.most(
+                read.node(),
+                read.start(),
+                read.end(),
+                settings -> settings.local() == CacheSettings.Local.NONE
+                        ? 0
+                        : settings.maxLag().toNanos());
+        return kept > 0 && read.start() < load.end() + timeline.step + kept;
+    }
+
+    private long lagOfCopies(CacheSettings settings) {
+        boolean hasCopies = settings.local() == CacheSettings.Local.ALL
+                || (read.hot()
+                        && (settings.local() == CacheSettings.Local.HOT
+                                || settings.hot().replicas() > 0));
+        return hasCopies ? settings.maxLag().toNanos() : 0;
+    }
+
+    private long maxLag() {
+        return timeline.most(
+                read.node(),
+                read.start(),
+                read.end(),
+                settings -> settings.maxLag().toNanos());
+    }
+}

@@ -1,0 +1,35 @@
+package io.seawall.testing.history;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+
+/** A broken promise, and the few events that show it. */
+public record Violation(Promise promise, String detail, List<Event> events) {
+
+    /** What the checker checks. */
+    public enum Promise {
+        NO_WAY_BACK,
+        BOUNDED_LAG,
+        COMMITTED_VALUE,
+        NO_EXPIRED_VALUE,
+        NO_FAILED_CALL,
+        EVERY_CALL_ENDS,
+        ONE_LOAD,
+        BOUNDED_ORIGIN
+    }
+
+    @Override
+    public String toString() {
+        return events.stream()
+                .sorted(Comparator.comparingLong(Event::start))
+                .map(event -> String.format(
+                        Locale.ROOT,
+                        "%n%12.3f ..%12.3f ms  %s",
+                        event.start() / 1e6,
+                        event.end() / 1e6,
+                        event.describe()))
+                .collect(Collectors.joining("", promise + ": " + detail, ""));
+    }
+}

@@ -1,0 +1,75 @@
+package io.seawall.testing.history;
+
+import io.seawall.Seawall;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.random.RandomGenerator;
+
+/** The rows, operations and settings of a run, whatever drives it. Thread-safe. */
+public final class Workload {
+    public static final String CACHE = "rows";
+
+    final History history;
+    final Origin origin;
+    final Delays delays;
+    final Mix mix;
+
+    private final AtomicInteger nodes = new AtomicInteger();
+
+    /** Makes loads take time. */
+    public interface Delays {
+        void runAfter(long nanos, Runnable task);
+    }
+
+    /**
+     * What the operations are like.
+     *
+     * @param keys how many there are; the lower ones are the more popular
+     * @param changes the share of operations that commit and then invalidate or put
+     * @param clears the share of operations that commit and then clear
+     * @param usualLoad the longest that most loads take
+     * @param slowLoad the longest that one load in fifty takes
+     */
+    public record Mix(int keys, double changes, double clears, Duration usualLoad, Duration slowLoad) {}
+
+    public Workload(History history, Mix mix, Delays delays) {
+        this.history = history;
+        this.origin = new Origin(history);
+        this.delays = delays;
+        this.mix = mix;
+    }
+
+    /** Makes the cache on a node. Nodes are numbered from zero, and stay open until every call has ended. */
+    public Client join(Seawall node) {
+        return new Client(this, nodes.getAndIncrement(), node);
+    }
+
+    /** Draws a key, with the bias that operations have. */
+    public int anyKey(RandomGenerator random) {
+        return random.nextInt(1 + random.nextInt(mix.keys));
+    }
+
+    /** Draws a live layer of settings. It has no jitter, so that each value's end is known. */
+    static Map<String, String> anySettings(RandomGenerator random) {
+        Map<String, String> settings = new LinkedHashMap<>();
+        settings.put("strategy", oneOf(random, "auto", "auto", "mutex", "plain", "refresh-ahead", "logical"));
+        settings.put("ttl", oneOf(random, "700ms", "3s", "10m"));
+        settings.put("jitter", "0%");
+        settings.put("max-stale", oneOf(random, "0", "0", "2s"));
+        settings.put("reload", oneOf(random, "caller", "background"));
+        settings.put("local", oneOf(random, "hot", "hot", "all", "none"));
+        settings.put("max-lag", oneOf(random, "1s", "1s", "200ms", "0"));
+        settings.put("max-wait", oneOf(random, "10s", "10s", "1s"));
+        settings.put("on-timeout", oneOf(random, "load", "load", "fail"));
+        settings.put("max-loads", oneOf(random, "32", "32", "2"));
+        settings.put("hot.threshold", oneOf(random, "20", "500", "1000000"));
+        settings.put("hot.replicas", oneOf(random, "0", "2"));
+        return settings;
+    }
+
+    private static String oneOf(RandomGenerator random, String... choices) {
+        return choices[random.nextInt(choices.length)];
+    }
+}
