@@ -47,7 +47,7 @@ public final class FaultProxy implements AutoCloseable {
     private FaultProxy(int serverPort, Duration latency) throws IOException {
         this.serverPort = serverPort;
         this.latency = latency;
-        this.listener = new ServerSocket(0, MAX_CONNECTIONS, InetAddress.getByName(RedisServer.HOST));
+        this.listener = new ServerSocket(0, MAX_CONNECTIONS, InetAddress.getLoopbackAddress());
     }
 
     /** Starts a proxy on a free port for the server on this loopback port. */

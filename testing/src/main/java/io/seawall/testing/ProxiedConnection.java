@@ -2,6 +2,7 @@ package io.seawall.testing;
 
 import io.seawall.testing.FaultProxy.Direction;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.time.Duration;
@@ -22,7 +23,7 @@ public final class ProxiedConnection {
     static ProxiedConnection open(Socket client, int serverPort, Duration latency) throws IOException {
         Socket server = new Socket();
         try {
-            server.connect(new InetSocketAddress(RedisServer.HOST, serverPort), CONNECT_MILLIS);
+            server.connect(new InetSocketAddress(InetAddress.getLoopbackAddress(), serverPort), CONNECT_MILLIS);
             server.setTcpNoDelay(true);
             client.setTcpNoDelay(true);
             return new ProxiedConnection(client, server, latency);
