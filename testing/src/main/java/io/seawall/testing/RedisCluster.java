@@ -117,9 +117,10 @@ public final class RedisCluster implements AutoCloseable {
     /** Moves the keys that a moving slot's source still has. */
     public void moveKeys(int slot, RedisServer source, RedisServer target) {
         String port = Integer.toString(target.port());
-        List<String> keys;
-        while (!(keys = source.commands().clusterGetKeysInSlot(slot, 100)).isEmpty()) {
-            keys.forEach(key -> source.call("MIGRATE", RedisServer.HOST, port, key, "0", "30000", "REPLACE"));
+        while (source.commands().clusterCountKeysInSlot(slot) > 0) {
+            for (String key : source.commands().clusterGetKeysInSlot(slot, 100)) {
+                source.call("MIGRATE", RedisServer.HOST, port, key, "0", "30000", "REPLACE");
+            }
         }
     }
 
