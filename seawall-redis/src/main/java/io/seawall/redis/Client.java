@@ -7,10 +7,10 @@ import io.lettuce.core.ClientOptions;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.SocketOptions;
+import io.lettuce.core.SslOptions;
 import io.lettuce.core.TimeoutOptions;
 import io.lettuce.core.api.StatefulRedisConnection;
 import io.lettuce.core.codec.ByteArrayCodec;
-import io.lettuce.core.codec.StringCodec;
 import io.lettuce.core.metrics.CommandLatencyRecorder;
 import io.lettuce.core.pubsub.StatefulRedisPubSubConnection;
 import io.lettuce.core.resource.ClientResources;
@@ -24,7 +24,6 @@ import io.netty.util.concurrent.DefaultEventExecutor;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import io.netty.util.concurrent.EventExecutor;
 import io.seawall.SeawallException;
-import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -56,7 +55,7 @@ final class Client implements Executor {
     private final RedisClient lettuce;
     private volatile boolean closed;
 
-    Client() {
+    Client(SslOptions ssl) {
         deadlines = new HashedWheelTimer(threadFactory("deadlines"), DEADLINE_TICK_MILLIS, MILLISECONDS);
         upkeep = new DefaultEventExecutor(threadFactory("upkeep"));
         resources = ClientResources.builder()
@@ -72,6 +71,7 @@ final class Client implements Executor {
                 // Lettuce would send unanswered commands again after reconnecting, behind changes that came later.
                 .autoReconnect(false)
                 .disconnectedBehavior(ClientOptions.DisconnectedBehavior.REJECT_COMMANDS)
+                .sslOptions(ssl)
                 .requestQueueSize(MAX_COMMANDS_PER_CONNECTION)
                 .timeoutOptions(TimeoutOptions.builder().timeoutCommands(false).build())
                 .socketOptions(
@@ -80,11 +80,12 @@ final class Client implements Executor {
     }
 
     CompletableFuture<StatefulRedisConnection<byte[], byte[]>> connect(RedisURI uri) {
-        return locate(uri).thenCompose(server -> lettuce.connectAsync(ByteArrayCodec.INSTANCE, server));
+        return withoutEcho(lettuce.connectAsync(ByteArrayCodec.INSTANCE, uri).toCompletableFuture());
     }
 
     CompletableFuture<StatefulRedisPubSubConnection<byte[], byte[]>> connectPubSub(RedisURI uri) {
-        return locate(uri).thenCompose(server -> lettuce.connectPubSubAsync(ByteArrayCodec.INSTANCE, server));
+        return withoutEcho(
+                lettuce.connectPubSubAsync(ByteArrayCodec.INSTANCE, uri).toCompletableFuture());
     }
 
     /** Fails a future that is not complete in time, and returns it. */
@@ -147,24 +148,18 @@ final class Client implements Executor {
         }
     }
 
-    /** Asks Sentinel for the primary. Lettuce would too, but on Reactor's shared threads, which outlive the store. */
-    private CompletableFuture<RedisURI> locate(RedisURI uri) {
-        if (uri.getSentinels().isEmpty()) {
-            return CompletableFuture.completedFuture(uri);
-        }
-        return lettuce.connectSentinelAsync(StringCodec.UTF8, uri)
-                .thenCompose(sentinel -> within(
-                                UPKEEP_TIMEOUT,
-                                sentinel.async()
-                                        .getMasterAddrByName(uri.getSentinelMasterId())
-                                        .toCompletableFuture())
-                        .whenComplete((address, failure) -> sentinel.closeAsync()))
-                .thenApply(address -> {
-                    if (address instanceof InetSocketAddress primary) {
-                        return RedisUris.at(uri, primary.getHostString(), primary.getPort());
-                    }
-                    throw new SeawallException("Sentinel knows no master of that name");
-                });
+    /** A server that does not know a command quotes its arguments, and those of a handshake include the password. */
+    private static <T> CompletableFuture<T> withoutEcho(CompletableFuture<T> connecting) {
+        return connecting.exceptionallyCompose(failure -> {
+            for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+                String message = String.valueOf(cause.getMessage());
+                int echo = message.indexOf(", with args beginning with");
+                if (echo >= 0) {
+                    throw new SeawallException(message.substring(0, echo));
+                }
+            }
+            return connecting;
+        });
     }
 
     private ThreadFactory threadFactory(String job) {

@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import io.lettuce.core.RedisCommandExecutionException;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -26,6 +27,18 @@ final class Futures {
 
     static CompletableFuture<Void> all(Collection<? extends CompletableFuture<?>> futures) {
         return CompletableFuture.allOf(futures.toArray(CompletableFuture<?>[]::new));
+    }
+
+    /** Returns the first result, or one of the failures once all have failed. There must be at least one. */
+    static <T> CompletableFuture<T> firstOf(List<CompletableFuture<T>> futures) {
+        CompletableFuture<T> first = new CompletableFuture<>();
+        all(futures.stream().map(future -> future.thenAccept(first::complete)).toList())
+                .whenComplete((none, failure) -> {
+                    if (failure != null) {
+                        first.completeExceptionally(failure);
+                    }
+                });
+        return first;
     }
 
     /** Waits for a future to end, in whatever way, or for the time to pass. */

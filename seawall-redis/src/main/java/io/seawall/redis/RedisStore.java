@@ -1,6 +1,7 @@
 package io.seawall.redis;
 
 import io.lettuce.core.RedisURI;
+import io.lettuce.core.SslOptions;
 import io.seawall.Health;
 import io.seawall.SettingsException;
 import io.seawall.spi.Board;
@@ -17,7 +18,9 @@ import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,28 +40,46 @@ public final class RedisStore implements Store {
     /** Keeps one command from holding up Redis's other clients for long. */
     private static final int MAX_KEYS_PER_READ = 1_000;
 
-    private final RedisURI uri;
+    private final List<RedisURI> seeds;
+    private final SslOptions ssl;
     private volatile @Nullable Parts parts;
     private boolean closed;
 
-    private RedisStore(RedisURI uri) {
-        this.uri = uri;
+    private RedisStore(List<RedisURI> seeds, SslOptions ssl) {
+        this.seeds = seeds;
+        this.ssl = ssl;
     }
 
     /**
-     * Returns a store for a Redis URI, without reaching for the server yet. For a cluster, name any one of its nodes.
+     * Returns a store for a Redis URI, without reaching for the server yet. For a cluster, name one or more of its
+     * nodes.
      *
-     * @param uri such as {@code redis://host:6379}, {@code rediss://user:password@host/2} or
+     * @param uri such as {@code redis://host:6379}, {@code rediss://user:password@host/2},
+     *     {@code redis://node1:6379,node2:6379} or
      *     {@code redis-sentinel://host1:26379,host2:26379#master}
      * @throws SettingsException if the URI is malformed
      */
     public static RedisStore connect(String uri) {
-        return connect(RedisUris.parse(uri));
+        return connect(uri, SslOptions.create());
+    }
+
+    /** As {@link #connect(String)}, with the certificates to trust and to present wherever a URI asks for TLS. */
+    public static RedisStore connect(String uri, SslOptions ssl) {
+        return connect(RedisUris.parse(uri), ssl);
     }
 
     /** As {@link #connect(String)}. The URI is copied, and its timeout gives way to the setting {@code redis.timeout}. */
     public static RedisStore connect(RedisURI uri) {
-        return new RedisStore(RedisUris.copy(uri, Client.UPKEEP_TIMEOUT));
+        return connect(List.of(uri), SslOptions.create());
+    }
+
+    /**
+     * As {@link #connect(RedisURI)} and {@link #connect(String, SslOptions)}.
+     *
+     * @param seeds one URI of any kind, or several nodes of one cluster, of which one that is up is enough
+     */
+    public static RedisStore connect(List<RedisURI> seeds, SslOptions ssl) {
+        return new RedisStore(RedisUris.copy(seeds, Client.UPKEEP_TIMEOUT), Objects.requireNonNull(ssl, "ssl"));
     }
 
     @Override
@@ -76,14 +97,14 @@ public final class RedisStore implements Store {
             throw new IllegalStateException("This store has been used. Call RedisStore.connect once for each node.");
         }
         String hotStore = context.hotStoreUri();
-        RedisURI hotUri = hotStore == null ? null : parseHotStore(hotStore);
+        List<RedisURI> hotSeeds = hotStore == null ? null : parseHotStore(hotStore);
         KeyLayout layout = new KeyLayout(context.namespace());
-        NoticeChannel channel = new NoticeChannel(layout, uri.getDatabase(), new SecureRandom().nextLong());
-        Client client = new Client();
-        Topology topology = new Topology(client, uri, layout, context, context.notices()::changesInDoubt);
+        NoticeChannel channel = new NoticeChannel(layout, seeds.get(0).getDatabase(), new SecureRandom().nextLong());
+        Client client = new Client(ssl);
+        Topology topology = new Topology(client, seeds, layout, context, context.notices()::changesInDoubt);
         Router router = new Router(client, topology, context::timeout);
         Topology replicaTopology =
-                hotUri == null ? topology : new Topology(client, hotUri, layout, context, neverChanged -> {});
+                hotSeeds == null ? topology : new Topology(client, hotSeeds, layout, context, neverChanged -> {});
         Router replicaRouter = new Router(client, replicaTopology, context::timeout);
         Entries entries = new Entries(router, channel);
         Subscription subscription = new Subscription(client, topology, channel, context);
@@ -100,7 +121,7 @@ public final class RedisStore implements Store {
                 replicaRouter);
         return CompletableFuture.allOf(
                 topology.start(),
-                hotUri == null ? CompletableFuture.completedFuture(null) : replicaTopology.start(),
+                hotSeeds == null ? CompletableFuture.completedFuture(null) : replicaTopology.start(),
                 subscription.start());
     }
 
@@ -219,10 +240,10 @@ public final class RedisStore implements Store {
 
     @Override
     public String toString() {
-        return "RedisStore[" + RedisUris.nameOf(uri) + "]";
+        return seeds.stream().map(RedisUris::nameOf).collect(Collectors.joining(",", "RedisStore[", "]"));
     }
 
-    private static RedisURI parseHotStore(String text) {
+    private static List<RedisURI> parseHotStore(String text) {
         try {
             return RedisUris.copy(RedisUris.parse(text), Client.UPKEEP_TIMEOUT);
         } catch (SettingsException refusal) {

@@ -101,7 +101,7 @@ final class Router {
                 return;
             }
             if (error.contains("READONLY")) {
-                // A failover made it a replica. Connecting again asks Sentinel, or DNS, for the new primary.
+                // A failover made it a replica. Connecting again asks DNS for the new primary.
                 server.reconnect(connection, failure);
             }
             deadline.cancel();

@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One primary, the connection that is kept to it, and its breaker. Behind Sentinel it is whichever server is primary.
+ * One primary, the connection that is kept to it, and its breaker.
  *
  * <p>The breaker opens when a command times out and nothing else was answered while it waited. Commands then fail at
  * once, until a ping is answered or the connection has been replaced.

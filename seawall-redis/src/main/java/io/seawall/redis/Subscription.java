@@ -3,10 +3,12 @@ package io.seawall.redis;
 import io.lettuce.core.pubsub.RedisPubSubAdapter;
 import io.lettuce.core.pubsub.StatefulRedisPubSubConnection;
 import io.seawall.Health;
+import io.seawall.SeawallException;
 import io.seawall.spi.StoreContext;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps a node subscribed to its namespace's notices, and tells it whether it is. */
 final class Subscription
@@ -21,6 +23,7 @@ final class Subscription
     private final StoreContext node;
     private final Reconnector<?, StatefulRedisPubSubConnection<byte[], byte[]>> reconnector;
     private final Heartbeat<StatefulRedisPubSubConnection<byte[], byte[]>> heartbeat;
+    private @Nullable Server server;
 
     Subscription(Client client, Topology topology, NoticeChannel channel, StoreContext node) {
         this.client = client;
@@ -34,6 +37,7 @@ final class Subscription
 
     /** Starts to subscribe. The future ends with the first attempt. */
     CompletableFuture<?> start() {
+        topology.onNewPrimaries(this::leaveFormerPrimary);
         reconnector.start();
         client.schedule(this::beat, HEARTBEAT);
         return reconnector.current();
@@ -46,7 +50,13 @@ final class Subscription
 
     @Override
     public CompletableFuture<StatefulRedisPubSubConnection<byte[], byte[]>> connect() {
-        return client.connectPubSub(topology.anyUri());
+        return topology.anyPrimary()
+                .thenComposeAsync(
+                        primary -> {
+                            server = primary;
+                            return client.connectPubSub(primary.uri());
+                        },
+                        client);
     }
 
     @Override
@@ -68,6 +78,14 @@ final class Subscription
     @Override
     public void changed(boolean up) {
         node.notices().subscribed(up);
+        client.execute(this::leaveFormerPrimary);
+    }
+
+    /** A deposed primary may stay up, and hear nothing of what is published on its successor. */
+    private void leaveFormerPrimary() {
+        if (server != null && reconnector.isUp() && !topology.isPrimary(server)) {
+            reconnector.replace(reconnector.current(), new SeawallException("Its server is no longer a primary"));
+        }
     }
 
     private void beat() {

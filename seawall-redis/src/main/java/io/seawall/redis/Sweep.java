@@ -6,16 +6,22 @@ import io.lettuce.core.protocol.CommandArgs;
 import io.lettuce.core.protocol.CommandType;
 import io.seawall.SeawallException;
 import java.time.Duration;
+import java.util.BitSet;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 
 /**
  * Removes every key that matches a pattern, a page at a time from each primary. A cursor means something only on the
- * connection that gave it, and a slot that moves takes keys behind the scan, so either makes it start again.
+ * connection that gave it, so losing that makes it start again.
+ *
+ * <p>A slot that moves takes keys from ahead of one scan to behind another. So each server is asked after its scan where
+ * keys of its slots have gone, and those servers are scanned after it.
  */
 final class Sweep {
 
     private static final int MAX_ATTEMPTS = 3;
+    private static final int MAX_HOPS = 4;
     private static final int PAGE_SIZE = 1_000;
     private static final Duration TIME_TO_RECONNECT = Duration.ofMillis(250);
     private static final String START = "0";
@@ -48,28 +54,67 @@ final class Sweep {
         });
     }
 
-    /** Returns whether the connections and the slots stayed the same throughout. */
+    /** Returns whether no key can have been missed. */
     private CompletableFuture<Boolean> sweepAll(SlotMap slots) {
         if (!slots.coversEveryKey()) {
             throw new SeawallException("Some of the Redis cluster's slots have no node, so a clear would miss keys");
         }
-        List<CompletableFuture<Boolean>> sweeps = slots.primaries().stream()
-                .map(primary -> router.inTime(primary.connection().copy()).thenCompose(this::sweep))
-                .toList();
-        return Futures.all(sweeps)
-                .thenCompose(ended -> router.inTime(topology.refresh()))
-                .thenApply(
-                        after -> after.hasSameOwners(slots) && sweeps.stream().allMatch(CompletableFuture::join));
+        if (slots.isCluster()) {
+            return allTrue(slots.primaries().stream().map(primary -> sweepSlots(primary, slots.slotsOf(primary), 0)));
+        }
+        return connectionTo(slots.primaries().get(0))
+                .thenCompose(
+                        connection -> whileOpen(connection, scan(connection).thenApply(done -> true)))
+                .thenApply(lasted -> lasted && topology.slots().hasSameOwners(slots));
     }
 
-    /** Returns whether the connection lasted to the end. */
-    private CompletableFuture<Boolean> sweep(Connection connection) {
+    private CompletableFuture<Boolean> sweepSlots(Server server, BitSet slots, int hops) {
+        if (hops > MAX_HOPS) {
+            return CompletableFuture.completedFuture(false);
+        }
+        return connectionTo(server)
+                .thenCompose(connection -> whileOpen(
+                        connection,
+                        viewOn(connection)
+                                .thenCompose(before -> scan(connection)
+                                        .thenCompose(done -> viewOn(connection))
+                                        .thenCompose(after -> after.hasSameEpoch(before)
+                                                ? follow(server, after, slots, hops)
+                                                : CompletableFuture.completedFuture(false)))));
+    }
+
+    private CompletableFuture<Boolean> follow(Server from, ClusterView view, BitSet slots, int hops) {
+        return allTrue(view.elsewhere(slots, hops > 0, from.uri().getHost()).entrySet().stream()
+                .map(gone -> topology.serverAt(
+                                from, gone.getKey().host(), gone.getKey().port())
+                        .thenCompose(next -> sweepSlots(next, gone.getValue(), hops + 1))));
+    }
+
+    private CompletableFuture<Connection> connectionTo(Server server) {
+        return router.inTime(server.connection().copy());
+    }
+
+    private CompletableFuture<ClusterView> viewOn(Connection connection) {
+        return router.inTime(
+                        connection.string(CommandType.CLUSTER, Connection.args().add("NODES")))
+                .thenApply(reply -> new ClusterView(new String(reply, US_ASCII)));
+    }
+
+    private static CompletableFuture<Boolean> allTrue(Stream<CompletableFuture<Boolean>> sweeps) {
+        List<CompletableFuture<Boolean>> started = sweeps.toList();
+        return Futures.all(started).thenApply(ended -> started.stream().allMatch(CompletableFuture::join));
+    }
+
+    /** Turns a failure that came with the loss of the connection into false. */
+    private static CompletableFuture<Boolean> whileOpen(Connection connection, CompletableFuture<Boolean> sweep) {
+        return sweep.exceptionallyCompose(
+                failure -> connection.isOpen() ? sweep : CompletableFuture.completedFuture(false));
+    }
+
+    private CompletableFuture<Void> scan(Connection connection) {
         CompletableFuture<Void> done = new CompletableFuture<>();
         sweepFrom(START, connection, done);
-        return done.thenApply(finished -> true)
-                .exceptionallyCompose(failure -> connection.isOpen()
-                        ? CompletableFuture.failedFuture(failure)
-                        : CompletableFuture.completedFuture(false));
+        return done;
     }
 
     private void sweepFrom(String cursor, Connection connection, CompletableFuture<Void> done) {

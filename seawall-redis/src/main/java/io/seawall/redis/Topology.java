@@ -14,16 +14,19 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds out whether the seed is one server or part of a cluster, and keeps a {@link Server} for each primary. Its state
+ * Finds the primaries, from one server, a cluster or its Sentinels, and keeps a {@link Server} for each. Its state
  * changes only on the upkeep thread.
  *
  * <p>It stands in for Lettuce's cluster client, which hides which server replied and so whose clock a reply is on, and
@@ -36,7 +39,8 @@ final class Topology {
     private static final int BEATS_PER_REFRESH = 15;
 
     private final Client client;
-    private final RedisURI seed;
+    private final List<RedisURI> seeds;
+    private final @Nullable Sentinels sentinels;
     private final KeyLayout layout;
     private final StoreContext node;
     private final Consumer<Predicate<EntryKey>> changesInDoubt;
@@ -46,23 +50,29 @@ final class Topology {
 
     private volatile @Nullable SlotMap slots;
     private volatile Throwable lastFailure = new SeawallException("Redis has not answered yet");
+    private volatile Runnable onNewPrimaries = () -> {};
     private long beats;
 
     Topology(
             Client client,
-            RedisURI seed,
+            List<RedisURI> seeds,
             KeyLayout layout,
             StoreContext node,
             Consumer<Predicate<EntryKey>> changesInDoubt) {
         this.client = client;
-        this.seed = seed;
+        this.seeds = seeds;
         this.layout = layout;
         this.node = node;
         this.changesInDoubt = changesInDoubt;
+        this.sentinels =
+                seeds.get(0).getSentinels().isEmpty() ? null : new Sentinels(client, seeds.get(0), node, this::refresh);
     }
 
     /** Starts the upkeep. The future ends when a first attempt has been made on every primary. */
     CompletableFuture<Void> start() {
+        if (sentinels != null) {
+            sentinels.start();
+        }
         client.schedule(this::beat, HEARTBEAT);
         return refresh()
                 .thenCompose(found -> Futures.all(
@@ -91,13 +101,14 @@ final class Topology {
 
     /** Returns the map as Redis has it now. */
     CompletableFuture<SlotMap> refresh() {
-        return CompletableFuture.supplyAsync(this::anyServer, client)
-                .thenCompose(this::ask)
-                .whenComplete((found, failure) -> {
-                    if (failure != null) {
-                        lastFailure = Futures.unwrap(failure);
-                    }
-                });
+        CompletableFuture<SlotMap> asked = sentinels != null
+                ? sentinels.primary().thenApplyAsync(primary -> adopt(SlotMap.standalone(server(primary))), client)
+                : CompletableFuture.supplyAsync(this::askServers, client).thenCompose(map -> map);
+        return asked.whenComplete((found, failure) -> {
+            if (failure != null) {
+                lastFailure = Futures.unwrap(failure);
+            }
+        });
     }
 
     /** Hears that a server has redirected a key for good. It may be a deposed primary, whose last changes are lost. */
@@ -117,6 +128,9 @@ final class Topology {
         }
         List<Health.Problem> problems = new ArrayList<>();
         known.primaries().forEach(server -> server.problem().ifPresent(problems::add));
+        if (sentinels != null) {
+            sentinels.problem().ifPresent(problems::add);
+        }
         if (!known.coversEveryKey()) {
             problems.add(
                     new Health.Problem(Health.Kind.STORE_UNREACHABLE, "Some slots of the cluster have no primary"));
@@ -138,12 +152,23 @@ final class Topology {
 
     /** Returns the server that another one has redirected to. */
     CompletableFuture<Server> serverAt(Server from, String host, int port) {
-        return CompletableFuture.supplyAsync(() -> named(from, host, port), client);
+        return CompletableFuture.supplyAsync(() -> server(RedisUris.at(from.uri(), host, port)), client);
     }
 
-    /** Returns where to subscribe: a cluster passes each notice to all of its nodes. For the upkeep thread. */
-    RedisURI anyUri() {
-        return anyServer().uri();
+    /** Returns where to subscribe: a cluster passes each notice to all of its nodes. */
+    CompletableFuture<Server> anyPrimary() {
+        SlotMap known = slots;
+        return (known == null ? refresh() : CompletableFuture.completedFuture(known))
+                .thenApplyAsync(map -> anyAnswering(map.primaries()).orElseGet(() -> anyOf(map.primaries())), client);
+    }
+
+    boolean isPrimary(Server server) {
+        return slots().primaries().contains(server);
+    }
+
+    /** Sets the one task that runs, on the upkeep thread, whenever keys have changed hands. */
+    void onNewPrimaries(Runnable task) {
+        onNewPrimaries = task;
     }
 
     private void beat() {
@@ -156,27 +181,38 @@ final class Topology {
         client.execute(() -> servers.values().forEach(Server::beat));
     }
 
-    private Server anyServer() {
-        List<Server> answering =
-                servers.values().stream().filter(Server::isAnswering).toList();
-        return answering.isEmpty()
-                ? server(seed)
-                : answering.get(ThreadLocalRandom.current().nextInt(answering.size()));
-    }
-
-    private CompletableFuture<SlotMap> ask(Server server) {
+    /** Asks one server that is answering or, failing that, every address that is known. */
+    private CompletableFuture<SlotMap> askServers() {
         SlotMap known = slots;
         if (known != null && !known.isCluster()) {
             return CompletableFuture.completedFuture(known);
         }
-        CompletableFuture<Boolean> clustered = known != null
+        List<Server> asked = anyAnswering(known == null ? List.of() : known.primaries())
+                .map(List::of)
+                .orElseGet(
+                        () -> Stream.concat(seeds.stream(), known == null ? Stream.empty() : known.members().stream())
+                                .map(this::server)
+                                .distinct()
+                                .toList());
+        return Futures.firstOf(asked.stream().map(this::ask).toList()).thenApplyAsync(map -> adopt(map.get()), client);
+    }
+
+    /** Returns the means to make the server's map, since making one connects to its primaries. */
+    private CompletableFuture<Supplier<SlotMap>> ask(Server server) {
+        CompletableFuture<Boolean> clustered = isCluster()
                 ? CompletableFuture.completedFuture(true)
                 : server.connection().thenCompose(this::isClustered);
-        return client.within(
-                Client.UPKEEP_TIMEOUT,
-                clustered.thenCompose(cluster -> cluster
-                        ? readSlots(server)
-                        : CompletableFuture.supplyAsync(() -> adopt(SlotMap.standalone(server)), client)));
+        return client.within(Client.UPKEEP_TIMEOUT, clustered.thenCompose(cluster -> {
+            if (cluster) {
+                return readSlots(server);
+            }
+            if (seeds.size() > 1) {
+                // Nodes that each took the first to answer would not see each other's changes.
+                throw new SeawallException("Several hosts stand for a cluster, and " + RedisUris.nameOf(server.uri())
+                        + " is not part of one. Name one server, or use redis-sentinel://");
+            }
+            return CompletableFuture.completedFuture(() -> SlotMap.standalone(server));
+        }));
     }
 
     /** Only a cluster refuses keys from two slots. Unlike INFO or CLUSTER, asking this way needs no further right. */
@@ -190,12 +226,17 @@ final class Topology {
         });
     }
 
-    private CompletableFuture<SlotMap> readSlots(Server server) {
+    private CompletableFuture<Supplier<SlotMap>> readSlots(Server server) {
         return server.connection()
                 .thenCompose(connection ->
                         connection.list(CommandType.CLUSTER, Connection.args().add("SLOTS")))
-                .thenApplyAsync(
-                        ranges -> adopt(SlotMap.cluster(ranges, (host, port) -> named(server, host, port))), client);
+                .thenApply(ranges -> {
+                    if (ranges.isEmpty()) {
+                        throw new SeawallException(
+                                RedisUris.nameOf(server.uri()) + " knows of no slots in its cluster");
+                    }
+                    return () -> SlotMap.cluster(ranges, server.uri(), this::server);
+                });
     }
 
     private SlotMap adopt(SlotMap found) {
@@ -206,6 +247,7 @@ final class Topology {
             changesInDoubt.accept(moved);
             slots = found;
             changesInDoubt.accept(moved);
+            onNewPrimaries.run();
         }
         slots = found;
         redirecting.clear();
@@ -226,8 +268,13 @@ final class Topology {
         }
     }
 
-    private Server named(Server by, String host, int port) {
-        return server(RedisUris.at(seed, host.isEmpty() ? by.uri().getHost() : host, port));
+    private static Optional<Server> anyAnswering(List<Server> among) {
+        List<Server> answering = among.stream().filter(Server::isAnswering).toList();
+        return answering.isEmpty() ? Optional.empty() : Optional.of(anyOf(answering));
+    }
+
+    private static Server anyOf(List<Server> among) {
+        return among.get(ThreadLocalRandom.current().nextInt(among.size()));
     }
 
     private Server server(RedisURI uri) {

@@ -20,6 +20,8 @@ class RedisUrisTest {
                 "' REDIS://:secret@localhost:7000/2 ' | localhost:7000",
                 "rediss://user:se@cret@localhost:7000 | localhost:7000",
                 "redis://:secret@shop_redis:7000 | shop_redis:7000",
+                "redis://:se,cret@one:7000, two_b:7001,[::1] | one:7000,two_b:7001,[::1]:6379",
+                "redis-sentinel://one:26379, two:26379?sentinelPassword=secret#shop | Sentinel master shop",
                 "redis://[::1]:7000 | [::1]:7000",
                 "redis-sentinel://:secret@one:26379,two:26379#shop | Sentinel master shop"
             })
@@ -38,9 +40,12 @@ class RedisUrisTest {
                 "redis://:secret word@localhost | percent-encoded",
                 "redis://:secret/1@localhost | %2F",
                 "redis://secret:12#3@localhost | %23",
-                "redis://:secret | one host",
+                "redis://:secret | each host",
                 "redis://:secret@localhost:port | number as its port",
-                "redis://:secret@one:7000,two:7000 | any one node",
+                "redis://:secret@one:7000, | host",
+                "redis://:secret@one:7000,two:port | number as its port",
+                "redis-sentinel://one:26379#shop?sentinelPassword=secret | before the #",
+                "redis-sentinel://one:26379?sentinelPassword=secret@1#shop | %40",
                 "redis://:secret@localhost:70000 | port",
                 "redis://:secret@localhost/first | database number",
                 "redis-sentinel://:secret@localhost:26379 | master name"

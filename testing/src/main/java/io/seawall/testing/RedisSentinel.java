@@ -38,6 +38,12 @@ public final class RedisSentinel implements AutoCloseable {
         }
     }
 
+    /** Leaves failovers to {@link #failover}, however long the primary is silent, and returns this group. */
+    public RedisSentinel withoutAutomaticFailover() {
+        sentinels.forEach(sentinel -> sentinel.call("SENTINEL", "SET", MASTER, "down-after-milliseconds", "3600000"));
+        return this;
+    }
+
     /** Returns the address of every Sentinel and the master's name, without credentials. */
     public String uri() {
         return sentinels.stream()

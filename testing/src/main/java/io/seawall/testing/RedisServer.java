@@ -84,6 +84,16 @@ public final class RedisServer implements AutoCloseable {
         }
     }
 
+    /** Returns a loopback port that is free just now, as is the one that a cluster's bus would take beside it. */
+    public static int freePort() {
+        // Both are below the ports that outgoing connections take.
+        return ThreadLocalRandom.current()
+                .ints(50, 12_000, 22_000)
+                .filter(port -> isFree(port) && isFree(port + CLUSTER_BUS_OFFSET))
+                .findFirst()
+                .orElseThrow(() -> new IllegalStateException("Found no free port for Redis"));
+    }
+
     /** Returns the address, without credentials. */
     public String uri() {
         return "redis://" + HOST + ":" + port;
@@ -178,18 +188,15 @@ public final class RedisServer implements AutoCloseable {
 
     private void launchOnFreePort() {
         for (int attempt = 0; attempt < 50; attempt++) {
-            // With its cluster bus port, this is below the ports that outgoing connections take.
-            port = ThreadLocalRandom.current().nextInt(12_000, 22_000);
-            if (isFree(port) && isFree(port + CLUSTER_BUS_OFFSET)) {
-                if (launch()) {
-                    return;
-                }
-                if (!log().contains("Address already in use")) {
-                    throw new IllegalStateException("Redis did not start:\n" + log());
-                }
+            port = freePort();
+            if (launch()) {
+                return;
+            }
+            if (!log().contains("Address already in use")) {
+                break;
             }
         }
-        throw new IllegalStateException("Found no free port for Redis");
+        throw new IllegalStateException("Redis did not start:\n" + log());
     }
 
     private boolean launch() {

@@ -15,6 +15,8 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ClusterRoutingTest {
     private static RedisCluster cluster;
@@ -74,28 +76,67 @@ class ClusterRoutingTest {
         cluster.primaries().get(2).commands().clusterSetSlotNode(slot, targetId);
     }
 
-    @Test
-    void aClearStartsAgainIfASlotMovedMeanwhile() {
-        int slot = SlotHash.SLOT_COUNT - 1;
-        RedisServer held = cluster.primaries().get(0);
-        RedisServer target = cluster.primaries().get(1);
-        IntStream.range(0, 60).forEach(i -> node.put(key(i), "tea"));
-        held.commands().configResetstat();
-        WritePause pause = new WritePause(held);
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aClearFollowsKeysThatMoveFromAheadOfOneScanToBehindAnother(boolean moveEnds) {
+        String id = "moving-" + moveEnds;
+        int slot = SlotHash.getSlot(redisKey(id));
+        RedisServer source = cluster.ownerOf(slot);
+        RedisServer target = otherThan(source);
+        node.store.clear("product").join();
+        IntStream.range(0, 60)
+                .filter(other -> cluster.ownerOf(redisKey(other)).equals(source))
+                .limit(1)
+                .forEach(other -> node.put(key(other), "tea"));
+        cluster.beginMove(slot, source, target);
+        target.commands().configResetstat();
+        WritePause pause = new WritePause(source);
         CompletableFuture<Void> clear = node.store.clear("product");
         pause.awaitWriter();
+        eventually().until(() -> target.commands().info("commandstats").contains("cmdstat_scan"));
 
-        String targetId = target.commands().clusterMyId();
-        target.commands()
-                .clusterSetSlotImporting(
-                        slot, cluster.primaries().get(2).commands().clusterMyId());
-        for (int primary : List.of(1, 2, 0)) {
-            cluster.primaries().get(primary).commands().clusterSetSlotNode(slot, targetId);
+        // A paused source cannot migrate, so the key arrives as MIGRATE would leave it: on the target alone.
+        target.commands().asking();
+        target.commands().set(redisKey(id), "tea");
+        if (moveEnds) {
+            cluster.finishMove(slot, source, target);
         }
         pause.end();
 
         clear.join();
-        assertThat(held.commands().info("commandstats")).containsPattern("cmdstat_scan:calls=[23],");
+        assertThat(sizes()).containsOnly(0L);
+        cluster.finishMove(slot, source, target);
+    }
+
+    @Test
+    void oneSeedThatAnswersIsEnough() {
+        try (RedisServer dead = RedisServer.start();
+                RedisServer frozen = RedisServer.start()) {
+            dead.kill();
+            frozen.freeze();
+            String seeds =
+                    dead.uri() + ",127.0.0.1:" + frozen.port() + cluster.uri().replace("redis://", ",");
+            try (StoreNode late = StoreNode.connected(seeds)) {
+                late.put(key("seeded"), "tea");
+
+                assertThat(node.text(key("seeded"))).isEqualTo("tea");
+                eventually().until(() -> late.store.problems().isEmpty());
+            }
+        }
+    }
+
+    @Test
+    void severalSeedsThatAreNoClusterAreRefused() {
+        try (RedisServer first = RedisServer.start();
+                RedisServer second = RedisServer.start();
+                StoreNode confused = new StoreNode(first.uri() + ",127.0.0.1:" + second.port())) {
+            eventually().until(() -> confused.store.problems().toString().contains("is not part of one"));
+            assertThat(confused.store.read(key(42))).isCompletedExceptionally();
+        }
+    }
+
+    private static RedisServer otherThan(RedisServer primary) {
+        return cluster.primaries().get(cluster.primaries().indexOf(primary) == 0 ? 1 : 0);
     }
 
     private static List<Long> sizes() {

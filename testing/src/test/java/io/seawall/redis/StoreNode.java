@@ -33,7 +33,11 @@ final class StoreNode implements StoreContext, Scheduler, Notices, AutoCloseable
     private final AtomicLong ids = new AtomicLong(1_000);
 
     StoreNode(String uri) {
-        store = RedisStore.connect(uri);
+        this(RedisStore.connect(uri));
+    }
+
+    StoreNode(RedisStore store) {
+        this.store = store;
         store.open(this);
     }
 

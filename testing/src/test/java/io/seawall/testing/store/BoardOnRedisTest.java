@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 @ParameterizedClass
 @EnumSource(
         value = Backend.class,
-        names = {"REDIS", "CLUSTER"})
+        names = {"REDIS", "SENTINEL", "CLUSTER"})
 class BoardOnRedisTest extends BoardContract {
     private String key;
     private RedisCommands<String, String> redis;

@@ -1,0 +1,125 @@
+package io.seawall.redis;
+
+import static io.seawall.redis.StoreNode.eventually;
+import static io.seawall.redis.StoreNode.key;
+import static io.seawall.redis.StoreNode.redisKey;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.lettuce.core.cluster.SlotHash;
+import io.seawall.spi.Board.Draft;
+import io.seawall.spi.Lifetime;
+import io.seawall.testing.RedisCluster;
+import io.seawall.testing.RedisSentinel;
+import io.seawall.testing.RedisServer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** Runs a node as the user that {@code docs/redis.md} describes. */
+class PermissionsTest {
+    private static List<String> anywhere;
+    private static List<String> onCluster;
+    private static List<String> onSentinel;
+
+    @BeforeAll
+    static void readTheDocs() throws IOException {
+        List<List<String>> rules = Files.readAllLines(Path.of("../docs/redis.md")).stream()
+                .filter(line -> line.startsWith("ACL SETUSER"))
+                .map(line -> List.of(line.substring("ACL ".length()).split(" ")))
+                .toList();
+        anywhere = rules.get(0);
+        onCluster = rules.get(1);
+        onSentinel = rules.get(2);
+    }
+
+    @Test
+    void oneServerNeedsEveryDocumentedCommandAndNoOther() {
+        try (RedisServer server = RedisServer.start()) {
+            grant(server, anywhere);
+            server.commands().lpush("shop:sw1-board:section", "a key of another type");
+            try (StoreNode node = StoreNode.connected(asUser(server.uri()))) {
+                server.commands().scriptFlush();
+                doEverything(node, asUser(server.uri()));
+
+                eventually()
+                        .untilAsserted(() -> assertThat(server.commands().info("commandstats"))
+                                .contains(anywhere.stream()
+                                        .filter(word -> word.startsWith("+"))
+                                        .map(word -> "cmdstat_" + word.substring(1) + ":")
+                                        .toList()));
+            }
+            assertNothingWasRefused(server);
+        }
+    }
+
+    @Test
+    void aClusterNeedsNoOtherEvenWhileASlotMoves() {
+        try (RedisCluster cluster = RedisCluster.start()) {
+            cluster.primaries().forEach(primary -> List.of(anywhere, onCluster).forEach(rule -> grant(primary, rule)));
+            int slot = SlotHash.getSlot(redisKey(42));
+            RedisServer source = cluster.ownerOf(slot);
+            cluster.beginMove(
+                    slot, source, cluster.primaries().get((cluster.primaries().indexOf(source) + 1) % 3));
+            try (StoreNode node = StoreNode.connected(asUser(cluster.uri()))) {
+                doEverything(node, asUser(cluster.uri()));
+            }
+            cluster.primaries().forEach(PermissionsTest::assertNothingWasRefused);
+        }
+    }
+
+    @Test
+    void sentinelNeedsNoOther() {
+        try (RedisSentinel group = RedisSentinel.start(1, "other", "other").withoutAutomaticFailover()) {
+            grant(group.primary(), anywhere);
+            grant(group.sentinels().get(0), onSentinel);
+            String uri = asUser(group.uri()).replace("#", "?sentinelUsername=seawall&sentinelPassword=password#");
+            try (StoreNode node = StoreNode.connected(uri)) {
+                doEverything(node, uri);
+            }
+            assertNothingWasRefused(group.primary());
+            assertNothingWasRefused(group.sentinels().get(0));
+        }
+    }
+
+    private static void doEverything(StoreNode node, String uri) {
+        node.store
+                .board()
+                .post("section", List.of(new Draft("a", "1", Lifetime.FOREVER)), true)
+                .join();
+        node.store.board().version("section").join();
+        node.store.tally().sums().join();
+        node.store.peek(key(42)).join();
+        try (Shelf shelf =
+                new Shelf(uri, () -> "tea", Map.of("defaults.hot.replicas", "2", "defaults.hot.threshold", "20"))) {
+            shelf.awaitHealth();
+            eventually().until(() -> "tea".equals(shelf.products.get("42")) && shelf.products.isHot("42"));
+            shelf.products.markHot("43", Duration.ofHours(1));
+            assertThat(shelf.products.getAll(List.of("43", "44", "45"))).hasSize(3);
+            shelf.products.unmarkHot("43");
+            shelf.products.put("42", "rice");
+            assertThat(node.text(key(42))).contains("rice");
+            shelf.products.invalidate("42");
+            shelf.products.clear();
+            eventually().until(() -> node.heard.containsAll(List.of("changed 42", "cleared product")));
+        }
+    }
+
+    private static void assertNothingWasRefused(RedisServer server) {
+        assertThat(server.commands().aclLog())
+                .map(refusal -> refusal.get("object"))
+                .isSubsetOf("client|setinfo");
+    }
+
+    private static void grant(RedisServer server, List<String> rule) {
+        server.call("ACL", rule.toArray(String[]::new));
+    }
+
+    private static String asUser(String uri) {
+        return uri.replace("//", "//seawall:password@");
+    }
+}
