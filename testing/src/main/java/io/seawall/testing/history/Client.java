@@ -21,6 +21,7 @@ public final class Client {
 
     private final Workload workload;
     private final History history;
+    private final Workload.Delays delays;
     private final int node;
     private final Seawall seawall;
     private final SeawallCache<Integer, Row> cache;
@@ -29,7 +30,8 @@ public final class Client {
     /** How a read's loader will behave, if it runs. {@code snapshotAt} is zero if it reads the present. */
     private record Plan(int key, long readStart, long snapshotAt, long duration, Ending ending) {}
 
-    Client(Workload workload, int node, Seawall seawall) {
+    Client(Workload workload, int node, Seawall seawall, Workload.Delays delays) {
+ this.delays = delays;
         this.workload = workload;
         this.history = workload.history;
         this.node = node;
@@ -128,7 +130,7 @@ public final class Client {
         boolean snapshot = plan.snapshotAt != 0;
         int version = workload.origin.versionAt(plan.key, snapshot ? plan.snapshotAt : start);
         CompletableFuture<@Nullable Row> result = new CompletableFuture<>();
-        workload.delays.runAfter(plan.duration, () -> {
+        delays.runAfter(plan.duration, () -> {
             history.finish(new Event.Load(
                     start, start, history.now(), node, plan.key, version, plan.readStart, snapshot, plan.ending));
             if (plan.ending == Ending.FAILED) {

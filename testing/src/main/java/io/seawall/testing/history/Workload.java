@@ -13,9 +13,9 @@ public final class Workload {
 
     final History history;
     final Origin origin;
-    final Delays delays;
     final Mix mix;
 
+    private final Delays delays;
     private final AtomicInteger nodes = new AtomicInteger();
 
     /** Makes loads take time. */
@@ -43,7 +43,12 @@ public final class Workload {
 
     /** Makes the cache on a node. Nodes are numbered from zero, and stay open until every call has ended. */
     public Client join(Seawall node) {
-        return new Client(this, nodes.getAndIncrement(), node);
+        return join(node, delays);
+    }
+
+    /** As {@link #join(Seawall)}, for a node whose loads stand still when it does. */
+    public Client join(Seawall node, Delays ownDelays) {
+        return new Client(this, nodes.getAndIncrement(), node, ownDelays);
     }
 
     /** Draws a key, with the bias that operations have. */

@@ -1,0 +1,109 @@
+package io.seawall.testing.simulation;
+
+import io.seawall.spi.EntryKey;
+import io.seawall.spi.Scheduler;
+import io.seawall.testing.history.Event;
+import io.seawall.testing.history.Fault;
+import io.seawall.testing.history.History;
+import io.seawall.testing.history.Workload;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.LongConsumer;
+import java.util.random.RandomGenerator;
+
+/** Causes faults, ends them, and records both. */
+record Mischief(Scheduler clock, RandomGenerator random, History history, Servers servers, List<SimulatedStore> nodes) {
+    private static final long LONGEST = Duration.ofSeconds(5).toNanos();
+
+    void strike() {
+        int index = random.nextInt(nodes.size());
+        SimulatedStore node = nodes.get(index);
+        switch (random.nextInt(14)) {
+            case 0 -> hinder(Fault.UNREACHABLE, index, "its commands are late", node.home::holdCommands);
+            case 1 -> hinder(Fault.UNREACHABLE, index, "its replies are late", node.home::holdReplies);
+            case 2 -> hinder(Fault.UNREACHABLE, index, "its replicas answer late", node.toReplicas::holdReplies);
+            case 3 -> hinder(Fault.UNREACHABLE, index, "it reaches replicas late", node.toReplicas::holdCommands);
+            case 4 -> hinder(Fault.DEAF, index, "its notices are late", node.subscription::hold);
+            case 5 -> hinder(Fault.DEAF, index, "its notices are lost", node.subscription::lose);
+            case 6 ->
+                hinder(Fault.DEAF, index, "its subscription is cut", span -> {
+                    node.subscription.cut();
+                    clock.schedule(node.subscription::restore, span);
+                });
+            case 7 ->
+                hinder(Fault.UNREACHABLE, index, "it is paused", span -> {
+                    node.host.pause();
+                    clock.schedule(node.host::resume, span);
+                });
+            case 8 ->
+                hinder(Fault.UNREACHABLE, index, "its commands are lost until it reconnects", span -> {
+                    node.home.loseCommands();
+                    reconnectWithin(node, span);
+                });
+            case 9 ->
+                hinder(Fault.UNREACHABLE, index, "it reconnects, and its old commands arrive late", span -> {
+                    node.home.holdCommands(span);
+                    reconnectWithin(node, span);
+                });
+            case 10 -> delete();
+            case 11 -> restart();
+            default -> failOver();
+        }
+    }
+
+    private void hinder(Fault fault, int node, String what, LongConsumer forSpan) {
+        long span = anySpan();
+        Runnable over = history.fault(fault, node, "node " + node + ": " + what);
+        forSpan.accept(span);
+        clock.schedule(over, span);
+    }
+
+    private void delete() {
+        List<EntryKey> rows = servers.keys().stream().filter(key -> key.cache().equals(Workload.CACHE)).toList();
+        if (!rows.isEmpty()) {
+            EntryKey key = rows.get(random.nextInt(rows.size()));
+            Runnable over = history.fault(Fault.DELETE, Integer.parseInt(key.text()), "key " + key.text() + " is deleted");
+            servers.homeOf(key).forgetSince(0);
+            over.run();
+        }
+    }
+
+    private void restart() {
+        dropAllConnections(history.fault(Fault.WIPE, Event.ALL, "the store restarts empty"));
+        servers.keys().forEach(key -> servers.homeOf(key).forgetSince(0));
+        servers.boardAndTally.forgetSince(0);
+    }
+
+    /** Loses the recent commands of all entries, or of some, as when one shard fails. */
+    private void failOver() {
+        long since = clock.nanoTime() - anySpan();
+        boolean everyShard = random.nextBoolean();
+        dropAllConnections(history.rollback(since, "the store fails over to its state at " + since / 1_000_000 + " ms"));
+        for (EntryKey key : servers.keys()) {
+            if (everyShard || random.nextBoolean()) {
+                servers.homeOf(key).forgetSince(since);
+            }
+        }
+    }
+
+    private void dropAllConnections(Runnable over) {
+        long span = anySpan();
+        for (SimulatedStore node : nodes) {
+            node.home.loseCommands();
+            reconnectWithin(node, span);
+            node.subscription.lose(span);
+        }
+        clock.schedule(over, span);
+    }
+
+    private void reconnectWithin(SimulatedStore node, long span) {
+        long back = random.nextLong(1, span);
+        clock.schedule(node.home::disconnect, random.nextLong(back));
+        clock.schedule(node.home::reconnect, back);
+    }
+
+    /** From milliseconds to seconds, evenly on a scale of logarithms. */
+    private long anySpan() {
+        return (long) (LONGEST / StrictMath.pow(2, random.nextDouble(9)));
+    }
+}
