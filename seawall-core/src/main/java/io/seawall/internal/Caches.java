@@ -67,6 +67,7 @@ final class Caches implements Notices {
         this.journal = new Journal(
                 store,
                 environment.scheduler(),
+                () -> settings().redisTimeout(),
                 key -> tell(key.cache(), cache -> cache.written(key)),
                 name -> tell(name, CacheState::allWritten));
         this.hotKeys = new HotKeys(store.tally(), watcher, environment, this::settingsOf, this::heatChanged);
@@ -175,6 +176,7 @@ final class Caches implements Notices {
     @Override
     public void changesInDoubt(Predicate<EntryKey> affected) {
         journal.resendRecent(affected);
+        all().forEach(CacheState::forgetGenerations);
     }
 
     @Override

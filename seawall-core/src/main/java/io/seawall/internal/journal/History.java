@@ -7,7 +7,6 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.BiConsumer;
-import java.util.function.Consumer;
 
 /** The changes that the store acknowledged lately, which a restart or a failover could undo. Not thread-safe. */
 final class History {
@@ -17,9 +16,13 @@ final class History {
     private final Map<EntryKey, Acknowledged> keys = new LinkedHashMap<>();
 
     /** Caches that were cleared, or that had more changes than are kept, with the time of the last. */
-    private final Map<String, Long> caches = new HashMap<>();
+    private final Map<String, Acknowledged> caches = new HashMap<>();
 
-    private record Acknowledged(long time, long settle) {}
+    private record Acknowledged(long time, long settle) {
+        Acknowledged plus(Acknowledged other) {
+            return new Acknowledged(Math.max(time, other.time), Math.max(settle, other.settle));
+        }
+    }
 
     void changed(EntryKey key, long settle, long now) {
         keys.remove(key);
@@ -27,18 +30,19 @@ final class History {
         forgetOld(now);
     }
 
-    void cleared(String cache, long now) {
-        caches.put(cache, now);
+    void cleared(String cache, long settle, long now) {
+        caches.merge(cache, new Acknowledged(now, settle), Acknowledged::plus);
     }
 
     boolean concerns(EntryKey key) {
         return keys.containsKey(key) || caches.containsKey(key.cache());
     }
 
-    void replay(long now, BiConsumer<EntryKey, Long> invalidate, Consumer<String> clear) {
+    void replay(long now, BiConsumer<EntryKey, Long> invalidate, BiConsumer<String, Long> clear) {
         forgetOld(now);
-        caches.keySet().forEach(clear);
         keys.forEach((key, change) -> invalidate.accept(key, change.settle));
+        // Last, so that a clear takes over its cache's keys.
+        caches.forEach((cache, change) -> clear.accept(cache, change.settle));
     }
 
     void forgetOld(long now) {
@@ -49,9 +53,9 @@ final class History {
             if (now - change.getValue().time <= SPAN && keys.size() <= MAX_KEYS) {
                 break;
             }
-            caches.merge(change.getKey().cache(), change.getValue().time, Math::max);
+            caches.merge(change.getKey().cache(), change.getValue(), Acknowledged::plus);
             oldest.remove();
         }
-        caches.values().removeIf(time -> now - time > SPAN);
+        caches.values().removeIf(change -> now - change.time > SPAN);
     }
 }

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The changes that this node owes the store: those that failed, and those that the store may have lost. It resends
- * them, always as invalidations, and lets no other command on a key through before them.
+ * them, always as invalidations, and lets nothing read a key before them.
  */
 public final class Journal {
     /** Beyond this many keys, a cache's debts become one clear. */
@@ -36,6 +36,7 @@ public final class Journal {
 
     private final Store store;
     private final Scheduler scheduler;
+    private final Supplier<Duration> timeout;
     private final Consumer<EntryKey> onInvalidated;
     private final Consumer<String> onCleared;
     private final ThrottledLog log;
@@ -49,22 +50,16 @@ public final class Journal {
     private final AtomicInteger losses = new AtomicInteger();
     private volatile boolean closed;
 
-    /** A later change replaces a debt, so that a delivery sent before that change does not settle it. */
-    private static final class Debt {
-        final long settle;
-
-        @Nullable
-        CompletableFuture<Void> delivery;
-
-        Debt(long settle) {
-            this.settle = settle;
-        }
-    }
-
     /** Makes a journal that tells of each delivery, since copies and replicas made before it may be old. */
-    public Journal(Store store, Scheduler scheduler, Consumer<EntryKey> onInvalidated, Consumer<String> onCleared) {
+    public Journal(
+            Store store,
+            Scheduler scheduler,
+            Supplier<Duration> timeout,
+            Consumer<EntryKey> onInvalidated,
+            Consumer<String> onCleared) {
         this.store = store;
         this.scheduler = scheduler;
+        this.timeout = timeout;
         this.onInvalidated = onInvalidated;
         this.onCleared = onCleared;
         this.log = new ThrottledLog(scheduler);
@@ -91,13 +86,25 @@ public final class Journal {
 
     /** Sends a change to a key. If that fails it is journalled, and the future fails with {@link DeferredException}. */
     public CompletableFuture<Void> change(EntryKey key, long settle, Supplier<CompletableFuture<Void>> command) {
+        return change(key, settle, 0, command);
+    }
+
+    /** As {@link #change}. A put that failed is not resent before its deadline, as it could overwrite the resend. */
+    public CompletableFuture<Void> put(EntryKey key, long settle, Supplier<CompletableFuture<Void>> command) {
+        return change(key, settle, timeout.get().toNanos(), command);
+    }
+
+    private CompletableFuture<Void> change(
+            EntryKey key, long settle, long mayArriveFor, Supplier<CompletableFuture<Void>> command) {
         int lossesBefore = losses.get();
-        return afterDebts(key, command).handle((none, failure) -> {
+        CompletableFuture<Void> reply = command.get();
+        long deadline = scheduler.nanoTime() + mayArriveFor;
+        return reply.handle((none, failure) -> {
             synchronized (this) {
                 history.changed(key, settle, scheduler.nanoTime());
                 // A loss reported while the command was out found nothing of it in the history.
                 if (failure != null || losses.get() != lossesBefore) {
-                    owe(key, settle);
+                    owe(key, new Debt(settle, failure == null ? 0 : deadline));
                 }
             }
             return finish(failure);
@@ -105,13 +112,13 @@ public final class Journal {
     }
 
     /** As {@link #change}, for a whole cache. */
-    public CompletableFuture<Void> clear(String cache) {
+    public CompletableFuture<Void> clear(String cache, long settle) {
         int lossesBefore = losses.get();
-        return sendClear(cache).handle((none, failure) -> {
+        return Clears.send(store, cache, settle).handle((none, failure) -> {
             synchronized (this) {
-                history.cleared(cache, scheduler.nanoTime());
+                history.cleared(cache, settle, scheduler.nanoTime());
                 if (failure != null || losses.get() != lossesBefore) {
-                    oweClear(cache);
+                    oweClear(cache, new Debt(settle, 0));
                 }
             }
             return finish(failure);
@@ -135,10 +142,10 @@ public final class Journal {
                     scheduler.nanoTime(),
                     (key, settle) -> {
                         if (affected.test(key)) {
-                            owe(key, settle);
+                            owe(key, new Debt(settle, 0));
                         }
                     },
-                    this::oweClear);
+                    (cache, settle) -> oweClear(cache, new Debt(settle, 0)));
             losses.incrementAndGet();
         }
         resendSoon();
@@ -205,21 +212,25 @@ public final class Journal {
         throw new DeferredException(cause);
     }
 
-    private void owe(EntryKey key, long settle) {
+    private void owe(EntryKey key, Debt debt) {
         owing = true;
-        // The engine's own entries are few, and belong to no cache that could be cleared.
-        if (keys.size() >= MAX_KEYS && !keys.containsKey(key) && !key.cache().isEmpty()) {
-            oweClear(key.cache());
+        if (keys.size() >= MAX_KEYS && !keys.containsKey(key)) {
+            oweClear(key.cache(), debt);
         } else {
-            keys.put(key, new Debt(settle));
+            keys.merge(key, debt, Debt::plus);
         }
     }
 
-    private void oweClear(String cache) {
+    /** The clear takes over the debts of the cache's keys. */
+    private void oweClear(String cache, Debt debt) {
         owing = true;
-        if (clears.put(cache, new Debt(0)) == null) {
-            keys.entrySet().removeIf(debt -> debt.getKey().cache().equals(cache) && debt.getValue().settle == 0);
+        if (!clears.containsKey(cache)) {
+            keys.entrySet().stream()
+                    .filter(owed -> owed.getKey().cache().equals(cache))
+                    .forEach(owed -> clears.merge(cache, owed.getValue(), Debt::plus));
+            keys.keySet().removeIf(key -> key.cache().equals(cache));
         }
+        clears.merge(cache, debt, Debt::plus);
     }
 
     private void resendSoon() {
@@ -255,13 +266,13 @@ public final class Journal {
         }
         List<CompletableFuture<Void>> sent = new ArrayList<>();
         someKeys.forEach(key -> sent.add(deliver(key)));
-        cache.ifPresent(name -> sent.add(deliver(clears, name, debt -> sendClear(name), () -> onCleared.accept(name))));
+        cache.ifPresent(name -> sent.add(deliverClear(name)));
         return Futures.allEnded(sent)
                 .thenApply(ended -> sent.stream().anyMatch(delivery -> !delivery.isCompletedExceptionally()));
     }
 
-    private CompletableFuture<Void> sendClear(String cache) {
-        return afterDebts(Clears.markerOf(cache), () -> store.clear(cache));
+    private CompletableFuture<Void> deliverClear(String cache) {
+        return deliver(clears, cache, debt -> Clears.send(store, cache, debt.settle), () -> onCleared.accept(cache));
     }
 
     private CompletableFuture<Void> deliver(EntryKey key) {
@@ -271,6 +282,7 @@ public final class Journal {
     private <K> CompletableFuture<Void> deliver(
             Map<K, Debt> debts, K name, Function<Debt, CompletableFuture<Void>> send, Runnable announce) {
         Debt debt;
+        int lossesBefore = losses.get();
         CompletableFuture<Void> delivery = new CompletableFuture<>();
         synchronized (this) {
             debt = debts.get(name);
@@ -280,13 +292,16 @@ public final class Journal {
             if (debt.delivery != null) {
                 return debt.delivery;
             }
+            if (scheduler.nanoTime() < debt.notBefore && !closed) {
+                return CompletableFuture.failedFuture(new SeawallException("A put that failed may yet arrive"));
+            }
             debt.delivery = delivery;
         }
         send.apply(debt).whenComplete((none, failure) -> {
             if (failure == null) {
                 announce.run();
             }
-            settle(debts, name, debt, failure);
+            settle(debts, name, debt, failure, lossesBefore);
             if (failure == null) {
                 delivery.complete(null);
             } else {
@@ -296,16 +311,17 @@ public final class Journal {
         return delivery;
     }
 
-    private synchronized <K> void settle(Map<K, Debt> debts, K name, Debt debt, @Nullable Throwable failure) {
+    private synchronized <K> void settle(
+            Map<K, Debt> debts, K name, Debt debt, @Nullable Throwable failure, int lossesBefore) {
         debt.delivery = null;
-        boolean stillOwed = debts.remove(name, debt) && failure != null;
+        boolean stillOwed = debts.remove(name, debt) && (failure != null || losses.get() != lossesBefore);
         if (stillOwed) {
             // To the back, so that one dead shard does not hold up the others.
             debts.put(name, debt);
         } else if (name instanceof EntryKey key) {
             history.changed(key, debt.settle, scheduler.nanoTime());
         } else {
-            history.cleared(name.toString(), scheduler.nanoTime());
+            history.cleared(name.toString(), debt.settle, scheduler.nanoTime());
         }
         lastFailure =
                 failure == null ? lastFailure : ": " + Futures.unwrap(failure).getMessage();

@@ -128,6 +128,11 @@ public final class CacheState {
         pins.allChanged();
     }
 
+    /** The store may have gone back to a state whose generations do not compare with those that callers have seen. */
+    public void forgetGenerations() {
+        flights.values().forEach(Flight::forgetGenerations);
+    }
+
     public void wake(EntryKey key) {
         Flight flight = flights.get(key.text());
         if (flight != null) {

@@ -62,6 +62,10 @@ final class Flight {
         on(store::wake);
     }
 
+    void forgetGenerations() {
+        events.execute(waiters::forgetGenerations);
+    }
+
     /** Fails the waiting callers, and frees the lease for other nodes. */
     void abort(RuntimeException reason) {
         on(() -> {

@@ -15,7 +15,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 
-/** One cache's way to the store. It sends commands through the journal, counts failures, and knows which writes {@code close} must wait for. */
+/**
+ * One cache's way to the store. It sends commands through the journal, counts failures, and knows which writes
+ * {@code close} must wait for.
+ */
 final class Home {
     private final Store store;
     private final Journal journal;
@@ -59,7 +62,7 @@ final class Home {
         }
         // After the grant, so that a clear either shows here or has yet to remove the lease.
         return reply.thenCompose(entry -> entry.lease().isHeldBy(token)
-                ? peek(Clears.markerOf(cache)).thenApply(clear -> withChange(entry, clear))
+                ? peek(Clears.markerOf(cache)).thenApply(clear -> withClear(entry, clear))
                 : reply);
     }
 
@@ -83,14 +86,11 @@ final class Home {
     }
 
     CompletableFuture<Void> put(EntryKey key, long id, Payload payload, Lifetime lifetime, long settle) {
-        return write(() -> journal.change(key, settle, () -> store.put(key, id, payload, lifetime, settle)));
+        return write(() -> journal.put(key, settle, () -> store.put(key, id, payload, lifetime, settle)));
     }
 
     CompletableFuture<Void> clear(long settle) {
-        EntryKey marker = Clears.markerOf(cache);
-        return write(() -> Futures.allEnded(
-                        List.of(journal.change(marker, settle, () -> store.invalidate(marker, settle))))
-                .thenCompose(noted -> journal.clear(cache)));
+        return write(() -> journal.clear(cache, settle));
     }
 
     /** Refuses further commands, and returns a future of the end of the writes under way. */
@@ -131,11 +131,11 @@ final class Home {
         });
     }
 
-    private static Entry withChange(Entry entry, Entry change) {
+    private static Entry withClear(Entry entry, Entry marker) {
         return new Entry(
                 entry.gen(),
-                Math.max(entry.changedAt(), change.changedAt()),
-                Math.max(entry.settledAt(), change.settledAt()),
+                Math.max(entry.changedAt(), Clears.changedAt(marker)),
+                Math.max(entry.settledAt(), marker.settledAt()),
                 entry.value(),
                 entry.lease());
     }

@@ -79,6 +79,10 @@ final class Request<K> {
                 && (value.gen() == reply.gen() || value.gen() >= firstGen);
     }
 
+    void forgetGeneration() {
+        firstGen = UNKNOWN;
+    }
+
     boolean inheritsPermit() {
         return source.permits().areLent();
     }

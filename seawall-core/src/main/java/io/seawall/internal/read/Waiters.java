@@ -93,6 +93,10 @@ final class Waiters {
         });
     }
 
+    void forgetGenerations() {
+        waiting.forEach(Request::forgetGeneration);
+    }
+
     /** Gives a load's result to the callers that it covers. */
     void offerResult(long covered, Content content) {
         Answer shared = new Answer.Shared(content);

@@ -20,6 +20,8 @@ public enum Allowance {
     SNAPSHOT_AFTER_DELETE,
     /** The value was put by a call that had not returned when a later change began. */
     RACING_PUT,
+    /** The value is of another node's deferred put, which arrived late and has yet to be resent as an invalidation. */
+    LATE_PUT,
     /** The value is past its TTL, and within {@code max-stale}. */
     MAX_STALE,
     /** The value is past its TTL as counted from its load, but a fault may have held up its way to the store. */

@@ -31,7 +31,7 @@ public final class Client {
     private record Plan(int key, long readStart, long snapshotAt, long duration, Ending ending) {}
 
     Client(Workload workload, int node, Seawall seawall, Workload.Delays delays) {
- this.delays = delays;
+        this.delays = delays;
         this.workload = workload;
         this.history = workload.history;
         this.node = node;

@@ -1,6 +1,7 @@
 package io.seawall.testing.history;
 
 import io.seawall.CacheSettings;
+import io.seawall.Delivery;
 import io.seawall.testing.history.Event.Change;
 import io.seawall.testing.history.Event.Commit;
 import io.seawall.testing.history.Event.Load;
@@ -43,6 +44,9 @@ record Staleness(Timeline timeline, Read read, Source source) {
         if (source instanceof Change put && put.end() > change.start()) {
             return Allowance.RACING_PUT;
         }
+        if (source instanceof Change put && mayHaveLandedAfter(put, change)) {
+            return Allowance.LATE_PUT;
+        }
         if (source instanceof Load load && load.snapshot()) {
             if (load.readStart() == read.start()) {
                 return Allowance.OWN_SNAPSHOT;
@@ -57,6 +61,16 @@ record Staleness(Timeline timeline, Read read, Source source) {
                 ? excuseOnWriter(delivered, restored)
                 : excuseElsewhere(change, delivered, restored);
         return allowance == null && restored == NEVER ? Allowance.FORGOTTEN_CHANGE : allowance;
+    }
+
+    /** A deferred put may arrive until its deadline, and then stands until its node resends it as an invalidation. */
+    private boolean mayHaveLandedAfter(Change put, Change change) {
+        return put.delivery() == Delivery.DEFERRED
+                && put.node() != read.node()
+                && change.start() < put.end() + timeline.recovery
+                && read.start()
+                        < restoredBy(put, timeline.deliveredBy(put))
+                                + timeline.most(read.node(), read.start(), read.end(), this::lagOfCopies);
     }
 
     private @Nullable Allowance excuseOnWriter(long delivered, long restored) {

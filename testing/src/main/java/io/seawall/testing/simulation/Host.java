@@ -13,7 +13,7 @@ final class Host implements Scheduler {
     private final RandomGenerator random;
     private final Queue<Runnable> heldUp = new ArrayDeque<>();
     private int pauses;
-    private boolean booting = true;
+    private boolean immediate = true;
 
     Host(Scheduler clock, RandomGenerator random) {
         this.clock = clock;
@@ -32,20 +32,20 @@ final class Host implements Scheduler {
 
     @Override
     public void execute(Runnable task) {
-        if (booting) {
+        if (immediate) {
             task.run();
         } else {
             schedule(task, random.nextLong(LONGEST_HANDOVER));
         }
     }
 
-    /** Building a node blocks on the store, so until it is built everything answers at once. */
-    boolean isBooting() {
-        return booting;
+    /** Building and closing a node block on the store, so meanwhile everything answers at once. */
+    boolean isImmediate() {
+        return immediate;
     }
 
-    void booted() {
-        booting = false;
+    void setImmediate(boolean now) {
+        immediate = now;
     }
 
     /** Runs a task now, or in its turn when the pause ends. */

@@ -37,8 +37,9 @@ final class Link {
     }
 
     /** Runs a command at the server when it gets there. */
+    @SuppressWarnings("CollectionUndefinedEquality") // Identity is what is meant.
     <T extends @Nullable Object> CompletableFuture<T> send(Supplier<CompletableFuture<T>> command) {
-        if (host.isBooting()) {
+        if (host.isImmediate()) {
             return command.get();
         }
         if (outages > 0) {

@@ -59,10 +59,13 @@ record Mischief(Scheduler clock, RandomGenerator random, History history, Server
     }
 
     private void delete() {
-        List<EntryKey> rows = servers.keys().stream().filter(key -> key.cache().equals(Workload.CACHE)).toList();
+        List<EntryKey> rows = servers.keys().stream()
+                .filter(key -> key.cache().equals(Workload.CACHE))
+                .toList();
         if (!rows.isEmpty()) {
             EntryKey key = rows.get(random.nextInt(rows.size()));
-            Runnable over = history.fault(Fault.DELETE, Integer.parseInt(key.text()), "key " + key.text() + " is deleted");
+            Runnable over =
+                    history.fault(Fault.DELETE, Integer.parseInt(key.text()), "key " + key.text() + " is deleted");
             servers.homeOf(key).forgetSince(0);
             over.run();
         }
@@ -78,7 +81,8 @@ record Mischief(Scheduler clock, RandomGenerator random, History history, Server
     private void failOver() {
         long since = clock.nanoTime() - anySpan();
         boolean everyShard = random.nextBoolean();
-        dropAllConnections(history.rollback(since, "the store fails over to its state at " + since / 1_000_000 + " ms"));
+        dropAllConnections(
+                history.rollback(since, "the store fails over to its state at " + since / 1_000_000 + " ms"));
         for (EntryKey key : servers.keys()) {
             if (everyShard || random.nextBoolean()) {
                 servers.homeOf(key).forgetSince(since);

@@ -35,7 +35,7 @@ final class SimulatedStore implements Store {
         this.clock = clock;
         this.servers = servers;
         this.host = new Host(clock, random);
-        this.home = new Link(clock, host, random, () -> tell(node -> node.changesInDoubt(key -> true)));
+        this.home = new Link(clock, host, random, this::doubtChanges);
         this.toReplicas = new Link(clock, host, random, () -> {});
         this.subscription = new Subscription(host, random, this::tell);
     }
@@ -190,6 +190,10 @@ final class SimulatedStore implements Store {
     @Override
     public void close() {
         notices = null;
+    }
+
+    void doubtChanges() {
+        tell(node -> node.changesInDoubt(key -> true));
     }
 
     private <T> CompletableFuture<T> send(EntryKey key, Function<Store, CompletableFuture<T>> command) {

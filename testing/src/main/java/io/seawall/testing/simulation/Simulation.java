@@ -39,7 +39,8 @@ public final class Simulation {
 
     private Simulation(long seed) {
         random = new SplittableRandom(seed);
-        servers = new Servers(clock, random.nextBoolean() ? MemoryReplicas.onShards(clock) : MemoryReplicas.onHotStore(clock));
+        servers = new Servers(
+                clock, random.nextBoolean() ? MemoryReplicas.onShards(clock) : MemoryReplicas.onHotStore(clock));
         length = Duration.ofSeconds(oneOf(1, 3, 3, 8, 8, 40)).toNanos();
     }
 
@@ -51,7 +52,8 @@ public final class Simulation {
         long started = System.nanoTime();
         Report report = check(Long.parseLong(args[1]), Integer.parseInt(args[0]), UnaryOperator.identity());
         report.assertClean();
-        System.out.println(args[0] + " schedules in " + Duration.ofNanos(System.nanoTime() - started).toSeconds() + " s");
+        System.out.println(args[0] + " schedules in "
+                + Duration.ofNanos(System.nanoTime() - started).toSeconds() + " s");
         System.out.println(report);
     }
 
@@ -88,7 +90,7 @@ public final class Simulation {
         Workload.Mix mix = new Workload.Mix(
                 oneOf(1, 2, 4, 8),
                 oneOf(1, 5, 25) / 100.0,
-                oneOf(0, 0, 1) / 100.0,
+                oneOf(0, 0, 1, 4) / 100.0,
                 Duration.ofMillis(oneOf(2, 30, 300)),
                 Duration.ofMillis(oneOf(30, 1_500, 5_000)));
         Workload workload = new Workload(history, mix, (nanos, task) -> clock.schedule(task, nanos));
@@ -102,7 +104,7 @@ public final class Simulation {
                     .executor(store.host)
                     .random(random.split())
                     .build();
-            store.host.booted();
+            store.host.setImmediate(false);
             Client client = workload.join(node, (nanos, task) -> store.host.schedule(task, nanos));
             if (!defaults) {
                 client.switchSettings(new SplittableRandom(sharedSettings));
@@ -116,7 +118,9 @@ public final class Simulation {
         for (int planned = 0; planned < OPERATIONS; ) {
             long burst = random.nextLong(length);
             for (int size = random.nextInt(1, LARGEST_BURST); size > 0 && planned < OPERATIONS; size--, planned++) {
-                onAnyNode(burst + random.nextLong(LONGEST_BURST), node -> clients.get(node).step(random));
+                onAnyNode(
+                        burst + random.nextLong(LONGEST_BURST),
+                        node -> clients.get(node).step(random));
             }
         }
         for (int switches = oneOf(0, 1, 6); switches > 0; switches--) {

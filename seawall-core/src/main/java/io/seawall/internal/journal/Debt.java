@@ -1,0 +1,24 @@
+package io.seawall.internal.journal;
+
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** A change to be resent. A later change replaces it, so that a delivery sent before that one does not settle it. */
+final class Debt {
+    final long settle;
+
+    /** A failed put may still be on its way, and the store takes its value until then. */
+    final long notBefore;
+
+    @Nullable
+    CompletableFuture<Void> delivery;
+
+    Debt(long settle, long notBefore) {
+        this.settle = settle;
+        this.notBefore = notBefore;
+    }
+
+    Debt plus(Debt later) {
+        return new Debt(Math.max(settle, later.settle), Math.max(notBefore, later.notBefore));
+    }
+}
