@@ -1,0 +1,99 @@
+package io.seawall.testing.simulation;
+
+import io.seawall.spi.Entry;
+import io.seawall.spi.EntryKey;
+import io.seawall.spi.Lease;
+import io.seawall.spi.Lifetime;
+import io.seawall.spi.Notices;
+import io.seawall.spi.Payload;
+import io.seawall.spi.Store;
+import io.seawall.spi.StoreContext;
+import java.lang.reflect.Proxy;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+
+/** Stores that each take one safeguard away from the engine. */
+final class Sabotage {
+    private Sabotage() {}
+
+    /** A load's value becomes current whatever happened since it began, as with a plain {@code SET}. */
+    static Store withoutFence(Store store) {
+        return intercept(Store.class, store, Set.of("fill"), (args, original) -> {
+            EntryKey key = (EntryKey) args[0];
+            long token = (long) args[1];
+            store.put(key, token, (Payload) args[2], (Lifetime) args[3], 0);
+            store.release(key, token, Lease.Release.UNUSED);
+            return store.peek(key);
+        });
+    }
+
+    /** The store stays right, but all who wait in a flight get its load's value, whenever they came. */
+    static Store withoutFlightRule(Store store) {
+        return intercept(
+                Store.class,
+                store,
+                Set.of("fill"),
+                (args, original) -> ((CompletableFuture<?>) original.call())
+                        .thenApply(Entry.class::cast)
+                        .thenApply(entry -> entry.value() == null
+                                ? entry
+                                : new Entry(
+                                        entry.value().gen(),
+                                        entry.changedAt(),
+                                        entry.settledAt(),
+                                        entry.value(),
+                                        entry.lease())));
+    }
+
+    /** The journal never learns that a change failed. */
+    static Store withoutDeferral(Store store) {
+        return intercept(
+                Store.class,
+                store,
+                Set.of("invalidate", "put", "clear"),
+                (args, original) -> ((CompletableFuture<?>) original.call()).exceptionally(failure -> null));
+    }
+
+    /** The journal never learns that the store may have lost changes. */
+    static Store withoutResending(Store store) {
+        return intercept(Store.class, store, Set.of("open"), (args, original) -> {
+            StoreContext node = (StoreContext) args[0];
+            Notices deaf = intercept(Notices.class, node.notices(), Set.of("changesInDoubt"), (none, skipped) -> null);
+            store.open(intercept(StoreContext.class, node, Set.of("notices"), (none, skipped) -> deaf));
+            return null;
+        });
+    }
+
+    /** Every node gets a lease of its own. */
+    static Store withoutLease(Store store) {
+        return intercept(
+                Store.class,
+                store,
+                Set.of("acquire"),
+                (args, original) -> ((CompletableFuture<?>) original.call())
+                        .thenApply(Entry.class::cast)
+                        .thenApply(entry -> new Entry(
+                                entry.gen(),
+                                entry.changedAt(),
+                                entry.settledAt(),
+                                entry.value(),
+                                new Lease(
+                                        Lease.State.HELD,
+                                        (long) args[1],
+                                        entry.lease().until()))));
+    }
+
+    private interface Replacement {
+        Object call(Object[] args, Callable<Object> original) throws Exception;
+    }
+
+    private static <T> T intercept(Class<T> type, T real, Set<String> methods, Replacement replacement) {
+        return type.cast(Proxy.newProxyInstance(
+                type.getClassLoader(),
+                new Class<?>[] {type},
+                (proxy, method, args) -> methods.contains(method.getName())
+                        ? replacement.call(args, () -> method.invoke(real, args))
+                        : method.invoke(real, args)));
+    }
+}
