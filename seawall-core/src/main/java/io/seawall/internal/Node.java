@@ -21,12 +21,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link Seawall}: it joins a store, its settings and its caches, and ends them together. */
 final class Node implements Seawall, StoreContext {
     private static final long SWEEP_EVERY = Duration.ofSeconds(5).toNanos();
+    private static final long RECONNECT_GRACE = Duration.ofSeconds(2).toNanos();
 
     private final Store store;
     private final Environment environment;
@@ -126,9 +128,21 @@ final class Node implements Seawall, StoreContext {
         watcher.stop();
         // Bounded, since every command has a deadline.
         caches.close().join();
+        awaitStoreIfOwing();
         caches.journal().close();
         store.close();
         shutdown.forEach(Runnable::run);
+    }
+
+    /** The store may be back already, with the next attempt to connect up to a second away. */
+    private void awaitStoreIfOwing() {
+        long deadline = System.nanoTime() + RECONNECT_GRACE;
+        while (caches.journal().problem().isPresent()
+                && store.problems().stream().anyMatch(problem -> problem.kind() == Health.Kind.STORE_UNREACHABLE)
+                && System.nanoTime() - deadline < 0
+                && !Thread.currentThread().isInterrupted()) {
+            LockSupport.parkNanos(RECONNECT_GRACE / 100);
+        }
     }
 
     private void sweepPeriodically() {

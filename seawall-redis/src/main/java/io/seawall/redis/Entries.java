@@ -56,8 +56,14 @@ final class Entries {
     }
 
     CompletableFuture<Entry> acquire(byte[] key, long token, long seenId) {
-        return runForEntry(
-                Script.ACQUIRE, key, args -> args.add(EntryFormat.opaque(token)).add(EntryFormat.opaque(seenId)));
+        return router.send(
+                key,
+                forEntry(
+                        Script.ACQUIRE,
+                        key,
+                        args -> args.add(EntryFormat.opaque(token)).add(EntryFormat.opaque(seenId))),
+                // A lease granted after its caller gave up would hold up the whole fleet just as Redis returns.
+                connection -> connection.run(Script.RELEASE, key, releasing(token, Lease.Release.UNUSED)));
     }
 
     CompletableFuture<Boolean> renew(byte[] key, long token) {
@@ -69,14 +75,12 @@ final class Entries {
     }
 
     CompletableFuture<Entry> fill(byte[] key, long token, Payload payload, Lifetime lifetime) {
-        return runForEntry(Script.FILL, key, args -> addValue(channel.address(args), token, payload, lifetime));
+        return router.send(
+                key, forEntry(Script.FILL, key, args -> addValue(channel.address(args), token, payload, lifetime)));
     }
 
     CompletableFuture<Void> release(byte[] key, long token, Lease.Release reason) {
-        return run(
-                Script.RELEASE,
-                key,
-                args -> channel.address(args).add(EntryFormat.opaque(token)).add(reason.name()));
+        return run(Script.RELEASE, key, releasing(token, reason));
     }
 
     CompletableFuture<Void> invalidate(byte[] key, long settle) {
@@ -115,15 +119,16 @@ final class Entries {
                 key, connection -> connection.run(script, key, arguments).thenAccept(reply -> {}));
     }
 
-    private CompletableFuture<Entry> runForEntry(
+    private Consumer<CommandArgs<byte[], byte[]>> releasing(long token, Lease.Release reason) {
+        return args -> channel.address(args).add(EntryFormat.opaque(token)).add(reason.name());
+    }
+
+    private static Router.Request<Entry> forEntry(
             Script script, byte[] key, Consumer<CommandArgs<byte[], byte[]>> arguments) {
-        return router.send(
-                key,
-                connection -> connection.run(script, key, arguments).thenApply(reply -> {
-                    boolean withPayload = reply.size() > 2;
-                    return EntryFormat.decode(
-                            (byte[]) reply.get(1), withPayload, connection.clock(), (Long) reply.get(0));
-                }));
+        return connection -> connection.run(script, key, arguments).thenApply(reply -> {
+            boolean withPayload = reply.size() > 2;
+            return EntryFormat.decode((byte[]) reply.get(1), withPayload, connection.clock(), (Long) reply.get(0));
+        });
     }
 
     /** Adds the arguments that {@code takeValue} in the prelude reads. */

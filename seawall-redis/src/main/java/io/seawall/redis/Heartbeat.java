@@ -38,8 +38,8 @@ final class Heartbeat<T> {
         return reconnector.isUp() && last.isDone();
     }
 
-    /** Pings, unless the last ping is still awaited. The future completes normally if the server answers at all. */
-    CompletableFuture<?> beat() {
+    /** Pings, unless the last ping is still awaited. Any reply to this ping, even an error, runs the callback. */
+    void beat(Runnable onAnswered) {
         if (last.isDone()) {
             CompletableFuture<T> connection = reconnector.current();
             Duration twice = timeout.get().multipliedBy(2);
@@ -52,9 +52,10 @@ final class Heartbeat<T> {
             last.whenComplete((reply, failure) -> {
                 if (failure != null) {
                     reconnector.replace(connection, failure);
+                } else {
+                    onAnswered.run();
                 }
             });
         }
-        return last;
     }
 }

@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps one connection up: it connects, prepares the connection, and starts over when that fails or the connection is
- * lost. Its state changes only on the upkeep thread. It logs once for each outage.
+ * lost. Its state changes only on the upkeep thread. It logs an outage and its end, but no more than one in ten
+ * seconds.
  *
  * @param <C> Lettuce's connection
  * @param <T> what a prepared connection is used through
@@ -23,6 +24,8 @@ final class Reconnector<C extends StatefulConnection<byte[], byte[]>, T> {
     private static final Logger LOG = System.getLogger(RedisStore.class.getName());
     private static final long FIRST_PAUSE_MILLIS = 20;
     private static final long LONGEST_PAUSE_MILLIS = 1_000;
+    private static final long STEADY_AFTER = Duration.ofSeconds(1).toNanos();
+    private static final long LOG_INTERVAL = Duration.ofSeconds(10).toNanos();
 
     /** What is particular to one kind of connection. */
     interface Steps<C, T> {
@@ -42,6 +45,9 @@ final class Reconnector<C extends StatefulConnection<byte[], byte[]>, T> {
     private volatile CompletableFuture<T> current = new CompletableFuture<>();
     private @Nullable C connection;
     private long pauseMillis = FIRST_PAUSE_MILLIS;
+    private long upSince;
+    private long quietUntil = System.nanoTime();
+    private boolean outageLogged;
     private boolean closed;
 
     /** @param name what the connection is, for messages */
@@ -127,10 +133,11 @@ final class Reconnector<C extends StatefulConnection<byte[], byte[]>, T> {
     }
 
     private void use(T prepared) {
-        if (current.isCompletedExceptionally()) {
+        if (outageLogged) {
+            outageLogged = false;
             LOG.log(Level.INFO, "The " + name + " is up");
         }
-        pauseMillis = FIRST_PAUSE_MILLIS;
+        upSince = System.nanoTime();
         steps.changed(true);
         publish(CompletableFuture.completedFuture(prepared));
     }
@@ -161,7 +168,14 @@ final class Reconnector<C extends StatefulConnection<byte[], byte[]>, T> {
             root = root.getCause();
         }
         String message = "There is no " + name + ": " + (root.getMessage() != null ? root.getMessage() : root);
-        if (!current.isCompletedExceptionally()) {
+        long now = System.nanoTime();
+        // A connection that is lost as soon as it is made keeps backing off.
+        if (isUp() && now - upSince >= STEADY_AFTER) {
+            pauseMillis = FIRST_PAUSE_MILLIS;
+        }
+        if (!outageLogged && now - quietUntil >= 0) {
+            outageLogged = true;
+            quietUntil = now + LOG_INTERVAL;
             LOG.log(Level.WARNING, message + " (trying again in the background)");
         }
         publish(CompletableFuture.failedFuture(new SeawallException(message, Futures.unwrap(failure))));

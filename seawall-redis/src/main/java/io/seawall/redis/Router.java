@@ -4,6 +4,7 @@ import io.netty.util.Timeout;
 import io.seawall.SeawallException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -28,13 +29,21 @@ final class Router {
 
     /** Sends a request to the primary that has the key. It never throws. */
     <T> CompletableFuture<T> send(byte[] key, Request<T> request) {
+        return send(key, request, connection -> {});
+    }
+
+    /**
+     * Sends a request that must not take effect late. A stalled server runs what it was sent when it wakes, so if the
+     * request times out, {@code undo} follows it on the same connection, whatever the breaker says.
+     */
+    <T> CompletableFuture<T> send(byte[] key, Request<T> request, Consumer<Connection> undo) {
         try {
             Server owner = topology.slots().ownerOf(key);
             if (owner == null) {
                 topology.suspect();
                 throw new SeawallException("No node of the Redis cluster serves the key's slot");
             }
-            Call<T> call = new Call<>(request);
+            Call<T> call = new Call<>(request, undo);
             call.sendTo(owner, false);
             return call.result;
         } catch (RuntimeException e) {
@@ -50,14 +59,18 @@ final class Router {
     private final class Call<T> {
 
         private final CompletableFuture<T> result = new CompletableFuture<>();
-        private final Timeout deadline = client.failAfter(timeout.get(), result, this::timedOut);
         private final Request<T> request;
+        private final Consumer<Connection> undo;
+        private final Timeout deadline;
         private int redirects;
         private volatile @Nullable Server awaited;
+        private volatile @Nullable Connection used;
         private volatile long sentAt;
 
-        Call(Request<T> request) {
+        Call(Request<T> request, Consumer<Connection> undo) {
             this.request = request;
+            this.undo = undo;
+            this.deadline = client.failAfter(timeout.get(), result, this::timedOut);
         }
 
         void sendTo(Server server, boolean asking) {
@@ -65,11 +78,12 @@ final class Router {
             awaited = server;
             CompletableFuture<Connection> connection = server.connection();
             connection
-                    .thenCompose(ready -> result.isDone() ? result : request.apply(asking ? ready.asking() : ready))
+                    .thenCompose(ready -> result.isDone() ? result : sendOn(asking ? ready.asking() : ready))
                     .whenComplete((reply, failure) -> {
                         if (failure == null) {
-                            server.replied("");
-                            deadline.cancel();
+                            if (deadline.cancel()) {
+                                server.replied("");
+                            }
                             result.complete(reply);
                         } else {
                             failed(server, connection, Futures.unwrap(failure));
@@ -77,7 +91,16 @@ final class Router {
                     });
         }
 
+        private CompletableFuture<T> sendOn(Connection connection) {
+            used = connection;
+            return request.apply(connection);
+        }
+
         private void timedOut() {
+            Connection connection = used;
+            if (connection != null) {
+                client.execute(() -> undo.accept(connection));
+            }
             Server server = awaited;
             if (server != null) {
                 server.timedOut(sentAt);
@@ -87,7 +110,7 @@ final class Router {
         private void failed(Server server, CompletableFuture<Connection> connection, Throwable failure) {
             String error = Futures.errorReply(failure);
             boolean moved = error.startsWith("MOVED ");
-            if (!error.isEmpty()) {
+            if (!error.isEmpty() && !result.isDone()) {
                 server.replied(error);
             }
             if (moved) {

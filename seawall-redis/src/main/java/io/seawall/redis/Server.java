@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * One primary, the connection that is kept to it, and its breaker.
  *
- * <p>The breaker opens when a command times out and nothing else was answered while it waited. Commands then fail at
- * once, until a ping is answered or the connection has been replaced.
+ * <p>The breaker opens when a command times out and nothing else was answered in time while it waited. Commands then
+ * fail at once, until a ping is answered in time or a new connection is up.
  */
 final class Server implements Reconnector.Steps<StatefulRedisConnection<byte[], byte[]>, Connection> {
 
@@ -57,7 +57,8 @@ final class Server implements Reconnector.Steps<StatefulRedisConnection<byte[], 
     /** Returns the connection. The future is pending during the first attempt only, and failed during an outage. */
     CompletableFuture<Connection> connection() {
         CompletableFuture<Connection> refused = openBreaker;
-        return refused != null && reconnector.isUp() ? refused : reconnector.current();
+        CompletableFuture<Connection> current = reconnector.current();
+        return refused == null || current.isCompletedExceptionally() ? current : refused;
     }
 
     /** Returns whether it is connected and has answered the last heartbeat. For the upkeep thread. */
@@ -68,7 +69,8 @@ final class Server implements Reconnector.Steps<StatefulRedisConnection<byte[], 
     /** Reads the server's clock, and replaces the connection if it is silent. For the upkeep thread. */
     void beat() {
         if (reconnector.isUp()) {
-            heartbeat.beat().thenRun(() -> openBreaker = null);
+            long sentAt = now();
+            heartbeat.beat(() -> pinged(sentAt));
         }
     }
 
@@ -76,7 +78,7 @@ final class Server implements Reconnector.Steps<StatefulRedisConnection<byte[], 
         return node.scheduler().nanoTime();
     }
 
-    /** Notes a reply; {@code error} is empty unless it was one. */
+    /** Notes a reply that came in time; {@code error} is empty unless it was one. */
     void replied(String error) {
         lastReplyAt = now();
         if (!error.isEmpty() && REFUSAL.matcher(error).find()) {
@@ -88,9 +90,23 @@ final class Server implements Reconnector.Steps<StatefulRedisConnection<byte[], 
         // Replies that were already on their way when the command was sent say nothing of the server since.
         boolean silent = lastReplyAt - sentAt < node.timeout().toNanos() / 2;
         if (silent && openBreaker == null) {
-            openBreaker = CompletableFuture.failedFuture(new SeawallException(name + " has stopped answering"));
+            openBreaker = CompletableFuture.failedFuture(new SeawallException(
+                    name + " does not answer within " + node.timeout().toMillis() + " ms"));
             client.execute(this::beat);
         }
+    }
+
+    /** A server that answers only after the deadline is of no more use than a silent one. */
+    private void pinged(long sentAt) {
+        if (now() - sentAt < node.timeout().toNanos()) {
+            openBreaker = null;
+        }
+        // Also when the breaker has opened just now, and took this ping for its own.
+        client.execute(() -> {
+            if (openBreaker != null) {
+                beat();
+            }
+        });
     }
 
     /** Replaces a connection that {@link #connection} gave. */

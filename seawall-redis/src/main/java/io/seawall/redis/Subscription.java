@@ -91,7 +91,7 @@ final class Subscription
     private void beat() {
         client.schedule(this::beat, HEARTBEAT);
         if (reconnector.isUp()) {
-            heartbeat.beat();
+            heartbeat.beat(() -> {});
         }
     }
 }

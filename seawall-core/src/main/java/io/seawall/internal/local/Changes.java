@@ -22,13 +22,27 @@ final class Changes {
     }
 
     void record(int slot, long now) {
-        // It moves even if the clock has not.
-        times.accumulateAndGet(slot, now, (last, time) -> Math.max(last + 1, time));
+        times.accumulateAndGet(slot, now, Changes::after);
+    }
+
+    /** Records a change, and returns the stamp brought up to it. Any other change since the stamp still outdates it. */
+    Stamp recordOver(Stamp stamp, long now) {
+        long next = after(stamp.lastChange(), now);
+        if (times.compareAndSet(stamp.slot(), stamp.lastChange(), next)) {
+            return new Stamp(stamp.time(), stamp.slot(), next);
+        }
+        record(stamp.slot(), now);
+        return stamp;
     }
 
     void recordForAllKeys(long now) {
         for (int slot = 0; slot < times.length(); slot++) {
             record(slot, now);
         }
+    }
+
+    /** A slot's time moves even if the clock has not. */
+    private static long after(long last, long now) {
+        return Math.max(last + 1, now);
     }
 }

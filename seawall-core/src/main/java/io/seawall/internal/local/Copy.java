@@ -29,6 +29,7 @@ public final class Copy {
     private final Content content;
     private final int slot;
     private final long lastChange;
+    private final long plannedReload;
     private final long freshUntil;
     private final long servableUntil;
 
@@ -38,6 +39,7 @@ public final class Copy {
     private long confirmAt = NOT_DUE;
     private long reloadAt;
     private boolean storeFailed;
+    private boolean confirmed;
 
     // Racy on purpose: any value of them gives an unbiased count, and they are written only when a read is sampled.
     private int readsPerSample = 1;
@@ -51,7 +53,8 @@ public final class Copy {
         this.lastChange = stamp.lastChange();
         this.freshUntil = deadlines.freshUntil();
         this.servableUntil = deadlines.servableUntil();
-        this.reloadAt = deadlines.reloadAt();
+        this.plannedReload = deadlines.reloadAt();
+        this.reloadAt = plannedReload;
     }
 
     public CacheKey key() {
@@ -127,7 +130,11 @@ public final class Copy {
             trustedUntil = until;
             // Early enough that a command can time out and a load still finish in what remains.
             confirmAt = until == servableUntil ? NOT_DUE : from + span / 5 * 2;
-            storeFailed = false;
+            if (storeFailed) {
+                storeFailed = false;
+                reloadAt = plannedReload;
+            }
+            confirmed = true;
             readsPerSample = Math.max(1, readsPerSample / (samples < SAMPLES_PER_DOUBLING / 4 ? 4 : 2));
             samples = 0;
             updateQuietUntil();
@@ -138,6 +145,15 @@ public final class Copy {
     synchronized void trustUnconfirmed() {
         trustedUntil = servableUntil;
         updateQuietUntil();
+    }
+
+    /** Cuts short the trust that the store's word gave, and has the next reader ask again. */
+    synchronized void doubt(long now, long span) {
+        if (confirmed) {
+            trustedUntil = Math.min(trustedUntil, now + span);
+            confirmAt = now;
+            updateQuietUntil();
+        }
     }
 
     boolean predatesChange(Changes known) {

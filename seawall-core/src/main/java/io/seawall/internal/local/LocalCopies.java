@@ -62,13 +62,27 @@ public final class LocalCopies {
         copies.put(key.local(), copy);
     }
 
-    /** Makes a copy of a value that was loaded while the store was out of reach. */
-    public void keepUnconfirmed(CacheKey key, long valueId, Content content, Deadlines deadlines, Stamp begun) {
-        if (!hasChangedSince(begun)) {
-            Copy copy = new Copy(key, valueId, content, begun, deadlines);
-            copy.trustUnconfirmed();
-            copies.put(key.local(), copy);
+    /** Makes a copy of a loaded value that the store does not have, unless the key has changed since the stamp. */
+    public @Nullable Copy keepUnconfirmed(
+            CacheKey key, long valueId, Content content, Deadlines deadlines, Stamp begun) {
+        if (hasChangedSince(begun)) {
+            return null;
         }
+        Copy copy = new Copy(key, valueId, content, begun, deadlines);
+        copy.trustUnconfirmed();
+        copies.put(key.local(), copy);
+        return copy;
+    }
+
+    /** As {@link #changed}, but returns the stamp in a form that this change does not outdate. */
+    public Stamp supersede(Stamp stamp) {
+        return changes.recordOver(stamp, clock.nanoTime());
+    }
+
+    /** Has each copy that rests on the store's word confirmed by its next reader, and trusts it this long at most. */
+    public void doubtAll(long span) {
+        long now = clock.nanoTime();
+        copies.asMap().values().forEach(copy -> copy.doubt(now, span));
     }
 
     /** Trusts a copy anew, as the store showed its value still current. */

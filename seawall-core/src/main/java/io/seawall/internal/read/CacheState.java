@@ -14,6 +14,7 @@ import io.seawall.internal.support.Environment;
 import io.seawall.spi.Entry;
 import io.seawall.spi.EntryKey;
 import io.seawall.spi.Lease;
+import io.seawall.spi.Lifetime;
 import io.seawall.spi.Store;
 import io.seawall.spi.StoredValue;
 import java.time.Duration;
@@ -144,7 +145,8 @@ public final class CacheState {
         boolean before = subscribed;
         subscribed = now;
         if (before && !now) {
-            copies.allChanged();
+            // Dropping them would send every hot key's readers to wait, just when the store may be gone.
+            copies.doubtAll(MAX_LAG_WITHOUT_NOTICES);
         }
     }
 
@@ -217,6 +219,21 @@ public final class CacheState {
                 rules.offlineDeadlines(result.ttl(), environment.scheduler().nanoTime());
         copies.keepUnconfirmed(key, load.token, result.content(), deadlines, load.begun);
         return true;
+    }
+
+    /**
+     * Ends the copy of a value that has been reloaded, and has the new value stand in for it until the store answers
+     * the fill; else every reader would wait for that answer. It is trusted from when its lease was asked for.
+     */
+    @Nullable
+    Copy keepUntilFilled(CacheKey key, long token, Content reloaded, Lifetime lifetime, Stamp leaseAsked) {
+        Stamp asked = copies.supersede(leaseAsked);
+        if (!policyOf(key.entry()).keepsCopy() || closed) {
+            return null;
+        }
+        long until = asked.time() + Math.min(maxLag(), lifetime.freshFor());
+        // Under an id of its own, so that the reply replaces it with a copy that has the store's deadlines.
+        return copies.keepUnconfirmed(key, ~token, reloaded, new Deadlines(until, until, until), asked);
     }
 
     /** Asks the store, in the background, whether a copy's value is still current. */

@@ -2,12 +2,15 @@ package io.seawall.internal.read;
 
 import io.seawall.internal.local.CacheKey;
 import io.seawall.internal.local.Content;
+import io.seawall.internal.local.Copy;
 import io.seawall.internal.local.Stamp;
 import io.seawall.internal.read.Request.Hint;
 import io.seawall.spi.Entry;
 import io.seawall.spi.Lease;
 import io.seawall.spi.Lifetime;
+import io.seawall.spi.Scheduler;
 import io.seawall.spi.StoredValue;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.BooleanSupplier;
@@ -20,6 +23,8 @@ import org.jspecify.annotations.Nullable;
  * to the waiters. Only the flight's events touch it.
  */
 final class Exchange {
+    private static final long RELEASE_RETRY = Duration.ofMillis(100).toNanos();
+
     private final CacheState cache;
     private final CacheKey key;
     private final Waiters waiters;
@@ -31,6 +36,8 @@ final class Exchange {
     private @Nullable Content content;
     private boolean hasUsableValue;
     private long awaitedToken;
+    private long grantedToken;
+    private @Nullable Stamp grantAsked;
 
     private int commandsOut;
     private long covered;
@@ -116,10 +123,14 @@ final class Exchange {
     /** Asks for the lease. If it is granted, {@code onGranted} gets the last ticket that the command covers. */
     void acquire(long token, boolean withClears, LongConsumer onGranted) {
         long seenId = contentId;
+        Stamp asked = cache.copies().stamp(key.entry());
         ask(() -> cache.home().acquire(key.entry(), token, seenId, withClears), (reply, covers) -> {
             if (reply == null) {
-                releaseInCase(token);
+                // It may have been granted all the same.
+                cache.home().release(key.entry(), token, Lease.Release.UNUSED);
             } else if (reply.lease().isHeldBy(token)) {
+                grantedToken = token;
+                grantAsked = asked;
                 onGranted.accept(covers);
             } else {
                 StoredValue value = reply.value();
@@ -130,14 +141,33 @@ final class Exchange {
     }
 
     void fill(long token, Content loaded, Lifetime lifetime) {
+        fill(token, loaded, lifetime, null);
+    }
+
+    /** As {@link #fill}, and ends the old value's copy, which the reloader must not find once it has the new one. */
+    void fillReloaded(long token, Content loaded, Lifetime lifetime) {
+        if (grantAsked != null && grantedToken == token) {
+            fill(token, loaded, lifetime, cache.keepUntilFilled(key, token, loaded, lifetime, grantAsked));
+        } else {
+            cache.copies().changed(key.entry());
+            fill(token, loaded, lifetime);
+        }
+    }
+
+    private void fill(long token, Content loaded, Lifetime lifetime, @Nullable Copy standIn) {
         contentId = token;
         content = loaded;
         ask(() -> cache.home().fill(key.entry(), token, loaded.payload(), lifetime), (reply, covers) -> {
             StoredValue current = reply == null ? null : reply.currentValue();
             if (reply == null) {
-                releaseInCase(token);
+                keepReleasing(token, scheduler().nanoTime() + Lease.TERM.toNanos());
             } else if (current == null || current.id() != token) {
                 cache.counters().refusedFills.increment();
+            }
+            if (standIn != null && reply == null) {
+                standIn.confirmationFailed();
+            } else if (standIn != null) {
+                cache.copies().drop(standIn);
             }
         });
     }
@@ -149,12 +179,23 @@ final class Exchange {
                 .whenComplete((none, failure) -> events.execute(() -> {
                     commandsOut--;
                     outdated = true;
+                    if (failure != null) {
+                        keepReleasing(token, scheduler().nanoTime() + Lease.TERM.toNanos());
+                    }
                 }));
     }
 
-    /** A command that failed may have left the lease held all the same. Nobody waits for this. */
-    private void releaseInCase(long token) {
-        cache.home().release(key.entry(), token, Lease.Release.UNUSED);
+    /** Frees a lease whose end did not reach the store, or after a short outage the fleet would wait for it to lapse. */
+    private void keepReleasing(long token, long lapsesBy) {
+        cache.home().release(key.entry(), token, Lease.Release.UNUSED).whenComplete((none, failure) -> {
+            if (failure != null && !cache.isClosed() && scheduler().nanoTime() < lapsesBy) {
+                scheduler().schedule(() -> keepReleasing(token, lapsesBy), RELEASE_RETRY);
+            }
+        });
+    }
+
+    private Scheduler scheduler() {
+        return cache.environment().scheduler();
     }
 
     private void ask(Supplier<CompletableFuture<Entry>> command, OnReply then) {

@@ -84,6 +84,11 @@ final class Flight {
     }
 
     private void admit(Request<?> request) {
+        if (request.kind == Kind.RELOAD && store.isBusy() && waiters.has(Kind.RELOAD)) {
+            // One reader is enough to wait for a store that is slow to answer.
+            request.answer(Answer.NOTHING);
+            return;
+        }
         if (waiters.lastTicket() == 0) {
             store.startFrom(request);
         }

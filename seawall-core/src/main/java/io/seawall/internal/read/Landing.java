@@ -49,17 +49,19 @@ record Landing(CacheState cache, CacheKey key, Exchange store, Waiters waiters, 
         if (load.runner.kind == Kind.REFRESH) {
             cache.copies().written(key.entry());
         }
+        boolean storable = result != null && result.isStorable();
+        Lifetime lifetime =
+                result != null && storable ? load.lifetimeOf(result, cache.policyOf(key.entry()), grant) : null;
+        if (result != null && lifetime != null && load.runner.kind == Kind.RELOAD) {
+            store.fillReloaded(load.token, result.content(), lifetime);
+            return;
+        }
         if (load.runner.kind == Kind.RELOAD || load.runner.kind == Kind.REFRESH) {
             // Its caller is about to see the new value, and must not then find the old one in a copy.
             cache.copies().changed(key.entry());
         }
-        if (result == null || !result.isStorable()) {
-            release(Lease.Release.DECLINED);
-            return;
-        }
-        Lifetime lifetime = load.lifetimeOf(result, cache.policyOf(key.entry()), grant);
-        if (lifetime == null) {
-            release(Lease.Release.UNUSED);
+        if (result == null || lifetime == null) {
+            release(storable ? Lease.Release.UNUSED : Lease.Release.DECLINED);
         } else {
             store.fill(load.token, result.content(), lifetime);
         }

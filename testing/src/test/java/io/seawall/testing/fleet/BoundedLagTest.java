@@ -77,6 +77,7 @@ class BoundedLagTest extends FleetScene {
         node.link().subscribed(false);
 
         Change.INVALIDATE.commit(row, writer);
+        fleet.pass(STEP);
         assertThat(cache.get(KEY)).isEqualTo("v2");
         Change.INVALIDATE.commit(row, writer);
         fleet.pass(STEP);
