@@ -1,0 +1,179 @@
+package io.seawall.testing.outage;
+
+import static io.seawall.testing.fixture.Patience.await;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.seawall.Delivery;
+import io.seawall.Health.Kind;
+import io.seawall.ReadOptions;
+import io.seawall.redis.RedisStore;
+import io.seawall.spi.EntryKey;
+import io.seawall.testing.FaultProxy.Direction;
+import io.seawall.testing.ProxiedConnection;
+import io.seawall.testing.RedisCluster;
+import io.seawall.testing.RedisServer;
+import io.seawall.testing.fixture.Patience;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** When callers stop waiting for Redis, and when they start again. */
+class BreakerScenarios extends Scene {
+
+    @Scenario
+    void withRedisFrozenLoadsMergeAndTheCapHolds() {
+        Node node = proxied("defaults.max-loads=4", "defaults.max-wait=60s");
+        redis.freeze();
+        assertThat(readUntilUnreachable(node)).contains(":" + proxy.port());
+
+        CompletableFuture<String> load = new CompletableFuture<>();
+        AtomicInteger started = new AtomicInteger();
+        List<CompletableFuture<String>> reads = Stream.concat(
+                        Collections.nCopies(1_000, KEY).stream(),
+                        IntStream.range(0, 200).mapToObj(i -> "other " + i))
+                .map(key -> node.cache()
+                        .getAsync(
+                                key,
+                                unused -> {
+                                    started.incrementAndGet();
+                                    return load;
+                                },
+                                ReadOptions.defaults()))
+                .toList();
+        await().until(started::get, count -> count >= 4);
+        await().during(Duration.ofMillis(300)).until(started::get, count -> count == 4);
+        load.complete("loaded");
+
+        assertThat(reads)
+                .allSatisfy(
+                        read -> assertThat(read).succeedsWithin(Patience.LIMIT).isEqualTo("loaded"));
+        assertThat(started).hasValue(1 + 200);
+        redis.thaw();
+        node.awaitHealthy();
+    }
+
+    @Scenario
+    void onceTheBreakerIsOpenReadsSendNothing() {
+        Node node = proxied();
+        proxy.hold(Direction.TO_SERVER);
+        readUntilUnreachable(node);
+        ProxiedConnection commands =
+                proxy.commandConnections().stream().findFirst().orElse(null);
+
+        IntStream.range(0, 1_000)
+                .forEach(i -> assertThat(node.cache().get("key " + i)).isEqualTo("v1"));
+
+        // Null only if the heartbeat has given the connection up already. A read takes some 50 bytes.
+        assertThat(commands == null ? 0 : commands.waitingBytes(Direction.TO_SERVER))
+                .isLessThan(10_000);
+        assertThat(node.cache().stats().storeFailures()).isGreaterThanOrEqualTo(1_000);
+    }
+
+    @Scenario
+    void aRedisThatAnswersOnlyAfterTheDeadlineCountsAsDown() {
+        Node node = proxied("redis.timeout=250ms");
+        proxy.delay(Direction.TO_CLIENT, Duration.ofMillis(350));
+
+        readUntilUnreachable(node);
+
+        await().during(Duration.ofMillis(1_500))
+                .until(() -> !node.problems(Kind.STORE_UNREACHABLE).isEmpty());
+        proxy.heal();
+        node.awaitHealthy();
+    }
+
+    @Scenario
+    void oneSlowCommandCostsNeitherTheConnectionNorMoreThanAPing() {
+        bystanderThatStoredTheRow();
+        Node node = proxied("redis.timeout=1s");
+        long connections = proxy.accepted();
+        proxy.commandConnections().forEach(connection -> connection.hold(Direction.TO_CLIENT));
+        node.cache().get("slow");
+        proxy.release();
+
+        node.awaitHealthy();
+
+        row.set("not from Redis");
+        assertThat(node.cache().get(KEY)).isEqualTo("v1");
+        assertThat(proxy.accepted()).isEqualTo(connections);
+    }
+
+    @Scenario
+    void aPauseInTheNodeIsNoLastingOutage() {
+        bystanderThatStoredTheRow();
+        RedisStore store = RedisStore.connect(proxy.uri());
+        Node node = node(store, "redis.timeout=1s").awaitHealthy();
+        CompletableFuture<Void> paused = new CompletableFuture<>();
+        CompletableFuture<Void> resumed = new CompletableFuture<>();
+        // The reply is held until this continuation is in place, so that it stops the I/O thread.
+        proxy.hold(Direction.TO_CLIENT);
+        store.read(new EntryKey("items", "any")).whenComplete((reply, failure) -> {
+            paused.complete(null);
+            resumed.completeOnTimeout(null, Patience.LIMIT.toSeconds(), TimeUnit.SECONDS)
+                    .join();
+        });
+        proxy.release();
+        paused.join();
+        readUntilUnreachable(node);
+
+        resumed.complete(null);
+
+        node.awaitHealthy();
+        row.set("not from Redis");
+        assertThat(node.cache().get(KEY)).isEqualTo("v1");
+    }
+
+    @Scenario
+    void aFrozenShardLeavesTheOthersInUse() {
+        RedisCluster cluster = own(RedisCluster.start(0, "--cluster-require-full-coverage", "no"));
+        Node node = node(cluster.uri()).awaitHealthy();
+        RedisServer frozen = cluster.primaries().get(1);
+        List<String> keys = IntStream.range(0, 30).mapToObj(i -> "key " + i).toList();
+        await().until(() -> keys.stream().allMatch(key -> node.cache().put(key, "stored") == Delivery.DELIVERED));
+        long lost = frozen.commands().keys("*key *").size();
+        assertThat(lost).isBetween(1L, 29L);
+
+        frozen.freeze();
+
+        await().untilAsserted(() -> {
+            assertThat(keys.stream()
+                            .map(node.cache()::get)
+                            .filter("stored"::equals)
+                            .count())
+                    .isEqualTo(keys.size() - lost);
+            assertThat(node.problems(Kind.STORE_UNREACHABLE))
+                    .singleElement()
+                    .asString()
+                    .contains(":" + frozen.port());
+        });
+        frozen.thaw();
+        node.awaitHealthy();
+    }
+
+    @Scenario
+    void aFrozenHotStoreOnlySendsReadersHome() {
+        bystanderThatStoredTheRow();
+        RedisServer hot = own(RedisServer.start());
+        Node node = proxied("hot-store.uri=" + hot.uri(), "defaults.local=none", "redis.timeout=1s");
+        node.cache().markHot(KEY, Duration.ofMinutes(5));
+        await().until(() -> node.cache().get(KEY).equals("v1") && hot.commands().dbsize() > 0);
+        row.set("not from Redis");
+
+        hot.freeze();
+
+        await().until(() -> {
+            assertThat(node.cache().get(KEY)).isEqualTo("v1");
+            return !node.problems(Kind.HOT_STORE_FAILING).isEmpty();
+        });
+        assertThat(node.awaitProblem(Kind.HOT_STORE_FAILING)).contains(":" + hot.port());
+        // At a deadline each, these would outlast the test.
+        IntStream.range(0, 300).forEach(i -> assertThat(node.cache().get(KEY)).isEqualTo("v1"));
+        hot.thaw();
+        node.awaitHealthy();
+    }
+}

@@ -1,0 +1,11 @@
+package io.seawall.testing.outage;
+
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/** Marks a method of a {@link Scene} as a test that {@link OutagesTest} runs beside the others. */
+@Retention(RetentionPolicy.RUNTIME)
+@Target(ElementType.METHOD)
+@interface Scenario {}
