@@ -35,7 +35,7 @@ record SingleSource<K>(
 
     @Override
     public Source<K> inBackground() {
-        // Another thread is outside the caller's transaction, and outside any load that the caller is nested in.
-        return new SingleSource<>(cache, call, background.get(), background, cache.permits(), OptionalLong.empty());
+        // Another thread is outside any load that the caller is nested in, but the loader may take its snapshot along.
+        return new SingleSource<>(cache, call, background.get(), background, cache.permits(), snapshotTime);
     }
 }
