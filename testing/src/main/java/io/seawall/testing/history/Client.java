@@ -128,7 +128,9 @@ public final class Client {
     private CompletableFuture<@Nullable Row> load(Plan plan) {
         long start = history.begin("node " + node + " loads key " + plan.key);
         boolean snapshot = plan.snapshotAt != 0;
-        int version = workload.origin.versionAt(plan.key, snapshot ? plan.snapshotAt : start);
+        int version = snapshot
+                ? workload.origin.versionAt(plan.key, plan.snapshotAt)
+                : workload.origin.present(plan.key, start);
         CompletableFuture<@Nullable Row> result = new CompletableFuture<>();
         delays.runAfter(plan.duration, () -> {
             history.finish(new Event.Load(

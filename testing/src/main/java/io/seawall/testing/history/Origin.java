@@ -12,7 +12,10 @@ final class Origin {
     private final History history;
     private final Map<Integer, List<Long>> commitTimes = new HashMap<>();
 
-    Origin(History history) {
+    private final Workload.@Nullable Table table;
+
+    Origin(History history, Workload.@Nullable Table table) {
+        this.table = table;
         this.history = history;
     }
 
@@ -27,10 +30,17 @@ final class Origin {
 
     synchronized int commit(int key) {
         List<Long> times = commitTimes.computeIfAbsent(key, unused -> new ArrayList<>());
+        if (table != null) {
+            table.write(key, times.size() + 1);
+        }
         long now = history.now();
         times.add(now);
         history.add(new Event.Commit(now, key, times.size()));
         return times.size();
+    }
+
+    int present(int key, long now) {
+        return table != null ? table.read(key) : versionAt(key, now);
     }
 
     synchronized int versionAt(int key, long time) {

@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 
 /** The rows, operations and settings of a run, whatever drives it. Thread-safe. */
 public final class Workload {
@@ -34,9 +35,20 @@ public final class Workload {
      */
     public record Mix(int keys, double changes, double clears, Duration usualLoad, Duration slowLoad) {}
 
+    /** A real database that holds each row's present version. A row that was never written has version zero. */
+    public interface Table {
+        void write(int key, int version);
+
+        int read(int key);
+    }
+
     public Workload(History history, Mix mix, Delays delays) {
+        this(history, mix, delays, null);
+    }
+
+    public Workload(History history, Mix mix, Delays delays, @Nullable Table table) {
         this.history = history;
-        this.origin = new Origin(history);
+        this.origin = new Origin(history, table);
         this.delays = delays;
         this.mix = mix;
     }

@@ -1,0 +1,105 @@
+package io.seawall.testing.chaos;
+
+import io.lettuce.core.KillArgs;
+import io.seawall.testing.RedisServer;
+import io.seawall.testing.history.Event;
+import io.seawall.testing.history.Fault;
+import io.seawall.testing.history.History;
+import io.seawall.testing.history.Workload;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.random.RandomGenerator;
+import java.util.regex.Pattern;
+
+/** What a fault is played on: the history that records it, and the seeded source of its details. */
+record Stage(History history, Workload workload, RandomGenerator random) {
+    static final String NAMESPACE = "chaos";
+
+    private static final Duration PATIENCE = Duration.ofSeconds(60);
+    private static final Pattern OFFSET = Pattern.compile("master_repl_offset:(\\d+)");
+    private static final Pattern NODE_CONNECTION = Pattern.compile("(?m)^id=(\\d+) .* name=(?!sentinel).* flags=[NP] ");
+
+    void during(Fault fault, int target, String what, Runnable trouble) {
+        Runnable over = history.fault(fault, target, what);
+        trouble.run();
+        over.run();
+    }
+
+    /** Plays a failover, which can lose only what the replica has not got by now. */
+    void duringFailover(RedisServer primary, RedisServer replica, String what, Runnable trouble) {
+        long safe = history.now();
+        long written = offsetOf(primary);
+        await("the replica to catch up", () -> offsetOf(replica) >= written);
+        Runnable over = history.rollback(safe, what);
+        trouble.run();
+        over.run();
+    }
+
+    void cutAnyConnection(RedisServer server) {
+        long own = server.commands().clientId();
+        List<Long> others = NODE_CONNECTION
+                .matcher(server.commands().clientList())
+                .results()
+                .map(found -> Long.parseLong(found.group(1)))
+                .filter(id -> id != own)
+                .toList();
+        during(
+                Fault.UNREACHABLE,
+                Event.ALL,
+                "Redis closes one connection",
+                () -> pick(others).ifPresent(id -> server.commands().clientKill(KillArgs.Builder.id(id))));
+    }
+
+    void freeze(RedisServer server) {
+        during(Fault.UNREACHABLE, Event.ALL, "Redis is frozen", () -> {
+            server.freeze();
+            pause(200, 2_500);
+            server.thaw();
+        });
+    }
+
+    /** Returns the Redis key of an entry that the nodes use. */
+    String anyEntry() {
+        return NAMESPACE + ":sw1:" + Workload.CACHE + ":" + workload.anyKey(random);
+    }
+
+    /** Draws once however long the list is, so that the rest of the schedule does not depend on its length. */
+    <T> Optional<T> pick(List<T> choices) {
+        return choices.stream()
+                .skip((long) (random.nextDouble() * choices.size()))
+                .findFirst();
+    }
+
+    void pause(long leastMillis, long mostMillis) {
+        sleep(random.nextLong(leastMillis, mostMillis));
+    }
+
+    static void await(String what, BooleanSupplier condition) {
+        long start = System.nanoTime();
+        while (!condition.getAsBoolean()) {
+            if (System.nanoTime() - start > PATIENCE.toNanos()) {
+                throw new IllegalStateException("Waited " + PATIENCE.toSeconds() + " s for " + what);
+            }
+            sleep(20);
+        }
+    }
+
+    static void sleep(long millis) {
+        try {
+            Thread.sleep(millis);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new IllegalStateException("The run was interrupted", e);
+        }
+    }
+
+    private static long offsetOf(RedisServer server) {
+        return Long.parseLong(OFFSET.matcher(server.commands().info("replication"))
+                .results()
+                .findFirst()
+                .orElseThrow()
+                .group(1));
+    }
+}

@@ -1,0 +1,25 @@
+package io.seawall.testing.chaos;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.seawall.testing.history.Report;
+import io.seawall.testing.history.Tolerance;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+
+class ShortRunTest {
+    /** So patient that a busy machine is not taken for a fault. */
+    private static final Round.Pace PATIENT = new Round.Pace(
+            Duration.ofSeconds(5), new Tolerance(Duration.ofSeconds(30), Duration.ofSeconds(5)), Duration.ofSeconds(1));
+
+    @Test
+    void thePromisesHoldWhileEachKindOfRedisFails() {
+        LongRun.onEverySetup(setup -> {
+            Report report = new Round(setup, 1, setup == Setup.STANDALONE ? 4 : 2, PATIENT).play();
+            assertThat(report.broken()).as("%s: %s", setup, report).isEmpty();
+            assertThat(report.strictReads()).isPositive();
+            assertThat(report.faults()).isGreaterThanOrEqualTo(2);
+            return report;
+        });
+    }
+}
