@@ -79,7 +79,7 @@ final class Sentinels {
 
     private void poll() {
         client.schedule(this::poll, POLL);
-        watches.stream().filter(watch -> watch.reconnector.isUp()).forEach(watch -> watch.heartbeat.beat());
+        watches.stream().filter(watch -> watch.reconnector.isUp()).forEach(watch -> watch.heartbeat.beat(() -> {}));
     }
 
     private void hear(Answer answer) {
