@@ -6,6 +6,7 @@ import io.seawall.testing.history.Report;
 import io.seawall.testing.history.Tolerance;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 class ShortRunTest {
     /** So patient that a busy machine is not taken for a fault. */
@@ -13,6 +14,7 @@ class ShortRunTest {
             Duration.ofSeconds(5), new Tolerance(Duration.ofSeconds(30), Duration.ofSeconds(5)), Duration.ofSeconds(1));
 
     @Test
+    @Timeout(300)
     void thePromisesHoldWhileEachKindOfRedisFails() {
         LongRun.onEverySetup(setup -> {
             Report report = new Round(setup, 1, setup == Setup.STANDALONE ? 4 : 2, PATIENT).play();
