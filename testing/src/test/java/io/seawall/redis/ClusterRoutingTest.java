@@ -99,7 +99,8 @@ class ClusterRoutingTest {
         target.commands().asking();
         target.commands().set(redisKey(id), "tea");
         if (moveEnds) {
-            cluster.finishMove(slot, source, target);
+            // The source hears of it by gossip; some servers hold SETSLOT back while writes are paused.
+            target.commands().clusterSetSlotNode(slot, target.commands().clusterMyId());
         }
         pause.end();
 

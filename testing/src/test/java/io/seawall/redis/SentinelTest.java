@@ -99,8 +99,8 @@ class SentinelTest {
                 RedisSentinel ahead = RedisSentinel.start(1).withoutAutomaticFailover()) {
             RedisServer latest = ahead.failover();
             RedisServer informed = ahead.sentinels().get(0);
-            try (StoreNode node =
-                    StoreNode.connected(behind.uri().replace("#", ",127.0.0.1:" + informed.port() + "#"))) {
+            String both = "redis-sentinel://127.0.0.1:" + informed.port() + ",";
+            try (StoreNode node = StoreNode.connected(behind.uri().replace("redis-sentinel://", both))) {
                 awaitWritesAt(latest, node);
                 int subscriptions = node.subscriptions.size();
                 eventually().during(TWO_POLLS).until(() -> writesAt(latest, node));
