@@ -3,13 +3,14 @@ package io.seawall.testing.simulation;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.seawall.Delivery;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class SnapshotDuringClearTest extends Stage {
+class OldSnapshotTest extends Stage {
     private static final int KEY = 100;
 
     private final Node clearer = new Node();
@@ -17,7 +18,7 @@ class SnapshotDuringClearTest extends Stage {
 
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
-    void aChangeThatTheWalkRemovesStillFencesAnOlderSnapshot(boolean loadsDuringWalk) {
+    void aChangeThatAClearRemovesStillFencesAnOlderSnapshot(boolean loadsDuringWalk) {
         IntStream.range(0, 3 * KEY).forEach(this::homeOf);
         CompletableFuture<Delivery> clear = clearer.cache.clearAsync();
         pass(20);
@@ -29,6 +30,20 @@ class SnapshotDuringClearTest extends Stage {
 
         assertThat(node.getFromSnapshot(KEY, snapshot, "old")).isEqualTo("old");
         assertThat(node.get(KEY)).isEqualTo("new");
+    }
+
+    @Test
+    void aBackgroundReloadDoesNotStoreItsCallersOldSnapshot() {
+        Node reloader = new Node(Map.of("defaults.strategy", "logical", "defaults.ttl", "1s"));
+        long snapshot = clock.nanoTime();
+        origin = "new";
+        reloader.invalidate(1);
+        reloader.get(1);
+        pass(2_000);
+
+        assertThat(reloader.getFromSnapshot(1, snapshot, "old")).isEqualTo("new");
+        pass(100);
+        assertThat(reloader.get(1)).isEqualTo("new");
     }
 
     @Test
