@@ -26,7 +26,7 @@ public record Health(List<Problem> problems) {
 
     /** What a problem costs. */
     public enum Kind {
-        /** A Redis server does not answer, so this node loads its keys for itself. */
+        /** A Redis server does not answer, so this node loads its keys for itself; or no Sentinel does. */
         STORE_UNREACHABLE,
         /** A Redis server refuses commands, as it does when it is full or the user lacks a permission. */
         STORE_REFUSING,

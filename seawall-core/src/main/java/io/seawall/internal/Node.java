@@ -138,7 +138,9 @@ final class Node implements Seawall, StoreContext {
     private void awaitStoreIfOwing() {
         long deadline = System.nanoTime() + RECONNECT_GRACE;
         while (caches.journal().problem().isPresent()
-                && store.problems().stream().anyMatch(problem -> problem.kind() == Health.Kind.STORE_UNREACHABLE)
+                && (caches.journal().awaitsLatePut()
+                        || store.problems().stream()
+                                .anyMatch(problem -> problem.kind() == Health.Kind.STORE_UNREACHABLE))
                 && System.nanoTime() - deadline < 0
                 && !Thread.currentThread().isInterrupted()) {
             LockSupport.parkNanos(RECONNECT_GRACE / 100);

@@ -122,7 +122,7 @@ final class RedisUris {
 
     /** The login before the hosts is for the servers. Lettuce's URIs have no place for that of the Sentinels. */
     private static RedisURI withSentinelLogin(RedisURI parsed, URI uri) {
-        if (Objects.toString(parsed.getSentinelMasterId(), "").contains("?")) {
+        if (Objects.toString(parsed.getSentinelMasterId(), "").matches("(?s).*[?&=].*")) {
             throw refusal("options go before the # and the master name");
         }
         String password = option(uri, "sentinelPassword");

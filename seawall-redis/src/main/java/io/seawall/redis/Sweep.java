@@ -60,7 +60,11 @@ final class Sweep {
             throw new SeawallException("Some of the Redis cluster's slots have no node, so a clear would miss keys");
         }
         if (slots.isCluster()) {
-            return allTrue(slots.primaries().stream().map(primary -> sweepSlots(primary, slots.slotsOf(primary), 0)));
+            // A clear that cannot finish will be sent again, and must not empty the live shards each time.
+            return Futures.all(
+                            slots.primaries().stream().map(this::connectionTo).toList())
+                    .thenCompose(reachable -> allTrue(
+                            slots.primaries().stream().map(primary -> sweepSlots(primary, slots.slotsOf(primary), 0))));
         }
         return connectionTo(slots.primaries().get(0))
                 .thenCompose(

@@ -45,6 +45,7 @@ class RedisUrisTest {
                 "redis://:secret@one:7000, | host",
                 "redis://:secret@one:7000,two:port | number as its port",
                 "redis-sentinel://one:26379#shop?sentinelPassword=secret | before the #",
+                "redis-sentinel://one:26379#shop&sentinelPassword=secret | before the #",
                 "redis-sentinel://one:26379?sentinelPassword=secret@1#shop | %40",
                 "redis://:secret@localhost:70000 | port",
                 "redis://:secret@localhost/first | database number",

@@ -13,12 +13,27 @@ final class Debt {
     @Nullable
     CompletableFuture<Void> delivery;
 
-    Debt(long settle, long notBefore) {
+    /** False if the store acknowledged it, and only may have lost it. */
+    final boolean neverArrived;
+
+    private Debt(long settle, long notBefore, boolean neverArrived) {
         this.settle = settle;
         this.notBefore = notBefore;
+        this.neverArrived = neverArrived;
+    }
+
+    static Debt failed(long settle, long notBefore) {
+        return new Debt(settle, notBefore, true);
+    }
+
+    static Debt inDoubt(long settle) {
+        return new Debt(settle, 0, false);
     }
 
     Debt plus(Debt later) {
-        return new Debt(Math.max(settle, later.settle), Math.max(notBefore, later.notBefore));
+        return new Debt(
+                Math.max(settle, later.settle),
+                Math.max(notBefore, later.notBefore),
+                neverArrived || later.neverArrived);
     }
 }

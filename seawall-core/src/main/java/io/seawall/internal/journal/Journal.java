@@ -20,6 +20,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,8 +32,6 @@ public final class Journal {
     private static final int MAX_KEYS = 100_000;
 
     private static final int KEYS_PER_ROUND = 256;
-    private static final long FIRST_PAUSE = Duration.ofMillis(20).toNanos();
-    private static final long LONGEST_PAUSE = Duration.ofMillis(250).toNanos();
 
     private final Store store;
     private final Scheduler scheduler;
@@ -45,10 +44,9 @@ public final class Journal {
     private final Map<EntryKey, Debt> keys = new LinkedHashMap<>();
     private final Map<String, Debt> clears = new LinkedHashMap<>();
     private String lastFailure = "";
-    private boolean resending;
+    private final Resender resender;
     private volatile boolean owing;
     private final AtomicInteger losses = new AtomicInteger();
-    private volatile boolean closed;
 
     /** Makes a journal that tells of each delivery, since copies and replicas made before it may be old. */
     public Journal(
@@ -63,6 +61,7 @@ public final class Journal {
         this.onInvalidated = onInvalidated;
         this.onCleared = onCleared;
         this.log = new ThrottledLog(scheduler);
+        this.resender = new Resender(scheduler, this::resendRound, this::roundsOwed);
     }
 
     /** Sends a command whose reply shows an entry. It fails rather than show one that misses a change of this node. */
@@ -104,7 +103,7 @@ public final class Journal {
                 history.changed(key, settle, scheduler.nanoTime());
                 // A loss reported while the command was out found nothing of it in the history.
                 if (failure != null || losses.get() != lossesBefore) {
-                    owe(key, new Debt(settle, failure == null ? 0 : deadline));
+                    owe(key, failure == null ? Debt.inDoubt(settle) : Debt.failed(settle, deadline));
                 }
             }
             return finish(failure);
@@ -118,7 +117,7 @@ public final class Journal {
             synchronized (this) {
                 history.cleared(cache, settle, scheduler.nanoTime());
                 if (failure != null || losses.get() != lossesBefore) {
-                    oweClear(cache, new Debt(settle, 0));
+                    oweClear(cache, failure == null ? Debt.inDoubt(settle) : Debt.failed(settle, 0));
                 }
             }
             return finish(failure);
@@ -142,13 +141,19 @@ public final class Journal {
                     scheduler.nanoTime(),
                     (key, settle) -> {
                         if (affected.test(key)) {
-                            owe(key, new Debt(settle, 0));
+                            owe(key, Debt.inDoubt(settle));
                         }
                     },
-                    (cache, settle) -> oweClear(cache, new Debt(settle, 0)));
+                    (cache, settle) -> oweClear(cache, Debt.inDoubt(settle)));
             losses.incrementAndGet();
         }
-        resendSoon();
+        resender.start();
+    }
+
+    /** Returns whether a put that failed may yet arrive, and so overwrite a resend. */
+    public synchronized boolean awaitsLatePut() {
+        long now = scheduler.nanoTime();
+        return Stream.concat(keys.values().stream(), clears.values().stream()).anyMatch(debt -> now < debt.notBefore);
     }
 
     public synchronized void sweep() {
@@ -162,10 +167,9 @@ public final class Journal {
                 : Optional.empty();
     }
 
-    /** Delivers what it can, for as long as each round makes headway, and logs what is then lost. */
+    /** Delivers what it can, and logs what is then lost. */
     public void close() {
-        closed = true;
-        while (owing && resendRound().join()) {}
+        resender.flush();
         synchronized (this) {
             if (owing) {
                 System.getLogger("io.seawall")
@@ -203,7 +207,7 @@ public final class Journal {
     }
 
     private @Nullable Void finish(@Nullable Throwable failure) {
-        resendSoon();
+        resender.start();
         if (failure == null) {
             return null;
         }
@@ -233,27 +237,13 @@ public final class Journal {
         clears.merge(cache, debt, Debt::plus);
     }
 
-    private void resendSoon() {
-        synchronized (this) {
-            if (!owing || resending) {
-                return;
-            }
-            resending = true;
+    private int roundsOwed() {
+        if (!owing) {
+            return 0;
         }
-        resendAfter(FIRST_PAUSE);
-    }
-
-    private void resendAfter(long pause) {
-        Runnable round = () -> resendRound().thenAccept(headway -> {
-            synchronized (this) {
-                resending = owing && !closed;
-                if (!resending) {
-                    return;
-                }
-            }
-            resendAfter(headway ? 0 : Math.min(Math.max(2 * pause, FIRST_PAUSE), LONGEST_PAUSE));
-        });
-        scheduler.schedule(round, pause);
+        synchronized (this) {
+            return Math.max(clears.size(), (keys.size() + KEYS_PER_ROUND - 1) / KEYS_PER_ROUND);
+        }
     }
 
     /** Sends one clear and the oldest keys, and says whether any was delivered. */
@@ -292,7 +282,7 @@ public final class Journal {
             if (debt.delivery != null) {
                 return debt.delivery;
             }
-            if (scheduler.nanoTime() < debt.notBefore && !closed) {
+            if (scheduler.nanoTime() < debt.notBefore && !resender.isFlushing()) {
                 return CompletableFuture.failedFuture(new SeawallException("A put that failed may yet arrive"));
             }
             debt.delivery = delivery;
@@ -320,7 +310,8 @@ public final class Journal {
             debts.put(name, debt);
         } else if (name instanceof EntryKey key) {
             history.changed(key, debt.settle, scheduler.nanoTime());
-        } else {
+        } else if (debt.neverArrived) {
+            // A clear that was only in doubt keeps its date, or a long resharding would repeat it without end.
             history.cleared(name.toString(), debt.settle, scheduler.nanoTime());
         }
         lastFailure =
