@@ -77,7 +77,8 @@ final class Cluster implements Deployment {
         });
     }
 
-    private RedisServer anyPrimary(Stage stage) {
+    @Override
+    public RedisServer anyPrimary(Stage stage) {
         return cluster.ownerOf(stage.anyEntry());
     }
 

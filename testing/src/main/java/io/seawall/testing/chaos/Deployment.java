@@ -1,5 +1,6 @@
 package io.seawall.testing.chaos;
 
+import io.seawall.testing.RedisServer;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -10,6 +11,8 @@ interface Deployment extends AutoCloseable {
 
     /** Returns each kind of fault. One returns once it has been inflicted, recorded and repaired. */
     List<Consumer<Stage>> faults();
+
+    RedisServer anyPrimary(Stage stage);
 
     @Override
     void close();

@@ -5,6 +5,7 @@ import io.seawall.Seawall;
 import io.seawall.redis.RedisStore;
 import io.seawall.testing.history.Checker;
 import io.seawall.testing.history.Client;
+import io.seawall.testing.history.Event;
 import io.seawall.testing.history.History;
 import io.seawall.testing.history.Report;
 import io.seawall.testing.history.Tolerance;
@@ -29,7 +30,8 @@ import java.util.stream.Stream;
  * One history: fresh servers, a database and nodes, under a schedule of faults. The seed fixes the faults and each
  * caller's operations, but not how real threads and processes interleave.
  *
- * @param faults how many to inflict; every kind is used before any is repeated
+ * @param faults how many to inflict; every kind is used before any is repeated, and the last is a freeze that
+ *     outlasts the timeout
  */
 record Round(Setup setup, long seed, int faults, Pace pace) {
     static final int NODES = 3;
@@ -88,26 +90,34 @@ record Round(Setup setup, long seed, int faults, Pace pace) {
                 () -> clients.get(switches.nextInt(NODES)).switchSettings(switches), 1, 1, TimeUnit.SECONDS);
 
         try (Standstills standstills = new Standstills(history, pace.timeout.dividedBy(2))) {
-            inflict(redis.faults(), new Stage(history, workload, random));
+            inflict(redis, new Stage(history, workload, random));
             calling.set(false);
             Stage.await("the callers to return", () -> callers.stream().allMatch(CompletableFuture::isDone));
             callers.forEach(CompletableFuture::join);
             Stage.await("the last loads to end", () -> history.unfinished().isEmpty());
             Stage.await("the nodes to recover", () -> nodes.stream().allMatch(Round::hasRecovered));
+            history.add(new Event.Recovered(history.now()));
+            Stage.sleep(Workload.LONGEST_LAG.toMillis());
+            clients.forEach(Client::readEveryKey);
+            Stage.await("the last reloads to end", () -> history.unfinished().isEmpty());
         } finally {
             calling.set(false);
         }
         return history;
     }
 
-    private void inflict(List<Consumer<Stage>> kinds, Stage stage) {
+    private void inflict(Deployment redis, Stage stage) {
         List<Consumer<Stage>> deck = new ArrayList<>();
         stage.pause(1_000, 2_000);
         for (int left = faults; left > 0; left--) {
             if (deck.isEmpty()) {
-                deck.addAll(kinds);
+                deck.addAll(redis.faults());
             }
-            deck.remove(stage.random().nextInt(deck.size())).accept(stage);
+            if (left == 1) {
+                stage.freeze(redis.anyPrimary(stage), pace.timeout.plusSeconds(1));
+            } else {
+                deck.remove(stage.random().nextInt(deck.size())).accept(stage);
+            }
             if (left % 4 == 1) {
                 Stage.sleep(pace.longCalm.toMillis());
             } else {

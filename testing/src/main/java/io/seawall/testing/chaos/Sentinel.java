@@ -4,12 +4,24 @@ import io.lettuce.core.KillArgs;
 import io.lettuce.core.api.sync.RedisCommands;
 import io.seawall.testing.RedisSentinel;
 import io.seawall.testing.RedisServer;
+import io.seawall.testing.history.Event;
+import io.seawall.testing.history.Fault;
+import io.seawall.testing.history.History;
+import java.io.File;
 import java.util.List;
+import java.util.NavigableSet;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
 /** A primary and a replica under Sentinel, which is quick to fail over only while the history says so. */
 final class Sentinel implements Deployment {
     private final RedisSentinel group = RedisSentinel.start(1);
+
+    /** When a server began to follow another, which can leave it a snapshot file of that moment. */
+    private final NavigableSet<Long> demotions = new TreeSet<>(Set.of(0L));
 
     Sentinel() {
         giveUpAfter(60_000);
@@ -23,11 +35,16 @@ final class Sentinel implements Deployment {
     @Override
     public List<Consumer<Stage>> faults() {
         return List.of(
-                stage -> replacePrimary(stage, "the primary is killed", RedisServer::kill, RedisServer::restart),
+                stage -> replacePrimary(stage, "the primary is killed", RedisServer::kill, old -> restart(stage, old)),
                 stage -> replacePrimary(stage, "the primary is frozen", RedisServer::freeze, RedisServer::thaw),
                 this::deposeLivePrimary,
                 stage -> stage.freeze(group.primary()),
                 stage -> stage.cutAnyConnection(group.primary()));
+    }
+
+    @Override
+    public RedisServer anyPrimary(Stage stage) {
+        return group.primary();
     }
 
     @Override
@@ -44,8 +61,31 @@ final class Sentinel implements Deployment {
             giveUpAfter(60_000);
             resume.accept(old);
             stage.pause(0, 500);
-            demote();
+            demote(stage);
         });
+    }
+
+    /**
+     * A server may come back as a primary, with the file of its last full synchronisation or with nothing. Nodes that
+     * have yet to hear of its successor then read a state far older than the replica's.
+     */
+    private void restart(Stage stage, RedisServer old) {
+        History history = stage.history();
+        long start = history.now();
+        old.restart();
+        if (!old.commands().info("replication").contains("role:master")) {
+            return;
+        }
+        File file = new File(old.commands().configGet("dir").get("dir"), "dump.rdb");
+        if (file.exists()) {
+            long age = TimeUnit.MILLISECONDS.toNanos(System.currentTimeMillis() - file.lastModified());
+            long saved = Objects.requireNonNullElse(demotions.floor(history.now() - age), 0L);
+            history.add(new Event.Window(
+                    start, history.now(), Fault.ROLLBACK, Event.ALL, saved, "the old primary restarts from its file"));
+        } else {
+            history.add(
+                    new Event.Window(start, history.now(), Fault.WIPE, Event.ALL, 0, "the old primary restarts empty"));
+        }
     }
 
     private void deposeLivePrimary(Stage stage) {
@@ -53,12 +93,13 @@ final class Sentinel implements Deployment {
                 group.primary(), group.replica(), "Sentinel deposes a primary that still takes writes", () -> {
                     group.failover();
                     stage.pause(200, 1_000);
-                    demote();
+                    demote(stage);
                 });
     }
 
     /** Does now what Sentinel would do in ten seconds: it closes the clients' connections in the same step. */
-    private void demote() {
+    private void demote(Stage stage) {
+        demotions.add(stage.history().now());
         RedisCommands<String, String> deposed = group.replica().commands();
         int primary = group.primary().port();
         deposed.multi();

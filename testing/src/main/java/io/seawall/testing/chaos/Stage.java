@@ -53,9 +53,13 @@ record Stage(History history, Workload workload, RandomGenerator random) {
     }
 
     void freeze(RedisServer server) {
+        freeze(server, Duration.ofMillis(random.nextLong(200, 2_500)));
+    }
+
+    void freeze(RedisServer server, Duration span) {
         during(Fault.UNREACHABLE, Event.ALL, "Redis is frozen", () -> {
             server.freeze();
-            pause(200, 2_500);
+            sleep(span.toMillis());
             server.thaw();
         });
     }

@@ -42,6 +42,11 @@ final class Standalone implements Deployment {
     }
 
     @Override
+    public RedisServer anyPrimary(Stage stage) {
+        return server;
+    }
+
+    @Override
     public void close() {
         proxies.forEach(FaultProxy::close);
         server.close();

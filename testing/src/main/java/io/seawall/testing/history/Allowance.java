@@ -18,7 +18,7 @@ public enum Allowance {
     OWN_SNAPSHOT,
     /** The entry that would have told a loader that its snapshot was old had been deleted by hand. */
     SNAPSHOT_AFTER_DELETE,
-    /** The value was put by a call that had not returned when a later change began. */
+    /** The value was put by a call that had not returned when a later change began, nor been resent since. */
     RACING_PUT,
     /** The value is of another node's deferred put, which arrived late and has yet to be resent as an invalidation. */
     LATE_PUT,
@@ -28,6 +28,6 @@ public enum Allowance {
     LATE_FILL,
     /** The read failed with the exception of a load that ran on its node meanwhile. */
     LOADER_FAILED,
-    /** The read failed after {@code max-wait}. */
+    /** The read failed after {@code max-wait}, behind a load or a lease of its key, or with its node at the cap. */
     WAITED_TOO_LONG
 }

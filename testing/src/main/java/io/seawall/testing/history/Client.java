@@ -50,6 +50,16 @@ public final class Client {
         step(random, true).join();
     }
 
+    /** Reads each key in turn, with a loader that reads the present and does not fail. */
+    public void readEveryKey() {
+        for (int key = 0; key < workload.mix.keys(); key++) {
+            boolean hotBefore = cache.isHot(key);
+            Plan plan = new Plan(key, history.begin("node " + node + " reads key " + key), 0, 0, Ending.RETURNED);
+            recordRead(plan, hotBefore, () -> cache.getAsync(plan.key, same -> load(plan), ReadOptions.defaults()))
+                    .join();
+        }
+    }
+
     public void switchSettings(RandomGenerator random) {
         switchTo(Workload.anySettings(random));
     }
@@ -117,9 +127,15 @@ public final class Client {
         Supplier<CompletableFuture<@Nullable Row>> call = blocking
                 ? () -> CompletableFuture.completedFuture(cache.get(key, same -> Futures.resultOf(load(plan)), options))
                 : () -> cache.getAsync(key, same -> load(plan), options);
+        return recordRead(plan, hotBefore, call);
+    }
+
+    private CompletableFuture<?> recordRead(
+            Plan plan, boolean hotBefore, Supplier<CompletableFuture<@Nullable Row>> call) {
         return attempt(call).handle((row, failure) -> {
             Throwable cause = failure == null ? null : Futures.unwrap(failure);
-            history.finish(new Event.Read(start, history.now(), node, key, hotBefore || cache.isHot(key), row, cause));
+            history.finish(new Event.Read(
+                    plan.readStart, history.now(), node, plan.key, hotBefore || cache.isHot(plan.key), row, cause));
             return true;
         });
     }

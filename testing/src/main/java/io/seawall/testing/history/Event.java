@@ -123,6 +123,19 @@ public sealed interface Event {
         }
     }
 
+    /** Every node's health showed that it had recovered, so the faults before excuse nothing from here on. */
+    record Recovered(long start) implements Event {
+        @Override
+        public long end() {
+            return start;
+        }
+
+        @Override
+        public String describe() {
+            return "every node has recovered";
+        }
+    }
+
     /** A node took up settings. */
     record Switch(long start, long end, int node, CacheSettings settings, String text) implements Event {
         @Override

@@ -3,6 +3,7 @@ package io.seawall.testing.history;
 import io.seawall.CacheSettings;
 import io.seawall.OverloadedException;
 import io.seawall.WaitTimeoutException;
+import io.seawall.spi.Lease;
 import io.seawall.testing.history.Event.Ending;
 import io.seawall.testing.history.Event.Load;
 import io.seawall.testing.history.Event.Read;
@@ -94,11 +95,45 @@ record ReadCheck(Timeline timeline, Read read) {
             return new Verdict().allow(Allowance.LOADER_FAILED);
         }
         if ((failure instanceof WaitTimeoutException || failure instanceof OverloadedException)
-                && read.end() - read.start() + timeline.step
-                        >= timeline.shortestWait(read.node(), read.start(), read.end())) {
+                && waitedWithCause(failure)) {
             return new Verdict().allow(Allowance.WAITED_TOO_LONG);
         }
         return rejected(Promise.NO_FAILED_CALL, "a read failed without cause");
+    }
+
+    /** What held the read up must have lasted until its wait was over. */
+    private boolean waitedWithCause(Throwable failure) {
+        long due = read.start() + timeline.shortestWait(read.node(), read.start(), read.end()) - timeline.step;
+        return read.end() >= due
+                && (isAtCap(read.node(), due)
+                        || (failure instanceof WaitTimeoutException && (isLoading(due) || mayBeLeased(due))));
+    }
+
+    private boolean isAtCap(int node, long due) {
+        long cap = -timeline.most(node, read.start(), read.end(), settings -> -settings.maxLoads());
+        return timeline.loads.stream()
+                        .filter(load -> load.node() == node && load.overlaps(due - timeline.step, read.end()))
+                        .count()
+                >= cap;
+    }
+
+    /** A load that fails keeps its lease for the pause before the next. */
+    private boolean isLoading(long due) {
+        return timeline.loads.stream()
+                .filter(load -> load.key() == read.key())
+                .anyMatch(load -> load.overlaps(
+                        due - timeline.step - (load.ending() == Ending.FAILED ? Lease.LONGEST_PAUSE.toNanos() : 0),
+                        read.end() + timeline.step));
+    }
+
+    /** A lease has no load while its holder waits for a permit, or when a fault has kept it from being used or ended. */
+    private boolean mayBeLeased(long due) {
+        long granted = due - Lease.TERM.toNanos();
+        return timeline.readsBegun(read.key(), 0, read.end()).stream()
+                .filter(other -> other.end() >= granted - timeline.recovery)
+                .map(Read::node)
+                .distinct()
+                .anyMatch(node -> timeline.isDisturbed(node, granted, read.end()) || isAtCap(node, due));
     }
 
     private Verdict rejected(Promise promise, String detail) {

@@ -41,7 +41,7 @@ record Staleness(Timeline timeline, Read read, Source source) {
     }
 
     private @Nullable Allowance excuse(Change change) {
-        if (source instanceof Change put && put.end() > change.start()) {
+        if (source instanceof Change put && put.end() > change.start() && mayStillStand(put)) {
             return Allowance.RACING_PUT;
         }
         if (source instanceof Change put && mayHaveLandedAfter(put, change)) {
@@ -68,7 +68,12 @@ record Staleness(Timeline timeline, Read read, Source source) {
         return put.delivery() == Delivery.DEFERRED
                 && put.node() != read.node()
                 && change.start() < put.end() + timeline.recovery
-                && read.start()
+                && mayStillStand(put);
+    }
+
+    private boolean mayStillStand(Change put) {
+        return put.delivery() != Delivery.DEFERRED
+                || read.start()
                         < restoredBy(put, timeline.deliveredBy(put))
                                 + timeline.most(read.node(), read.start(), read.end(), this::lagOfCopies);
     }
@@ -127,7 +132,7 @@ record Staleness(Timeline timeline, Read read, Source source) {
                 settings -> settings.local() == CacheSettings.Local.NONE
                         ? 0
                         : settings.maxLag().toNanos());
-        return kept > 0 && read.start() < load.end() + timeline.step + kept;
+        return kept > 0 && read.start() < timeline.unlessRecovered(load.end(), load.end() + timeline.step) + kept;
     }
 
     private long lagOfCopies(CacheSettings settings) {

@@ -35,6 +35,7 @@ final class Timeline {
     final List<Switch> switches;
     final List<Window> faults;
 
+    private final long allRecovered;
     private final Map<Long, Source> sources = new HashMap<>();
     private final Map<List<Integer>, Commit> commits = new HashMap<>();
     private final Index<Read> readsByKey;
@@ -69,6 +70,11 @@ final class Timeline {
         changes = only(Change.class, events);
         switches = only(Switch.class, events);
         faults = only(Window.class, events);
+        allRecovered = only(Event.Recovered.class, events).stream()
+                .mapToLong(Event::start)
+                .filter(time -> faults.stream().allMatch(fault -> fault.end() < time))
+                .min()
+                .orElse(Long.MAX_VALUE);
         only(Commit.class, events).forEach(commit -> commits.put(List.of(commit.key(), commit.version()), commit));
         only(Source.class, events).stream()
                 .filter(made -> made.id() != 0)
@@ -133,7 +139,8 @@ final class Timeline {
 
     /** Returns whether a node may have been unable to use the store at any moment of a span. */
     boolean isDisturbed(int node, long from, long to) {
-        return faults.stream().anyMatch(fault -> disturbs(fault, node) && fault.overlaps(from - recovery, to));
+        return from < allRecovered
+                && faults.stream().anyMatch(fault -> disturbs(fault, node) && fault.overlaps(from - recovery, to));
     }
 
     /** Returns the first moment by which a node has had its time to recover, counted from a given one. */
@@ -144,7 +151,12 @@ final class Timeline {
                 recovered = Math.max(recovered, fault.end() + recovery);
             }
         }
-        return recovered;
+        return unlessRecovered(time, recovered);
+    }
+
+    /** Returns the end of a span of grace, which is cut short once every node is known to have recovered. */
+    long unlessRecovered(long from, long to) {
+        return Math.min(to, Math.max(from, allRecovered));
     }
 
     /** Returns the moment by which the store must have had a change. */

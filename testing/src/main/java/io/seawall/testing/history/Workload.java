@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 public final class Workload {
     public static final String CACHE = "rows";
 
+    /** The longest {@code max-lag} that a node is given. */
+    public static final Duration LONGEST_LAG = Duration.ofSeconds(1);
+
     final History history;
     final Origin origin;
     final Mix mix;

@@ -9,7 +9,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 class ShortRunTest {
-    /** So patient that a busy machine is not taken for a fault. */
+    /** So patient that a busy machine is not taken for a fault. The reads that end a round get no such patience. */
     private static final Round.Pace PATIENT = new Round.Pace(
             Duration.ofSeconds(5), new Tolerance(Duration.ofSeconds(30), Duration.ofSeconds(5)), Duration.ofSeconds(1));
 
@@ -17,10 +17,10 @@ class ShortRunTest {
     @Timeout(300)
     void thePromisesHoldWhileEachKindOfRedisFails() {
         LongRun.onEverySetup(setup -> {
-            Report report = new Round(setup, 1, setup == Setup.STANDALONE ? 4 : 2, PATIENT).play();
+            Report report = new Round(setup, 1, setup == Setup.STANDALONE ? 5 : 3, PATIENT).play();
             assertThat(report.broken()).as("%s: %s", setup, report).isEmpty();
             assertThat(report.strictReads()).isPositive();
-            assertThat(report.faults()).isGreaterThanOrEqualTo(2);
+            assertThat(report.faults()).isGreaterThanOrEqualTo(3);
             return report;
         });
     }

@@ -3,6 +3,7 @@ package io.seawall.testing.history;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.seawall.Delivery;
+import io.seawall.OverloadedException;
 import io.seawall.Seawall;
 import io.seawall.WaitTimeoutException;
 import io.seawall.testing.ManualScheduler;
@@ -99,9 +100,38 @@ class CheckerTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"10100,", "9000, NO_FAILED_CALL"})
-    void aReadMayTimeOutOnlyAfterMaxWait(long end, Promise broken) {
+    @CsvSource({"10100, 11000,", "9000, 11000, NO_FAILED_CALL", "10100, 5000, NO_FAILED_CALL"})
+    void aReadMayTimeOutOnlyAfterMaxWaitBehindALoad(long end, long loadEnd, Promise broken) {
+        load(30, loadEnd, 1, 1);
         history.add(new Event.Read(50 * MS, end * MS, 2, 1, false, null, new WaitTimeoutException("")));
+        assertBreaks(broken);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"11000,", "5000, NO_FAILED_CALL"})
+    void aReadMayBeRefusedOnlyAtTheCap(long loadEnd, Promise broken) {
+        load(30, 11_000, 2, 2);
+        load(31, loadEnd, 2, 3);
+        history.add(new Event.Read(50 * MS, 10_100 * MS, 2, 1, false, null, new OverloadedException("")));
+        assertBreaks(broken);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"DELIVERED, 5000,", "DEFERRED, 1119,", "DEFERRED, 1121, BOUNDED_LAG"})
+    void aRacingPutThatWasDeferredStandsOnlyUntilItIsResent(Delivery delivery, long at, Promise broken) {
+        history.add(new Event.Change(80, 80 * MS, 120 * MS, 1, 1, 0, delivery));
+        change(Delivery.DELIVERED);
+        read(at, 2, false, new Row(1, 0, 80));
+        assertBreaks(broken);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"5099,", "5101, BOUNDED_LAG"})
+    void aFaultExcusesNothingOnceEveryNodeHasRecovered(long at, Promise broken) {
+        history.add(new Event.Window(50 * MS, 5_000 * MS, Fault.UNREACHABLE, 0, 0, ""));
+        history.add(new Event.Recovered(5_100 * MS));
+        change(Delivery.DEFERRED);
+        read(at, 2, false, OLD);
         assertBreaks(broken);
     }
 
