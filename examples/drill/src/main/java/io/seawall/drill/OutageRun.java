@@ -21,9 +21,9 @@ import java.util.stream.Collectors;
 /** Kills Redis in the middle of the sale, on default settings, changes the price meanwhile, and starts it again. */
 final class OutageRun {
     private static final Duration KILL = Duration.ofMillis(1_500);
-    private static final Duration PRICE_CHANGE = Duration.ofMillis(2_000);
+    private static final Duration PRICE_CHANGE = Duration.ofSeconds(2);
     private static final Duration RESTART = Duration.ofMillis(3_500);
-    private static final Duration END = Duration.ofMillis(5_000);
+    private static final Duration END = Duration.ofSeconds(5);
 
     private record Phase(String name, Duration from, Traffic reads, AtomicInteger queries) {}
 
