@@ -22,11 +22,16 @@
     <module>seawall-core</module>
     <module>seawall-redis</module>
     <module>testing</module>
+    <module>seawall-spring-boot-starter</module>
     <module>examples/drill</module>
   </modules>
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
+    <boot3.version>3.5.16</boot3.version>
+    <boot4.version>4.2.0</boot4.version>
+    <jackson.version>3.1.8</jackson.version>
+    <lettuce.version>6.6.0.RELEASE</lettuce.version>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
   </properties>
 
@@ -60,12 +65,12 @@
       <dependency>
         <groupId>tools.jackson.core</groupId>
         <artifactId>jackson-databind</artifactId>
-        <version>3.1.8</version>
+        <version>${jackson.version}</version>
       </dependency>
       <dependency>
         <groupId>io.lettuce</groupId>
         <artifactId>lettuce-core</artifactId>
-        <version>6.6.0.RELEASE</version>
+        <version>${lettuce.version}</version>
       </dependency>
       <dependency>
         <groupId>org.signal</groupId>
@@ -243,7 +248,7 @@
         </property>
       </activation>
       <properties>
-        <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:FutureReturnValueIgnored:OFF</errorprone>
+        <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:FutureReturnValueIgnored:OFF</errorprone>
       </properties>
       <build>
         <plugins>

@@ -28,7 +28,8 @@ public interface CacheBuilder<K, V> {
     /**
      * Returns a cache that reads through this loader.
      *
-     * @throws IllegalArgumentException if this node has a cache of the same name with another key type
+     * @throws IllegalArgumentException if this node has a cache of the same name with another key type, and either type
+     *     is not final
      */
     SeawallCache<K, V> build(Loader<K, V> loader);
 

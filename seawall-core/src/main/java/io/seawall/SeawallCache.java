@@ -46,6 +46,13 @@ public interface SeawallCache<K, V> {
     @Nullable
     V getIfPresent(K key);
 
+    /** As {@link #getIfPresent}, but null means a cached "there is none", and {@code ifAbsent} means no entry. */
+    @Nullable
+    V getOrDefault(K key, @Nullable V ifAbsent);
+
+    /** As {@link #getOrDefault}, without blocking. */
+    CompletableFuture<@Nullable V> getOrDefaultAsync(K key, @Nullable V ifAbsent);
+
     /**
      * Returns the values of these keys, in their order and without the keys that have none. For every 1,000 keys it
      * makes one bulk load of the misses that no other caller in the fleet is loading, and then waits for the rest.

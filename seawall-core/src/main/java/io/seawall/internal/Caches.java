@@ -14,6 +14,7 @@ import io.seawall.internal.hot.HotKeys;
 import io.seawall.internal.journal.Journal;
 import io.seawall.internal.read.CacheState;
 import io.seawall.internal.read.Keys;
+import io.seawall.internal.read.Preheater;
 import io.seawall.internal.settings.LayeredSettings;
 import io.seawall.internal.support.Environment;
 import io.seawall.internal.support.Futures;
@@ -23,6 +24,7 @@ import io.seawall.spi.EntryKey;
 import io.seawall.spi.Notices;
 import io.seawall.spi.Store;
 import java.lang.System.Logger.Level;
+import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -31,6 +33,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -53,6 +56,7 @@ final class Caches implements Notices {
     private final BoardWatcher watcher;
     private final HotKeys hotKeys;
     private final Journal journal;
+    private final List<Consumer<String>> listeners = new CopyOnWriteArrayList<>();
     private final PlanFollower follower;
     private volatile NodeSettings settings;
     private volatile @Nullable String liveRefusal;
@@ -79,7 +83,31 @@ final class Caches implements Notices {
     CacheState open(Keys<?> keys) {
         CacheState cache = register(keys);
         pin(cache);
+        listeners.forEach(listener -> listener.accept(cache.name()));
         return cache;
+    }
+
+    /** Has a cache's pinned keys read and loaded as the first of its builders that brings a loader says. */
+    void offerLoader(CacheState cache, Keys<?> keys, Preheater<?, ?> preheater) {
+        if (cache.pins().hasLoader()) {
+            return;
+        }
+        synchronized (this) {
+            keysByName.put(cache.name(), keys);
+            pinnedTexts.remove(cache.name());
+        }
+        pin(cache);
+        cache.pins().loadWith(preheater);
+    }
+
+    CacheState named(String name) {
+        return Objects.requireNonNull(byName.get(name), name);
+    }
+
+    /** Calls the listener with each cache's name, now and whenever one is built; so perhaps more than once. */
+    void forEach(Consumer<String> listener) {
+        listeners.add(listener);
+        byName.keySet().forEach(listener);
     }
 
     private synchronized CacheState register(Keys<?> keys) {
@@ -90,9 +118,10 @@ final class Caches implements Notices {
         CacheState known = byName.get(name);
         if (known != null) {
             Class<?> keyType = Objects.requireNonNull(keysByName.get(name)).type();
-            if (keyType != keys.type()) {
+            // Under a type that leaves the class open, one key would have two texts, and so two entries.
+            if (keyType != keys.type() && (isOpen(keyType) || isOpen(keys.type()))) {
                 throw new IllegalArgumentException("Cache " + Text.quote(name) + " already has keys of " + keyType
-                        + ", not " + keys.type() + "; give one of the two another name");
+                        + ", not " + keys.type() + "; declare a final class for both, or use another name");
             }
             return known;
         }
@@ -248,6 +277,10 @@ final class Caches implements Notices {
         List<String> texts = new ArrayList<>(cache.settings().hot().keys());
         texts.addAll(settings.wanted().pinsOf(cache.name()));
         return texts.equals(pinnedTexts.getOrDefault(cache.name(), List.of())) ? null : texts;
+    }
+
+    private static boolean isOpen(Class<?> keyType) {
+        return !keyType.isEnum() && !Modifier.isFinal(keyType.getModifiers());
     }
 
     private CacheSettings settingsOf(String name) {

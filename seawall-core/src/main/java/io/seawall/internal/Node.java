@@ -1,6 +1,7 @@
 package io.seawall.internal;
 
 import io.seawall.CacheBuilder;
+import io.seawall.CacheStats;
 import io.seawall.FleetSettings;
 import io.seawall.Health;
 import io.seawall.HotKey;
@@ -9,6 +10,7 @@ import io.seawall.ValueType;
 import io.seawall.internal.fleet.BoardWatcher;
 import io.seawall.internal.read.CacheState;
 import io.seawall.internal.settings.LayeredSettings;
+import io.seawall.internal.settings.SettingInForce;
 import io.seawall.internal.support.Environment;
 import io.seawall.internal.support.Futures;
 import io.seawall.spi.Notices;
@@ -20,13 +22,17 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link Seawall}: it joins a store, its settings and its caches, and ends them together. */
-final class Node implements Seawall, StoreContext {
+final class Node implements Seawall, StoreContext, NodeView {
     private static final long SWEEP_EVERY = Duration.ofSeconds(5).toNanos();
     private static final long RECONNECT_GRACE = Duration.ofSeconds(2).toNanos();
 
@@ -118,6 +124,37 @@ final class Node implements Seawall, StoreContext {
     @Override
     public Notices notices() {
         return caches;
+    }
+
+    @Override
+    public Set<String> cacheNames() {
+        return caches.all().stream().map(CacheState::name).collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    @Override
+    public void forEachCache(Consumer<String> listener) {
+        caches.forEach(listener);
+    }
+
+    @Override
+    public CacheStats statsOf(String cache) {
+        return caches.named(cache).stats();
+    }
+
+    @Override
+    public List<SettingInForce> settingsOf(String cache) {
+        return caches.settings().describe(cache);
+    }
+
+    @Override
+    public int hotKeyCount(String cache) {
+        return caches.hotKeys().countIn(cache);
+    }
+
+    @Override
+    public CompletableFuture<?> pinnedKeysTried() {
+        return Futures.allEnded(
+                caches.all().stream().map(cache -> cache.pins().tried()).toList());
     }
 
     @Override

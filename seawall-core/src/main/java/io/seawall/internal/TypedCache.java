@@ -76,7 +76,17 @@ final class TypedCache<K, V> implements SeawallCache<K, V> {
 
     @Override
     public @Nullable V getIfPresent(K key) {
-        return reader.getIfPresent(key);
+        return reader.getOrDefault(key, null);
+    }
+
+    @Override
+    public @Nullable V getOrDefault(K key, @Nullable V ifAbsent) {
+        return reader.getOrDefault(key, ifAbsent);
+    }
+
+    @Override
+    public CompletableFuture<@Nullable V> getOrDefaultAsync(K key, @Nullable V ifAbsent) {
+        return reader.getOrDefaultAsync(key, ifAbsent);
     }
 
     @Override

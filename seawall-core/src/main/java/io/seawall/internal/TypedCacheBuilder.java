@@ -85,7 +85,7 @@ final class TypedCacheBuilder<K, V> implements CacheBuilder<K, V> {
         Values<V> values = new Values<>(state, chosen, Immutability.isDeep(valueType), ttl);
         Reader<K, V> reader = new Reader<>(state, keys, values, fallback);
         if (loader != null) {
-            state.pins().loadWith(new Preheater<>(reader, loader, bulkLoader));
+            caches.offerLoader(state, keys, new Preheater<>(reader, loader, bulkLoader));
         }
         return new TypedCache<>(
                 state, keys, caches.hotKeys(), reader, new Writer<>(state, keys, values), loader, bulkLoader);

@@ -63,6 +63,12 @@ public final class HotKeys {
         return hot.contains(key);
     }
 
+    public int countIn(String cache) {
+        return (int) hot.snapshot().keySet().stream()
+                .filter(key -> key.cache().equals(cache))
+                .count();
+    }
+
     public void count(EntryKey key, int reads, CacheSettings.Hot rules) {
         counter.count(key, reads, rules);
     }

@@ -40,7 +40,7 @@ public final class Pins {
 
     private final Map<EntryKey, Long> dueAt = new LinkedHashMap<>();
     private final Map<EntryKey, Integer> failuresInARow = new HashMap<>();
-    private @Nullable Preheater<?, ?> preheater;
+    private volatile @Nullable Preheater<?, ?> preheater;
     private CompletableFuture<?> round = CompletableFuture.completedFuture(true);
     private Scheduler.@Nullable Timer timer;
     private long timerAt = Long.MAX_VALUE;
@@ -59,6 +59,20 @@ public final class Pins {
                 warmDue();
             }
         });
+    }
+
+    public boolean hasLoader() {
+        return preheater != null;
+    }
+
+    /** Returns a future of the moment when no pinned key is left that has a loader and has not been tried. */
+    public CompletableFuture<Void> tried() {
+        CompletableFuture<Void> tried = new CompletableFuture<>();
+        events.execute(() -> round.whenComplete((earlier, failure) -> events.execute(() -> {
+            warmDue();
+            round.whenComplete((items, failed) -> tried.complete(null));
+        })));
+        return tried;
     }
 
     /** Returns each key with its text. A text that is no key of this cache is logged and left out. */
@@ -103,7 +117,8 @@ public final class Pins {
     }
 
     private void warmDue() {
-        if (preheater == null || !round.isDone() || cache.isClosed()) {
+        Preheater<?, ?> loaders = preheater;
+        if (loaders == null || !round.isDone() || cache.isClosed()) {
             return;
         }
         long now = scheduler.nanoTime();
@@ -118,7 +133,7 @@ public final class Pins {
         long nextSweep = now + LONGEST_PAUSE - Math.floorMod(now, LONGEST_PAUSE);
         due.forEach(key -> dueAt.put(key, nextSweep));
         CompletableFuture<? extends List<? extends Item<?>>> warmed =
-                preheater.inBackground(due.stream().map(pinned::get).toList());
+                loaders.inBackground(due.stream().map(pinned::get).toList());
         round = warmed;
         warmed.whenComplete((items, failure) -> events.execute(() -> {
             if (items != null) {

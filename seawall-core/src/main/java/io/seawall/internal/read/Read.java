@@ -31,6 +31,7 @@ final class Read<K, V> {
     private final Source<K> source;
     private final TaskRunner caller;
     private boolean counted;
+    private @Nullable V ifAbsent;
 
     Read(Reader<K, V> reader, K key, CacheKey id, Source<K> source, TaskRunner caller) {
         this.cache = reader.cache;
@@ -48,6 +49,11 @@ final class Read<K, V> {
         if (kind == Kind.REFRESH || (!tryCopy(kind) && !tryReplica(kind))) {
             join(kind, Hint.NONE, null);
         }
+    }
+
+    void peek(@Nullable V ifAbsent) {
+        this.ifAbsent = ifAbsent;
+        start(Kind.PEEK);
     }
 
     /** Goes on from a reply that a bulk read got for this key; null if the store failed. */
@@ -148,7 +154,7 @@ final class Read<K, V> {
             }
             result.complete(fallback.apply(key));
         } else {
-            result.complete(null);
+            result.complete(ifAbsent);
         }
     }
 

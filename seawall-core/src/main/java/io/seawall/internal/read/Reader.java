@@ -18,8 +18,9 @@ import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
-import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Starts a cache's reads. It answers a local hit itself, and makes a {@link Read} of anything else. */
@@ -38,7 +39,7 @@ public final class Reader<K, V> {
     private final LocalCopies copies;
     private final Counters counters;
     private final Scheduler scheduler;
-    private final Semaphore asyncReads = new Semaphore(MAX_ASYNC_READS);
+    private final AtomicInteger asyncReads = new AtomicInteger();
 
     public Reader(
             CacheState cache,
@@ -60,12 +61,14 @@ public final class Reader<K, V> {
         return hit != MISS ? cast(hit) : await(loadable(key), key, blocking(loader, options), options, Kind.GET);
     }
 
-    public @Nullable V getIfPresent(K key) {
-        LoaderCall<K> never = (unused, entry, done) -> {
-            throw new AssertionError("A peek does not load");
-        };
-        cache.checkOpen();
-        return await(keys.of(key), key, never, ReadOptions.defaults(), Kind.PEEK);
+    public @Nullable V getOrDefault(K key, @Nullable V ifAbsent) {
+        try (CallerThread caller = new CallerThread()) {
+            return caller.await(peek(key, ifAbsent, TaskRunner.on(caller)));
+        }
+    }
+
+    public CompletableFuture<@Nullable V> getOrDefaultAsync(K key, @Nullable V ifAbsent) {
+        return bounded(() -> peek(key, ifAbsent, TaskRunner.on(scheduler)));
     }
 
     public @Nullable V refresh(K key, Loader<K, V> loader) {
@@ -130,28 +133,46 @@ public final class Reader<K, V> {
         }
     }
 
+    private CompletableFuture<@Nullable V> peek(K key, @Nullable V ifAbsent, TaskRunner caller) {
+        cache.checkOpen();
+        LoaderCall<K> never = (unused, entry, done) -> {
+            throw new AssertionError("A peek does not load");
+        };
+        Read<K, V> read = new Read<>(this, key, keys.of(key), sourceOn(caller, never, OptionalLong.empty()), caller);
+        read.peek(ifAbsent);
+        return read.result;
+    }
+
     private CompletableFuture<@Nullable V> start(K key, LoaderCall<K> call, ReadOptions<V> options) {
         CacheKey id = loadable(key);
         TaskRunner pool = cache.environment().background();
-        if (!asyncReads.tryAcquire()) {
+        Source<K> source =
+                new SingleSource<>(cache, call, pool, () -> pool, permitsOfThisThread(), options.snapshotTime());
+        return bounded(() -> {
+            Read<K, V> read = new Read<>(this, key, id, source, TaskRunner.on(scheduler));
+            read.start(Kind.GET);
+            return read.result;
+        });
+    }
+
+    private CompletableFuture<@Nullable V> bounded(Supplier<CompletableFuture<@Nullable V>> read) {
+        if (asyncReads.get() >= MAX_ASYNC_READS) {
             return CompletableFuture.failedFuture(new OverloadedException(MAX_ASYNC_READS
                     + " asynchronous reads of cache " + Text.quote(cache.name())
                     + " are already waiting; start fewer at a time"));
         }
-        Source<K> source =
-                new SingleSource<>(cache, call, pool, () -> pool, permitsOfThisThread(), options.snapshotTime());
-        Read<K, V> read = new Read<>(this, key, id, source, TaskRunner.on(scheduler));
+        CompletableFuture<@Nullable V> started = read.get();
+        asyncReads.incrementAndGet();
         // The caller gets a future of its own, so that cancelling it does not free a place that is still in use.
         CompletableFuture<@Nullable V> result = new CompletableFuture<>();
-        read.result.whenComplete((value, failure) -> {
-            asyncReads.release();
+        started.whenComplete((value, failure) -> {
+            asyncReads.decrementAndGet();
             if (failure == null) {
                 result.complete(value);
             } else {
                 result.completeExceptionally(failure);
             }
         });
-        read.start(Kind.GET);
         return result;
     }
 

@@ -104,6 +104,20 @@ public final class LayeredSettings {
         return texts;
     }
 
+    /**
+     * Returns several maps of settings as one of text. Later maps win, however a name is spelled.
+     *
+     * @throws SettingsException if any name or value is bad
+     */
+    public static Map<String, String> merged(List<? extends Map<String, ?>> parts) {
+        Problems problems = new Problems();
+        Map<String, String> texts = new TreeMap<>();
+        parts.forEach(part -> LayerReader.read(part, problems)
+                .forEach((name, value) -> texts.put(name.toString(), Text.print(value))));
+        problems.throwIfAny();
+        return texts;
+    }
+
     private void check(Problems problems) {
         Map<Name, Object> startup = layers.getOrDefault(Layer.STARTUP, Map.of());
         for (Map<Name, Object> layer : layers.values()) {

@@ -1,0 +1,28 @@
+package io.seawall.spring;
+
+import io.seawall.Loader;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Supplier;
+
+/**
+ * As a bean, gives a {@code @Cacheable} cache a loader, so that its pinned keys and a campaign's keys can be loaded
+ * with no caller. The loader may be the cached method itself:
+ *
+ * <pre>{@code
+ * Preheat.of("product", Long.class, products::find).withKeys(products::bestSellers)
+ * }</pre>
+ *
+ * @param keys more keys, to load once before the application reports ready
+ */
+public record Preheat<K>(
+        String cache, Class<K> keyType, Loader<K, ?> loader, Supplier<? extends Collection<? extends K>> keys) {
+
+    public static <K> Preheat<K> of(String cache, Class<K> keyType, Loader<K, ?> loader) {
+        return new Preheat<>(cache, keyType, loader, List::of);
+    }
+
+    public Preheat<K> withKeys(Supplier<? extends Collection<? extends K>> keys) {
+        return new Preheat<>(cache, keyType, loader, keys);
+    }
+}

@@ -1,0 +1,130 @@
+package io.seawall.spring;
+
+import io.seawall.Seawall;
+import io.seawall.spring.internal.StartupPreheater;
+import io.seawall.spring.internal.annotations.InterceptorInstaller;
+import io.seawall.spring.internal.caching.SpringCaches;
+import io.seawall.spring.internal.config.EnvironmentSettings;
+import io.seawall.spring.internal.config.RedisConnections;
+import io.seawall.spring.internal.config.SettingsRefresher;
+import io.seawall.spring.internal.transactions.ThreadTransactions;
+import io.seawall.spring.internal.transactions.Transactions;
+import java.lang.System.Logger.Level;
+import java.time.Duration;
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.beans.factory.config.BeanDefinition;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.boot.ApplicationRunner;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.cache.CacheManager;
+import org.springframework.cache.annotation.EnableCaching;
+import org.springframework.cache.interceptor.CacheAspectSupport;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Role;
+import org.springframework.core.env.ConfigurableEnvironment;
+
+/** Adds a {@link Seawall} bean and a {@link CacheManager} on it, unless {@code seawall.enabled} is false. */
+@AutoConfiguration(
+        beforeName = {
+            "org.springframework.boot.autoconfigure.cache.CacheAutoConfiguration",
+            "org.springframework.boot.cache.autoconfigure.CacheAutoConfiguration"
+        },
+        afterName = {
+            "org.springframework.boot.autoconfigure.data.redis.RedisAutoConfiguration",
+            "org.springframework.boot.data.redis.autoconfigure.DataRedisAutoConfiguration"
+        })
+@ConditionalOnProperty(name = "seawall.enabled", matchIfMissing = true)
+public final class SeawallAutoConfiguration {
+    private static final System.Logger LOG = System.getLogger("io.seawall");
+
+    @Bean
+    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+    static InterceptorInstaller seawallInterceptorInstaller(BeanFactory beans) {
+        return new InterceptorInstaller(beans);
+    }
+
+    @Bean
+    Seawall seawall(ConfigurableListableBeanFactory beans, ConfigurableEnvironment environment) {
+        EnvironmentSettings settings = new EnvironmentSettings(environment);
+        Seawall.Builder builder = Seawall.builder().settings(settings.startup());
+        RedisConnections.find(beans, environment)
+                .ifPresentOrElse(
+                        builder::store,
+                        () -> LOG.log(
+                                Level.WARNING,
+                                "No Redis is configured, so Seawall keeps its entries in this process's memory, and"
+                                        + " other instances see none of its changes. Set spring.data.redis.host"));
+        Seawall node = builder.build();
+        try {
+            settings.applyTo(node);
+        } catch (RuntimeException refusal) {
+            node.close();
+            throw refusal;
+        }
+        return node;
+    }
+
+    @Bean
+    SettingsRefresher seawallSettingsRefresher(Seawall node, ConfigurableEnvironment environment) {
+        return new SettingsRefresher(new EnvironmentSettings(environment), node);
+    }
+
+    @Bean
+    @ConditionalOnMissingBean(CacheManager.class)
+    SpringCaches cacheManager(Seawall node, ObjectProvider<Transactions> transactions) {
+        return new SpringCaches(node, transactions.getIfAvailable(() -> Transactions.NONE));
+    }
+
+    @Bean
+    SmartInitializingSingleton seawallCacheDeclarations(
+            ConfigurableListableBeanFactory beans,
+            InterceptorInstaller installer,
+            ObjectProvider<SpringCaches> caches) {
+        return () -> caches.ifAvailable(own -> installer.declareCaches(beans, own));
+    }
+
+    @Bean
+    ApplicationRunner seawallPreheater(
+            Seawall node,
+            ConfigurableEnvironment environment,
+            InterceptorInstaller installer,
+            ObjectProvider<SpringCaches> caches,
+            ObjectProvider<Preheat<?>> preheats) {
+        Duration limit = Binder.get(environment)
+                .bind("seawall.preheat-timeout", Duration.class)
+                .orElse(Duration.ofSeconds(30));
+        return arguments -> {
+            StartupPreheater preheater = new StartupPreheater(node);
+            caches.ifAvailable(own -> preheats.orderedStream().forEach(each -> add(preheater, own, installer, each)));
+            preheater.run(limit);
+        };
+    }
+
+    private static <K> void add(
+            StartupPreheater preheater, SpringCaches caches, InterceptorInstaller installer, Preheat<K> each) {
+        preheater.add(caches, installer.preheating(), each.cache(), each.keyType(), each.loader(), each.keys());
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnMissingBean(CacheAspectSupport.class)
+    @EnableCaching
+    static class Annotations {}
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(name = "org.springframework.transaction.TransactionExecutionListener")
+    static class TransactionSupport {
+
+        @Bean
+        @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+        static ThreadTransactions seawallTransactions() {
+            return new ThreadTransactions();
+        }
+    }
+}

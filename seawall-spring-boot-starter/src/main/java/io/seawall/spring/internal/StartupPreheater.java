@@ -1,0 +1,78 @@
+package io.seawall.spring.internal;
+
+import io.seawall.Loader;
+import io.seawall.PreheatReport;
+import io.seawall.Seawall;
+import io.seawall.SeawallCache;
+import io.seawall.internal.NodeView;
+import io.seawall.internal.support.DaemonThreads;
+import io.seawall.internal.support.Text;
+import io.seawall.spring.internal.annotations.Preheating;
+import io.seawall.spring.internal.caching.SpringCache;
+import io.seawall.spring.internal.caching.SpringCaches;
+import java.lang.System.Logger.Level;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
+
+/** Loads pinned and listed keys before the application reports ready. Neither a failure nor a delay stops it starting. */
+public final class StartupPreheater {
+    private static final System.Logger LOG = System.getLogger("io.seawall");
+
+    private final Seawall node;
+    private final List<Runnable> lists = new ArrayList<>();
+
+    public StartupPreheater(Seawall node) {
+        this.node = node;
+    }
+
+    /** Gives a cache its loader, and notes keys to load. */
+    public <K> void add(
+            SpringCaches caches,
+            Preheating preheating,
+            String name,
+            Class<K> keyType,
+            Loader<K, ?> method,
+            Supplier<? extends Collection<? extends K>> keys) {
+        SpringCache spring = caches.getCache(name);
+        SeawallCache<K, Object> cache = spring.withLoader(keyType, preheating.loaderOf(spring, method));
+        lists.add(() -> log(name, cache.preheat(keys.get())));
+    }
+
+    public void run(Duration limit) throws InterruptedException {
+        FutureTask<Object> work = new FutureTask<>(() -> {
+            lists.forEach(Runnable::run);
+            return NodeView.of(node).pinnedKeysTried().get();
+        });
+        new DaemonThreads("seawall-preheat").newThread(work).start();
+        try {
+            work.get(limit.toNanos(), TimeUnit.NANOSECONDS);
+        } catch (TimeoutException slow) {
+            LOG.log(
+                    Level.WARNING,
+                    "Preheating goes on in the background, as it took over " + limit.toMillis()
+                            + " ms. Raise seawall.preheat-timeout to wait for it");
+        } catch (ExecutionException failed) {
+            LOG.log(Level.WARNING, "Preheating failed; keys will load as they are read", failed.getCause());
+        }
+    }
+
+    private static void log(String cache, PreheatReport<?> report) {
+        Map.Entry<?, Throwable> first =
+                report.failures().entrySet().stream().findFirst().orElse(null);
+        if (first != null) {
+            LOG.log(
+                    Level.WARNING,
+                    report.failures().size() + " of " + report.total() + " keys of cache " + Text.quote(cache)
+                            + " were not preheated, such as " + Text.quote(String.valueOf(first.getKey())),
+                    first.getValue());
+        }
+    }
+}

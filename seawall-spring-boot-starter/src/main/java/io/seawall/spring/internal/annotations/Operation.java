@@ -1,0 +1,25 @@
+package io.seawall.spring.internal.annotations;
+
+import java.util.Collection;
+import org.jspecify.annotations.Nullable;
+import org.springframework.cache.Cache;
+import org.springframework.cache.interceptor.CacheOperation;
+
+/** One caching annotation on one call. Spring evaluates its expressions and resolves its caches. */
+interface Operation {
+
+    CacheOperation annotation();
+
+    Collection<? extends Cache> caches();
+
+    /** Evaluates {@code condition}, once; {@code result} is null before the method has run. */
+    boolean applies(@Nullable Object result);
+
+    /** Returns whether {@code condition} may pass, when the result that it may refer to is not there yet. */
+    boolean mayApply();
+
+    Object key(@Nullable Object result);
+
+    /** Evaluates {@code unless}. */
+    boolean allowsStoring(@Nullable Object result);
+}

@@ -1,0 +1,49 @@
+package io.seawall.spring.internal.annotations;
+
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Publisher;
+import org.springframework.core.ReactiveAdapter;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+
+/** Runs a {@link CachedCall} for each subscriber of a {@code Mono} or a {@code Flux}, without blocking. */
+final class ReactiveCalls {
+    private ReactiveCalls() {}
+
+    /**
+     * Returns the method's result with its annotations applied.
+     *
+     * @param evictsOnly whether no value is cached, so that elements can pass as they come
+     */
+    static Object apply(
+            ReactiveAdapter adapter,
+            boolean evictsOnly,
+            Supplier<@Nullable Object> method,
+            Function<Supplier<CompletableFuture<@Nullable Object>>, CachedCall> calls) {
+        Publisher<Object> source = Flux.defer(() -> adapter.toPublisher(method.get()));
+        Flux<Object> result = Flux.deferContextual(context -> {
+            Mono<?> value = adapter.isMultiValue()
+                    ? Flux.from(source).collectList()
+                    : Flux.from(source).singleOrEmpty();
+            CachedCall call = calls.apply(
+                    () -> value.contextWrite(context).cast(Object.class).toFuture());
+            if (evictsOnly && adapter.isMultiValue()) {
+                return await(call::evictEarly)
+                        .thenMany(source)
+                        .concatWith(await(() -> call.finish(null)).then(Mono.empty()));
+            }
+            Mono<Object> found = await(call::run);
+            return adapter.isMultiValue() ? found.flatMapIterable(list -> (List<?>) list) : found;
+        });
+        return adapter.fromPublisher(result.onErrorMap(SeawallCacheInterceptor::original));
+    }
+
+    /** Cancelling does not stop the work: other callers may be waiting for the same load. */
+    private static Mono<Object> await(Supplier<CompletableFuture<?>> work) {
+        return Mono.fromFuture(work, true);
+    }
+}

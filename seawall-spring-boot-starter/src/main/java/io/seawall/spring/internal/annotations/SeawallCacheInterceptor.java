@@ -1,0 +1,220 @@
+package io.seawall.spring.internal.annotations;
+
+import io.seawall.LoadException;
+import io.seawall.internal.support.Futures;
+import io.seawall.spring.internal.caching.Access;
+import io.seawall.spring.internal.caching.SpringCache;
+import io.seawall.spring.internal.caching.SpringCaches;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import org.aopalliance.intercept.MethodInvocation;
+import org.jspecify.annotations.Nullable;
+import org.springframework.aop.ProxyMethodInvocation;
+import org.springframework.aop.framework.AopProxyUtils;
+import org.springframework.cache.Cache;
+import org.springframework.cache.interceptor.CacheEvictOperation;
+import org.springframework.cache.interceptor.CacheInterceptor;
+import org.springframework.cache.interceptor.CacheOperation;
+import org.springframework.cache.interceptor.CacheOperationInvoker.ThrowableWrapper;
+import org.springframework.cache.interceptor.CacheableOperation;
+import org.springframework.core.KotlinDetector;
+import org.springframework.core.MethodClassKey;
+import org.springframework.util.ObjectUtils;
+
+/**
+ * Stands in for Spring's interceptor. That one reads, calls the method and writes as three unrelated steps, so no
+ * {@link Cache} could merge or fence its loads. Calls that involve another kind of cache are left to it.
+ */
+final class SeawallCacheInterceptor extends CacheInterceptor {
+    private final transient Preheating preheating;
+    private final transient Map<MethodClassKey, Plan> plans = new ConcurrentHashMap<>();
+    private volatile boolean ready;
+
+    /** What holds for every call of a method. */
+    private record Plan(List<CacheOperation> annotations, List<CacheOperationMetadata> metadata, ResultShape shape) {}
+
+    SeawallCacheInterceptor(Preheating preheating) {
+        this.preheating = preheating;
+    }
+
+    @Override
+    public void afterSingletonsInstantiated() {
+        super.afterSingletonsInstantiated();
+        ready = true;
+    }
+
+    @Override
+    public @Nullable Object invoke(MethodInvocation invocation) throws Throwable {
+        Object target = invocation.getThis();
+        if (!ready || target == null || !(invocation instanceof ProxyMethodInvocation repeatable)) {
+            return super.invoke(invocation);
+        }
+        Plan plan = planOf(invocation.getMethod(), AopProxyUtils.ultimateTargetClass(target));
+        List<Operation> operations = new ArrayList<>(plan.metadata.size());
+        plan.metadata.forEach(metadata -> operations.add(new Evaluation(metadata, invocation.getArguments(), target)));
+        SpringCaches caches = ownerOfAll(operations);
+        if (caches == null) {
+            return super.invoke(invocation);
+        }
+        if (preheating.passesThrough(operations)) {
+            return invocation.proceed();
+        }
+        try {
+            return call(plan, operations, caches, () -> proceed(repeatable, operations, caches));
+        } catch (ThrowableWrapper fromMethod) {
+            throw fromMethod.getOriginal();
+        }
+    }
+
+    /** Returns a method's own exception from inside the wrappers that it has travelled in. */
+    static Throwable original(Throwable failure) {
+        Throwable unwrapped = Futures.unwrap(failure);
+        if (unwrapped instanceof ThrowableWrapper wrapper) {
+            return wrapper.getOriginal();
+        }
+        return unwrapped instanceof LoadException ? Objects.requireNonNull(unwrapped.getCause()) : unwrapped;
+    }
+
+    private static @Nullable Object call(
+            Plan plan, List<Operation> operations, SpringCaches caches, Supplier<@Nullable Object> method) {
+        ResultShape shape = plan.shape;
+        return switch (shape.kind()) {
+            case PLAIN, OPTIONAL -> {
+                Supplier<CompletableFuture<@Nullable Object>> value =
+                        () -> CompletableFuture.completedFuture(ObjectUtils.unwrapOptional(method.get()));
+                Object result =
+                        Access.await(new CachedCall(operations, shape.valueType(), caches.access(true), value).run());
+                yield shape.kind() == ResultShape.Kind.OPTIONAL ? Optional.ofNullable(result) : result;
+            }
+            case FUTURE -> {
+                Supplier<CompletableFuture<@Nullable Object>> value = () -> ((CompletionStage<?>)
+                                Objects.requireNonNull(method.get(), "A cached method must return a future, not null"))
+                        .toCompletableFuture()
+                        .thenApply(same -> same);
+                CompletableFuture<@Nullable Object> result = new CompletableFuture<>();
+                new CachedCall(operations, shape.valueType(), caches.access(false), value)
+                        .run()
+                        .whenComplete((found, failure) -> {
+                            if (failure == null) {
+                                result.complete(found);
+                            } else {
+                                result.completeExceptionally(original(failure));
+                            }
+                        });
+                yield result;
+            }
+            case PUBLISHER -> {
+                Access access = caches.access(false);
+                yield ReactiveCalls.apply(
+                        Objects.requireNonNull(shape.adapter()),
+                        plan.annotations.stream().allMatch(CacheEvictOperation.class::isInstance),
+                        method,
+                        value -> new CachedCall(operations, shape.valueType(), access, value));
+            }
+        };
+    }
+
+    private static @Nullable Object proceed(
+            ProxyMethodInvocation invocation, List<Operation> operations, SpringCaches caches) {
+        List<String> toChange = operations.stream()
+                .filter(operation -> !(operation.annotation() instanceof CacheableOperation))
+                .flatMap(operation -> operation.caches().stream())
+                .map(Cache::getName)
+                .toList();
+        return caches.beforeChanging(toChange, () -> {
+            try {
+                // A clone, since a background reload runs it after this call has returned.
+                return invocation.invocableClone().proceed();
+            } catch (Throwable failure) {
+                throw new ThrowableWrapper(failure);
+            }
+        });
+    }
+
+    private Plan planOf(Method method, Class<?> targetClass) {
+        MethodClassKey key = new MethodClassKey(method, targetClass);
+        Plan plan = plans.get(key);
+        if (plan == null) {
+            Collection<CacheOperation> found = KotlinDetector.isSuspendingFunction(method)
+                    ? null
+                    : Objects.requireNonNull(getCacheOperationSource()).getCacheOperations(method, targetClass);
+            List<CacheOperation> annotations = found == null ? List.of() : List.copyOf(found);
+            List<CacheOperationMetadata> metadata = annotations.stream()
+                    .map(annotation -> getCacheOperationMetadata(annotation, method, targetClass))
+                    .toList();
+            plan = new Plan(annotations, metadata, ResultShape.of(method, targetClass));
+            plans.put(key, plan);
+        }
+        return plan;
+    }
+
+    private static @Nullable SpringCaches ownerOfAll(List<Operation> operations) {
+        SpringCaches owner = null;
+        for (Operation operation : operations) {
+            for (Cache cache : operation.caches()) {
+                if (!(cache instanceof SpringCache own)) {
+                    return null;
+                }
+                owner = own.owner();
+            }
+        }
+        return owner;
+    }
+
+    /** Opens the protected parts of Spring's context for one annotation. */
+    private final class Evaluation extends CacheOperationContext implements Operation {
+        private final CacheOperationMetadata metadata;
+        private final Object[] arguments;
+
+        Evaluation(CacheOperationMetadata metadata, Object[] arguments, Object target) {
+            super(metadata, arguments, target);
+            this.metadata = metadata;
+            this.arguments = arguments;
+        }
+
+        @Override
+        public CacheOperation annotation() {
+            return getOperation();
+        }
+
+        @Override
+        public Collection<? extends Cache> caches() {
+            return getCaches();
+        }
+
+        @Override
+        public boolean applies(@Nullable Object result) {
+            return isConditionPassing(result);
+        }
+
+        @Override
+        public boolean mayApply() {
+            return getOperation().getCondition().contains("#result")
+                    || new Evaluation(metadata, arguments, getTarget()).applies(null);
+        }
+
+        @Override
+        public Object key(@Nullable Object result) {
+            Object key = generateKey(result);
+            if (key == null) {
+                throw new IllegalArgumentException("The key is null for " + getOperation()
+                        + ". If its expression names a parameter, compile with -parameters");
+            }
+            return key;
+        }
+
+        @Override
+        public boolean allowsStoring(@Nullable Object result) {
+            return canPutToCache(result);
+        }
+    }
+}

@@ -1,0 +1,192 @@
+package io.seawall.spring.internal.caching;
+
+import io.seawall.Loader;
+import io.seawall.SeawallCache;
+import io.seawall.ValueType;
+import io.seawall.spring.internal.transactions.Change;
+import java.lang.reflect.Type;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.cache.Cache;
+import org.springframework.cache.support.SimpleValueWrapper;
+import org.springframework.util.ClassUtils;
+
+/**
+ * Spring's {@link Cache} on a Seawall cache. Used by hand, it takes values to be of the type that the cache's
+ * annotated methods return, if they agree on one.
+ */
+public final class SpringCache implements Cache {
+    private final SpringCaches caches;
+    private final String name;
+    private final Map<Type, View> views = new ConcurrentHashMap<>();
+    private final Set<Type> declaredTypes = ConcurrentHashMap.newKeySet();
+
+    SpringCache(SpringCaches caches, String name) {
+        this.caches = caches;
+        this.name = name;
+        view(Object.class);
+    }
+
+    /** Notes the value type of a {@code @Cacheable} method. */
+    public void declare(Type valueType) {
+        declaredTypes.add(valueType);
+        view(valueType);
+    }
+
+    public View view(Type valueType) {
+        return views.computeIfAbsent(valueType, type -> {
+            SpringValues codec = new SpringValues(caches.types, type);
+            return new View(
+                    caches.node
+                            .cache(name, String.class, ValueType.of(type))
+                            .codec(codec)
+                            .build(),
+                    codec,
+                    caches.newLog());
+        });
+    }
+
+    /** Returns this cache with a loader of its own, which preheating and pinned keys need. */
+    public <K> SeawallCache<K, Object> withLoader(Class<K> keyType, Loader<K, Object> loader) {
+        Type type = usualType();
+        return caches.node
+                .cache(name, keyType, ValueType.of(type))
+                .codec(view(type).codec())
+                .build(loader);
+    }
+
+    public String textOf(Object key) {
+        return caches.keys.textOf(key);
+    }
+
+    public Change eviction(Object key) {
+        return new Change.Evict(getNativeCache(), textOf(key));
+    }
+
+    public Change clearing() {
+        return new Change.Clear(getNativeCache());
+    }
+
+    public SpringCaches owner() {
+        return caches;
+    }
+
+    @Override
+    public String getName() {
+        return name;
+    }
+
+    @Override
+    public SeawallCache<String, Object> getNativeCache() {
+        return view(usualType()).cache();
+    }
+
+    @Override
+    public @Nullable ValueWrapper get(Object key) {
+        return wrap(Access.await(caches.access(true).peek(view(usualType()), textOf(key))));
+    }
+
+    @Override
+    @SuppressWarnings("unchecked") // Checked against the type, unless the caller gave none.
+    public <T> @Nullable T get(Object key, @Nullable Class<T> type) {
+        ValueWrapper found = get(key);
+        if (type != null && found == null && !views.containsKey(type)) {
+            // Asking for a type makes it known, and the entry may have been unreadable only for want of that.
+            view(type);
+            found = get(key);
+        }
+        if (type != null && found == null && declaredTypes.size() > 1) {
+            found = wrap(Access.await(caches.access(true).peek(view(type), textOf(key))));
+        }
+        Object value = found == null ? null : found.get();
+        if (value != null && type != null && !ClassUtils.isAssignableValue(type, value)) {
+            throw new IllegalStateException(
+                    "The cached value is a " + value.getClass().getName() + ", not a " + type.getName());
+        }
+        return (T) value;
+    }
+
+    @Override
+    @SuppressWarnings("unchecked") // Spring's contract: the caller vouches for the type.
+    public <T> @Nullable T get(Object key, Callable<T> valueLoader) {
+        Supplier<CompletableFuture<@Nullable Object>> loader = () -> {
+            try {
+                return CompletableFuture.completedFuture(valueLoader.call());
+            } catch (Exception failure) {
+                throw new ValueRetrievalException(key, valueLoader, failure);
+            }
+        };
+        return (T) Access.await(caches.access(true).get(view(usualType()), textOf(key), loader, value -> true));
+    }
+
+    @Override
+    public CompletableFuture<?> retrieve(Object key) {
+        return caches.access(false).peek(view(usualType()), textOf(key)).thenApply(SpringCache::wrap);
+    }
+
+    @Override
+    @SuppressWarnings("unchecked") // Spring's contract: the caller vouches for the type.
+    public <T> CompletableFuture<T> retrieve(Object key, Supplier<CompletableFuture<T>> valueLoader) {
+        return (CompletableFuture<T>) caches.access(false)
+                .get(view(usualType()), textOf(key), () -> valueLoader.get().thenApply(value -> value), value -> true);
+    }
+
+    @Override
+    public void put(Object key, @Nullable Object value) {
+        caches.access(true).change(view(usualType()).put(textOf(key), value));
+    }
+
+    @Override
+    public @Nullable ValueWrapper putIfAbsent(Object key, @Nullable Object value) {
+        AtomicBoolean absent = new AtomicBoolean();
+        Thread caller = Thread.currentThread();
+        ValueWrapper present = get(key);
+        if (present != null) {
+            return present;
+        }
+        // The lease picks one winner in the fleet.
+        Object winner = view(usualType()).cache().get(textOf(key), same -> {
+            absent.set(caller.equals(Thread.currentThread()));
+            return value;
+        });
+        return absent.get() ? null : new SimpleValueWrapper(winner);
+    }
+
+    @Override
+    public void evict(Object key) {
+        caches.access(true).change(eviction(key));
+    }
+
+    @Override
+    public boolean evictIfPresent(Object key) {
+        boolean present = get(key) != null;
+        caches.access(true).changeAtOnce(eviction(key));
+        return present;
+    }
+
+    @Override
+    public void clear() {
+        caches.access(true).change(clearing());
+    }
+
+    @Override
+    public boolean invalidate() {
+        caches.access(true).changeAtOnce(clearing());
+        // Spring's word for "not known": finding out would take a second walk of the store.
+        return false;
+    }
+
+    private Type usualType() {
+        return declaredTypes.size() == 1 ? declaredTypes.iterator().next() : Object.class;
+    }
+
+    private static @Nullable ValueWrapper wrap(@Nullable Object found) {
+        return found == Access.ABSENT ? null : new SimpleValueWrapper(found);
+    }
+}

@@ -1,0 +1,113 @@
+package io.seawall.spring.internal.config;
+
+import io.seawall.Seawall;
+import io.seawall.SettingsException;
+import io.seawall.internal.settings.LayeredSettings;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.core.env.CompositePropertySource;
+import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.core.env.EnumerablePropertySource;
+import org.springframework.core.env.PropertySource;
+import org.springframework.core.env.SystemEnvironmentPropertySource;
+
+/**
+ * Reads {@code seawall.*} from the environment. It goes through the sources itself, because Spring's binder drops the
+ * characters of a cache's name that are not ASCII, and cannot tell that two spellings are one setting.
+ */
+public final class EnvironmentSettings {
+    private static final Pattern PROPERTY = Pattern.compile("(?is)seawall\\.(.+)");
+
+    /** Other variables with this prefix are not settings: the command line's, or those that Kubernetes adds. */
+    private static final Pattern VARIABLE =
+            Pattern.compile("(?i)seawall[._]((?:defaults|caches|hot_?store)[._].+|namespace|redis[._]timeout)");
+
+    private static final Pattern STARTER_ONLY = Pattern.compile("(?i)enabled|preheat[-_.]?timeout");
+    private static final Duration NO_EXPIRY = Duration.ofDays(3650);
+
+    private final ConfigurableEnvironment environment;
+
+    public EnvironmentSettings(ConfigurableEnvironment environment) {
+        this.environment = environment;
+    }
+
+    /**
+     * Returns what cannot change, and what Spring's own cache properties ask for. All else goes into the live layer, so
+     * that a setting that a configuration centre gave at start-up can be removed again.
+     */
+    public Map<String, Object> startup() {
+        Binder binder = Binder.get(environment);
+        Map<String, Object> settings = new HashMap<>();
+        settings.put("namespace", defaultNamespace(binder));
+        binder.bind("spring.cache.redis.time-to-live", Duration.class).ifBound(ttl -> {
+            settings.put("defaults.ttl", ttl.isZero() || ttl.isNegative() ? NO_EXPIRY : ttl);
+            // The application may rely on an entry being gone by then.
+            settings.put("defaults.jitter", "0");
+        });
+        if (!binder.bind("spring.cache.redis.cache-null-values", Boolean.class).orElse(true)) {
+            settings.put("defaults.null-ttl", "0");
+        }
+        Map<String, String> own = LayeredSettings.merged(sources());
+        for (String fixed : List.of("namespace", "hot-store.uri")) {
+            if (own.containsKey(fixed)) {
+                settings.put(fixed, own.get(fixed));
+            }
+        }
+        return settings;
+    }
+
+    /** Puts the environment's settings in force, or throws {@link SettingsException} and changes nothing. */
+    public void applyTo(Seawall node) {
+        List<Map<String, String>> sources = sources();
+        for (Map<String, String> source : sources) {
+            try {
+                LayeredSettings.merged(List.of(source));
+            } catch (SettingsException bad) {
+                // The node refuses it too, and then shows that in its health.
+                node.reconfigure(source);
+            }
+        }
+        node.reconfigure(LayeredSettings.merged(sources));
+    }
+
+    private String defaultNamespace(Binder binder) {
+        String prefix = binder.bind("spring.cache.redis.key-prefix", String.class)
+                .orElse("")
+                .replaceAll(":+$", "");
+        return prefix.isBlank() ? environment.getProperty("spring.application.name", "application") : prefix;
+    }
+
+    /** Returns each source's settings, the weakest source first. */
+    private List<Map<String, String>> sources() {
+        List<Map<String, String>> sources = new ArrayList<>();
+        environment.getPropertySources().forEach(source -> collect(source, sources));
+        return sources;
+    }
+
+    private void collect(PropertySource<?> source, List<Map<String, String>> sources) {
+        if (source instanceof CompositePropertySource composite) {
+            composite.getPropertySources().forEach(part -> collect(part, sources));
+        } else if (source instanceof EnumerablePropertySource<?> enumerable) {
+            boolean variables = source instanceof SystemEnvironmentPropertySource;
+            Map<String, String> settings = new LinkedHashMap<>();
+            for (String property : enumerable.getPropertyNames()) {
+                Matcher name = (variables ? VARIABLE : PROPERTY).matcher(property);
+                if (name.matches() && !STARTER_ONLY.matcher(name.group(1)).matches()) {
+                    settings.put(
+                            variables ? name.group(1).replace('_', '.').toLowerCase(Locale.ROOT) : name.group(1),
+                            environment.resolvePlaceholders(Objects.toString(source.getProperty(property), "")));
+                }
+            }
+            sources.add(0, settings);
+        }
+    }
+}

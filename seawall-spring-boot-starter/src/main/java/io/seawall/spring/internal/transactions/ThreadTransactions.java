@@ -1,0 +1,114 @@
+package io.seawall.spring.internal.transactions;
+
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.config.BeanPostProcessor;
+import org.springframework.core.Ordered;
+import org.springframework.core.PriorityOrdered;
+import org.springframework.transaction.TransactionExecution;
+import org.springframework.transaction.TransactionExecutionListener;
+import org.springframework.transaction.support.AbstractPlatformTransactionManager;
+import org.springframework.transaction.support.TransactionSynchronization;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
+
+/** Follows Spring's thread-bound transactions. It listens to every transaction manager, to learn when each begins. */
+public final class ThreadTransactions
+        implements Transactions, TransactionExecutionListener, BeanPostProcessor, PriorityOrdered {
+
+    @SuppressWarnings("ThreadLocalUsage") // One for each application context.
+    private final ThreadLocal<@Nullable Long> beginning = new ThreadLocal<>();
+
+    @Override
+    public @Nullable Transaction current() {
+        if (!TransactionSynchronizationManager.isActualTransactionActive()
+                || !TransactionSynchronizationManager.isSynchronizationActive()) {
+            return null;
+        }
+        return TransactionSynchronizationManager.getResource(this) instanceof Transaction known
+                ? known
+                : follow(OptionalLong.empty());
+    }
+
+    @Override
+    public Object postProcessBeforeInitialization(Object bean, String name) {
+        if (bean instanceof AbstractPlatformTransactionManager manager
+                && !manager.getTransactionExecutionListeners().contains(this)) {
+            manager.addListener(this);
+        }
+        return bean;
+    }
+
+    @Override
+    public int getOrder() {
+        return Ordered.LOWEST_PRECEDENCE;
+    }
+
+    @Override
+    public void beforeBegin(TransactionExecution transaction) {
+        beginning.set(System.nanoTime());
+    }
+
+    @Override
+    public void afterBegin(TransactionExecution transaction, @Nullable Throwable failure) {
+        Long beganAt = beginning.get();
+        beginning.remove();
+        if (failure == null
+                && beganAt != null
+                && TransactionSynchronizationManager.isSynchronizationActive()
+                && !TransactionSynchronizationManager.hasResource(this)) {
+            follow(OptionalLong.of(beganAt));
+        }
+    }
+
+    private Transaction follow(OptionalLong beganAt) {
+        Follower follower = new Follower(new Transaction(beganAt));
+        TransactionSynchronizationManager.registerSynchronization(follower);
+        follower.resume();
+        return follower.transaction;
+    }
+
+    private final class Follower implements TransactionSynchronization {
+        private final Transaction transaction;
+
+        Follower(Transaction transaction) {
+            this.transaction = transaction;
+        }
+
+        /** First, so that the application's own callbacks find the caches changed. */
+        @Override
+        public int getOrder() {
+            return Ordered.HIGHEST_PRECEDENCE;
+        }
+
+        @Override
+        public void suspend() {
+            TransactionSynchronizationManager.unbindResourceIfPossible(ThreadTransactions.this);
+        }
+
+        @Override
+        public void resume() {
+            TransactionSynchronizationManager.bindResource(ThreadTransactions.this, transaction);
+        }
+
+        @Override
+        public void savepointRollback(Object savepoint) {
+            transaction.rolledBackInPart();
+        }
+
+        @Override
+        public void afterCommit() {
+            transaction.end(Transaction.End.COMMITTED).join();
+        }
+
+        @Override
+        public void afterCompletion(int status) {
+            suspend();
+            Transaction.End end = switch (status) {
+                case STATUS_COMMITTED -> Transaction.End.COMMITTED;
+                case STATUS_ROLLED_BACK -> Transaction.End.ROLLED_BACK;
+                default -> Transaction.End.UNKNOWN;
+            };
+            transaction.end(end).join();
+        }
+    }
+}
