@@ -132,6 +132,20 @@ final class Node implements Seawall, StoreContext, NodeView {
     }
 
     @Override
+    public String storeName() {
+        return store.needsNamespace() ? store.toString() : "memory";
+    }
+
+    @Override
+    public List<String> pinningWithoutLoader() {
+        return caches.all().stream()
+                .filter(cache -> !cache.settings().hot().keys().isEmpty()
+                        && !cache.pins().hasLoader())
+                .map(CacheState::name)
+                .toList();
+    }
+
+    @Override
     public void forEachCache(Consumer<String> listener) {
         caches.forEach(listener);
     }

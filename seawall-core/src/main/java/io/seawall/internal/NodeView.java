@@ -18,7 +18,13 @@ public interface NodeView {
 
     Scheduler scheduler();
 
+    /** Says where entries live, with no password. */
+    String storeName();
+
     Set<String> cacheNames();
+
+    /** Returns the caches that have {@code hot.keys} and no loader to load them with. */
+    List<String> pinningWithoutLoader();
 
     /** Calls the listener with the name of each cache, now and whenever one is built; so perhaps more than once. */
     void forEachCache(Consumer<String> listener);

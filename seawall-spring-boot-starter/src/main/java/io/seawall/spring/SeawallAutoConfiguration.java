@@ -1,16 +1,21 @@
 package io.seawall.spring;
 
 import io.seawall.Seawall;
+import io.seawall.spi.Store;
 import io.seawall.spring.internal.StartupPreheater;
 import io.seawall.spring.internal.annotations.InterceptorInstaller;
 import io.seawall.spring.internal.caching.SpringCaches;
+import io.seawall.spring.internal.config.CacheTypeCondition;
 import io.seawall.spring.internal.config.EnvironmentSettings;
 import io.seawall.spring.internal.config.RedisConnections;
 import io.seawall.spring.internal.config.SettingsRefresher;
+import io.seawall.spring.internal.config.SpringCacheSettings;
+import io.seawall.spring.internal.observe.Observability;
 import io.seawall.spring.internal.transactions.ThreadTransactions;
 import io.seawall.spring.internal.transactions.Transactions;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
+import java.util.Optional;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.SmartInitializingSingleton;
@@ -26,9 +31,12 @@ import org.springframework.cache.CacheManager;
 import org.springframework.cache.annotation.EnableCaching;
 import org.springframework.cache.interceptor.CacheAspectSupport;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
 import org.springframework.context.annotation.Role;
 import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.core.task.TaskDecorator;
 
 /** Adds a {@link Seawall} bean and a {@link CacheManager} on it, unless {@code seawall.enabled} is false. */
 @AutoConfiguration(
@@ -41,6 +49,7 @@ import org.springframework.core.env.ConfigurableEnvironment;
             "org.springframework.boot.data.redis.autoconfigure.DataRedisAutoConfiguration"
         })
 @ConditionalOnProperty(name = "seawall.enabled", matchIfMissing = true)
+@Import(Observability.class)
 public final class SeawallAutoConfiguration {
     private static final System.Logger LOG = System.getLogger("io.seawall");
 
@@ -51,10 +60,17 @@ public final class SeawallAutoConfiguration {
     }
 
     @Bean
-    Seawall seawall(ConfigurableListableBeanFactory beans, ConfigurableEnvironment environment) {
+    Seawall seawall(
+            ConfigurableListableBeanFactory beans,
+            ConfigurableEnvironment environment,
+            ObjectProvider<Store> stores,
+            ObjectProvider<TaskDecorator> decorators) {
         EnvironmentSettings settings = new EnvironmentSettings(environment);
-        Seawall.Builder builder = Seawall.builder().settings(settings.startup());
-        RedisConnections.find(beans, environment)
+        boolean servesAnnotations = beans.getBeanNamesForType(SpringCaches.class, true, false).length > 0;
+        Seawall.Builder builder = Seawall.builder().settings(settings.startup(beans, servesAnnotations));
+        decorators.ifUnique(decorator -> builder.contextCarrier(decorator::decorate));
+        Optional.ofNullable(stores.getIfAvailable())
+                .or(() -> RedisConnections.find(beans, environment))
                 .ifPresentOrElse(
                         builder::store,
                         () -> LOG.log(
@@ -77,6 +93,7 @@ public final class SeawallAutoConfiguration {
     }
 
     @Bean
+    @Conditional(CacheTypeCondition.class)
     @ConditionalOnMissingBean(CacheManager.class)
     SpringCaches cacheManager(Seawall node, ObjectProvider<Transactions> transactions) {
         return new SpringCaches(node, transactions.getIfAvailable(() -> Transactions.NONE));
@@ -85,9 +102,18 @@ public final class SeawallAutoConfiguration {
     @Bean
     SmartInitializingSingleton seawallCacheDeclarations(
             ConfigurableListableBeanFactory beans,
+            ConfigurableEnvironment environment,
             InterceptorInstaller installer,
             ObjectProvider<SpringCaches> caches) {
-        return () -> caches.ifAvailable(own -> installer.declareCaches(beans, own));
+        return () -> {
+            SpringCaches own = caches.getIfAvailable();
+            if (own == null) {
+                LOG.log(Level.WARNING, "Seawall does not protect the caching annotations, as " + whyNot(environment));
+                return;
+            }
+            SpringCacheSettings.cacheNames(environment).forEach(own::getCache);
+            installer.declareCaches(beans, own);
+        };
     }
 
     @Bean
@@ -107,12 +133,19 @@ public final class SeawallAutoConfiguration {
         };
     }
 
+    private static String whyNot(ConfigurableEnvironment environment) {
+        return CacheTypeCondition.holdsIn(environment)
+                ? "the application has its own CacheManager. Remove that bean to use Seawall's"
+                : "spring.cache.type is " + CacheTypeCondition.typeIn(environment) + ". Remove it to use Seawall";
+    }
+
     private static <K> void add(
             StartupPreheater preheater, SpringCaches caches, InterceptorInstaller installer, Preheat<K> each) {
         preheater.add(caches, installer.preheating(), each.cache(), each.keyType(), each.loader(), each.keys());
     }
 
     @Configuration(proxyBeanMethods = false)
+    @Conditional(CacheTypeCondition.class)
     @ConditionalOnMissingBean(CacheAspectSupport.class)
     @EnableCaching
     static class Annotations {}

@@ -43,10 +43,22 @@ public final class StartupPreheater {
             Supplier<? extends Collection<? extends K>> keys) {
         SpringCache spring = caches.getCache(name);
         SeawallCache<K, Object> cache = spring.withLoader(keyType, preheating.loaderOf(spring, method));
-        lists.add(() -> log(name, cache.preheat(keys.get())));
+        lists.add(() -> {
+            try {
+                log(name, cache.preheat(keys.get()));
+            } catch (RuntimeException failure) {
+                LOG.log(Level.WARNING, "The listed keys of cache " + Text.quote(name) + " were not preheated", failure);
+            }
+        });
     }
 
     public void run(Duration limit) throws InterruptedException {
+        for (String cache : NodeView.of(node).pinningWithoutLoader()) {
+            LOG.log(
+                    Level.WARNING,
+                    "The pinned keys of cache " + Text.quote(cache)
+                            + " are hot but not preheated, as it has no loader. Declare a Preheat bean for it");
+        }
         FutureTask<Object> work = new FutureTask<>(() -> {
             lists.forEach(Runnable::run);
             return NodeView.of(node).pinnedKeysTried().get();

@@ -3,7 +3,6 @@ package io.seawall.spring.internal.config;
 import io.seawall.Seawall;
 import io.seawall.SettingsException;
 import io.seawall.internal.settings.LayeredSettings;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -13,6 +12,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.core.env.CompositePropertySource;
 import org.springframework.core.env.ConfigurableEnvironment;
@@ -32,7 +32,6 @@ public final class EnvironmentSettings {
             Pattern.compile("(?i)seawall[._]((?:defaults|caches|hot_?store)[._].+|namespace|redis[._]timeout)");
 
     private static final Pattern STARTER_ONLY = Pattern.compile("(?i)enabled|preheat[-_.]?timeout");
-    private static final Duration NO_EXPIRY = Duration.ofDays(3650);
 
     private final ConfigurableEnvironment environment;
 
@@ -44,19 +43,16 @@ public final class EnvironmentSettings {
      * Returns what cannot change, and what Spring's own cache properties ask for. All else goes into the live layer, so
      * that a setting that a configuration centre gave at start-up can be removed again.
      */
-    public Map<String, Object> startup() {
-        Binder binder = Binder.get(environment);
-        Map<String, Object> settings = new HashMap<>();
-        settings.put("namespace", defaultNamespace(binder));
-        binder.bind("spring.cache.redis.time-to-live", Duration.class).ifBound(ttl -> {
-            settings.put("defaults.ttl", ttl.isZero() || ttl.isNegative() ? NO_EXPIRY : ttl);
-            // The application may rely on an entry being gone by then.
-            settings.put("defaults.jitter", "0");
-        });
-        if (!binder.bind("spring.cache.redis.cache-null-values", Boolean.class).orElse(true)) {
-            settings.put("defaults.null-ttl", "0");
-        }
+    public Map<String, Object> startup(ListableBeanFactory beans, boolean servesAnnotations) {
         Map<String, String> own = LayeredSettings.merged(sources());
+        String application = Binder.get(environment)
+                .bind("spring.application.name", String.class)
+                .orElse("");
+        Map<String, Object> settings = new HashMap<>();
+        settings.put("namespace", application.isBlank() ? "application" : application);
+        if (servesAnnotations) {
+            settings.putAll(SpringCacheSettings.read(beans, environment, own.keySet()));
+        }
         for (String fixed : List.of("namespace", "hot-store.uri")) {
             if (own.containsKey(fixed)) {
                 settings.put(fixed, own.get(fixed));
@@ -77,13 +73,6 @@ public final class EnvironmentSettings {
             }
         }
         node.reconfigure(LayeredSettings.merged(sources));
-    }
-
-    private String defaultNamespace(Binder binder) {
-        String prefix = binder.bind("spring.cache.redis.key-prefix", String.class)
-                .orElse("")
-                .replaceAll(":+$", "");
-        return prefix.isBlank() ? environment.getProperty("spring.application.name", "application") : prefix;
     }
 
     /** Returns each source's settings, the weakest source first. */

@@ -1,0 +1,140 @@
+package io.seawall.spring.internal.config;
+
+import static java.util.Objects.requireNonNull;
+
+import io.lettuce.core.ClientOptions;
+import io.lettuce.core.RedisCredentialsProvider;
+import io.lettuce.core.RedisURI;
+import io.lettuce.core.SslOptions;
+import io.seawall.redis.RedisStore;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.aop.framework.AopProxyUtils;
+import org.springframework.beans.DirectFieldAccessor;
+import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.data.redis.connection.RedisClusterConfiguration;
+import org.springframework.data.redis.connection.RedisConfiguration;
+import org.springframework.data.redis.connection.RedisConnectionFactory;
+import org.springframework.data.redis.connection.RedisNode;
+import org.springframework.data.redis.connection.RedisPassword;
+import org.springframework.data.redis.connection.RedisSentinelConfiguration;
+import org.springframework.data.redis.connection.RedisSocketConfiguration;
+import org.springframework.data.redis.connection.RedisStandaloneConfiguration;
+import org.springframework.data.redis.connection.RedisStaticMasterReplicaConfiguration;
+import org.springframework.data.redis.connection.jedis.JedisClientConfiguration;
+import org.springframework.data.redis.connection.jedis.JedisConnectionFactory;
+import org.springframework.data.redis.connection.lettuce.LettuceClientConfiguration;
+import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
+
+/** Reads the address, login and TLS settings of Spring Data's connection factory, however that was made. */
+final class ConnectionFactories {
+
+    private ConnectionFactories() {}
+
+    /** Returns nothing if the factory is neither Lettuce's nor Jedis's. */
+    static Optional<RedisStore> find(ListableBeanFactory beans, RedisProperties properties) {
+        Object factory = beans.getBeanProvider(RedisConnectionFactory.class).getIfUnique();
+        if (factory == null) {
+            throw RedisConnections.unclear("there are several RedisConnectionFactory beans", "Mark one as @Primary");
+        }
+        Object target =
+                Optional.ofNullable(AopProxyUtils.getSingletonTarget(factory)).orElse(factory);
+        if (target instanceof LettuceConnectionFactory lettuce) {
+            return Optional.of(storeOf(lettuce));
+        }
+        return target instanceof JedisConnectionFactory jedis
+                ? Optional.of(storeOf(jedis, properties))
+                : Optional.empty();
+    }
+
+    private static RedisStore storeOf(LettuceConnectionFactory factory) {
+        // The getters answer "localhost" for a fixed list of replicas, and for some ways of giving one server.
+        RedisConfiguration servers =
+                new DirectFieldAccessor(factory).getPropertyValue("configuration") instanceof RedisConfiguration given
+                        ? given
+                        : factory.getStandaloneConfiguration();
+        LettuceClientConfiguration client = factory.getClientConfiguration();
+        List<RedisURI> seeds = seedsOf(servers);
+        client.getRedisCredentialsProviderFactory().ifPresent(logins -> {
+            for (RedisURI seed : seeds) {
+                Optional.ofNullable(logins.createCredentialsProvider(servers)).ifPresent(seed::setCredentialsProvider);
+                if (servers instanceof RedisSentinelConfiguration sentinels) {
+                    RedisCredentialsProvider login = logins.createSentinelCredentialsProvider(sentinels);
+                    seed.getSentinels().forEach(sentinel -> sentinel.setCredentialsProvider(login));
+                }
+            }
+        });
+        RedisAddresses.withSentinels(seeds).forEach(uri -> {
+            uri.setSsl(client.isUseSsl());
+            uri.setVerifyPeer(client.getVerifyMode());
+            uri.setStartTls(client.isStartTls());
+        });
+        return RedisStore.connect(
+                seeds,
+                client.getClientOptions().map(ClientOptions::getSslOptions).orElseGet(SslOptions::create));
+    }
+
+    private static RedisStore storeOf(JedisConnectionFactory factory, RedisProperties properties) {
+        RedisConfiguration servers = Optional.<RedisConfiguration>ofNullable(factory.getSentinelConfiguration())
+                .or(() -> Optional.ofNullable(factory.getClusterConfiguration()))
+                .orElseGet(factory::getStandaloneConfiguration);
+        JedisClientConfiguration client = factory.getClientConfiguration();
+        Optional<SslOptions> bundle = properties.sslBundle();
+        if (client.isUseSsl() && client.getSslSocketFactory().isPresent() && bundle.isEmpty()) {
+            throw RedisConnections.unclear(
+                    "it cannot read certificates from Jedis's socket factory", "Set spring.data.redis.ssl.bundle");
+        }
+        List<RedisURI> seeds = seedsOf(servers);
+        RedisAddresses.withSentinels(seeds).forEach(uri -> uri.setSsl(client.isUseSsl()));
+        return RedisStore.connect(seeds, bundle.orElseGet(SslOptions::create));
+    }
+
+    private static List<RedisURI> seedsOf(RedisConfiguration servers) {
+        List<RedisURI> seeds = addressesOf(servers);
+        for (RedisURI seed : seeds) {
+            if (servers instanceof RedisConfiguration.WithAuthentication user) {
+                seed.setCredentialsProvider(login(user.getUsername(), user.getPassword()));
+            }
+            seed.setDatabase(RedisConfiguration.getDatabaseOrElse(servers, () -> 0));
+        }
+        return seeds;
+    }
+
+    private static List<RedisURI> addressesOf(RedisConfiguration servers) {
+        if (servers instanceof RedisStandaloneConfiguration one) {
+            return List.of(RedisURI.create(one.getHostName(), one.getPort()));
+        }
+        if (servers instanceof RedisSocketConfiguration socket) {
+            return List.of(RedisURI.Builder.socket(socket.getSocket()).build());
+        }
+        if (servers instanceof RedisClusterConfiguration cluster) {
+            return addressesOf(cluster.getClusterNodes());
+        }
+        if (servers instanceof RedisSentinelConfiguration sentinels) {
+            return List.of(RedisAddresses.behindSentinels(
+                    requireNonNull(requireNonNull(sentinels.getMaster()).getName()),
+                    addressesOf(sentinels.getSentinels()),
+                    login(sentinels.getSentinelUsername(), sentinels.getSentinelPassword())));
+        }
+        if (servers instanceof RedisStaticMasterReplicaConfiguration fixed) {
+            if (fixed.getNodes().size() != 1) {
+                throw RedisProperties.noPrimaryNamed();
+            }
+            return addressesOf(fixed.getNodes().get(0));
+        }
+        throw RedisConnections.unclear(
+                "it does not know " + servers.getClass().getName(), "Use one of Spring Data's configurations");
+    }
+
+    private static List<RedisURI> addressesOf(Collection<RedisNode> nodes) {
+        return nodes.stream()
+                .map(node -> RedisURI.create(requireNonNull(node.getHost()), requireNonNull(node.getPort())))
+                .toList();
+    }
+
+    private static RedisCredentialsProvider login(@Nullable String user, RedisPassword password) {
+        return RedisAddresses.login(user, password.map(String::new).orElse(null));
+    }
+}

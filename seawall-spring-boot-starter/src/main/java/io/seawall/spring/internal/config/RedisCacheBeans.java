@@ -1,0 +1,103 @@
+package io.seawall.spring.internal.config;
+
+import io.seawall.SettingsException;
+import io.seawall.spring.internal.config.SpringCacheSettings.Rules;
+import io.seawall.spring.internal.config.SpringCacheSettings.Wishes;
+import java.lang.System.Logger.Level;
+import java.lang.reflect.Method;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.data.redis.cache.CacheKeyPrefix;
+import org.springframework.data.redis.cache.RedisCacheConfiguration;
+import org.springframework.data.redis.cache.RedisCacheManager;
+import org.springframework.data.redis.cache.RedisCacheManager.RedisCacheManagerBuilder;
+import org.springframework.data.redis.cache.RedisCacheWriter.TtlFunction;
+import org.springframework.util.ClassUtils;
+import org.springframework.util.ReflectionUtils;
+
+/** Finds out what Spring Boot's Redis cache would have done, by preparing its builder as Boot does. */
+final class RedisCacheBeans {
+    private static final System.Logger LOG = System.getLogger("io.seawall");
+    private static final List<String> CUSTOMIZERS = List.of(
+            "org.springframework.boot.autoconfigure.cache.RedisCacheManagerBuilderCustomizer",
+            "org.springframework.boot.cache.autoconfigure.RedisCacheManagerBuilderCustomizer");
+
+    private final ListableBeanFactory beans;
+    private final Set<String> ownNames;
+
+    RedisCacheBeans(ListableBeanFactory beans, Set<String> ownNames) {
+        this.beans = beans;
+        this.ownNames = ownNames;
+    }
+
+    Wishes over(Wishes properties, List<String> cacheNames) {
+        RedisCacheConfiguration fromProperties = configurationOf(properties);
+        RedisCacheManagerBuilder builder = RedisCacheManager.builder()
+                .cacheDefaults(
+                        beans.getBeanProvider(RedisCacheConfiguration.class).getIfAvailable(() -> fromProperties))
+                .initialCacheNames(Set.copyOf(cacheNames));
+        CUSTOMIZERS.forEach(name -> OptionalTypes.named(name).ifPresent(type -> customize(builder, type)));
+
+        RedisCacheConfiguration common = builder.cacheDefaults();
+        Rules defaults = common.equals(fromProperties) ? properties.defaults() : rulesOf(common, "defaults.", false);
+        Map<String, Rules> caches = new HashMap<>();
+        for (String name : builder.getConfiguredCaches()) {
+            RedisCacheConfiguration own = builder.getCacheConfigurationFor(name).orElseThrow();
+            if (!own.equals(common)) {
+                String section = name.contains(".") ? "caches[" + name + "]." : "caches." + name + ".";
+                caches.put(name, rulesOf(own, section, defaults.ttl() != null));
+            }
+        }
+        return new Wishes(prefixOf(common), defaults, caches);
+    }
+
+    private void customize(RedisCacheManagerBuilder builder, Class<?> type) {
+        Method customize = ClassUtils.getMethod(type, "customize", RedisCacheManagerBuilder.class);
+        beans.getBeanProvider(type)
+                .orderedStream()
+                .forEach(customizer -> ReflectionUtils.invokeMethod(customize, customizer, builder));
+    }
+
+    private static RedisCacheConfiguration configurationOf(Wishes properties) {
+        RedisCacheConfiguration configuration =
+                RedisCacheConfiguration.defaultCacheConfig().prefixCacheNameWith(properties.keyPrefix());
+        Duration ttl = properties.defaults().ttl();
+        if (ttl != null) {
+            configuration = configuration.entryTtl(ttl);
+        }
+        return properties.defaults().keepsNulls() ? configuration : configuration.disableCachingNullValues();
+    }
+
+    /** Spring's default TTL is zero, so that is a wish for no expiry only where it overrides another. */
+    private Rules rulesOf(RedisCacheConfiguration configuration, String section, boolean overrides) {
+        Duration ttl = fixedTtl(configuration.getTtlFunction(), section);
+        return new Rules(
+                ttl != null && ttl.isZero() && !overrides ? null : ttl, configuration.getAllowCacheNullValues());
+    }
+
+    private @Nullable Duration fixedTtl(TtlFunction function, String section) {
+        if (function.getClass() == TtlFunction.just(Duration.ZERO).getClass()) {
+            return function.getTimeToLive("", null);
+        }
+        if (ownNames.stream().noneMatch((section + "ttl")::equalsIgnoreCase)) {
+            throw new SettingsException("A RedisCacheConfiguration computes a TTL for each entry, which Seawall cannot"
+                    + " do for annotated methods. Set seawall." + section + "ttl to the shortest TTL that it gives");
+        }
+        return null;
+    }
+
+    private static String prefixOf(RedisCacheConfiguration configuration) {
+        if (configuration.getKeyPrefix().getClass().getNestHost() != CacheKeyPrefix.class) {
+            LOG.log(
+                    Level.WARNING,
+                    "Seawall computes the RedisCacheConfiguration's key prefix once, as its namespace. If the prefix"
+                            + " varies between calls, as by tenant, put what varies into the keys");
+        }
+        return configuration.getKeyPrefixFor("");
+    }
+}

@@ -1,0 +1,82 @@
+package io.seawall.spring.internal.observe;
+
+import io.seawall.Seawall;
+import java.lang.System.Logger.Level;
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Import;
+import org.springframework.core.env.Environment;
+
+/**
+ * Adds meters, health and the endpoint, each if the application has the library for it. These classes are not marked as
+ * configuration, so that a scan of the application's packages cannot find them.
+ */
+@Import({
+    Observability.Meters.class,
+    Observability.Boot3Health.class,
+    Observability.Boot4Health.class,
+    Observability.Endpoints.class
+})
+public final class Observability {
+    private static final System.Logger LOG = System.getLogger("io.seawall");
+    private static final String BOOT_4_HEALTH = "org.springframework.boot.health.contributor.HealthIndicator";
+    private static final String HEALTH_ENABLED = "management.health.seawall.enabled";
+
+    /** Only the application knows whether it needs Redis for more than its caches. */
+    @Bean
+    SmartInitializingSingleton seawallRedisHealthNotice(BeanFactory beans, Environment environment) {
+        return () -> {
+            if (beans.containsBean("redisHealthContributor")
+                    && !environment.containsProperty("management.health.redis.enabled")) {
+                LOG.log(
+                        Level.WARNING,
+                        "Spring Boot's Redis health indicator reports the application DOWN while Redis is down,"
+                                + " although Seawall goes on serving. Set management.health.redis.enabled to false if"
+                                + " only caches use Redis, or to true to keep it");
+            }
+        };
+    }
+
+    @ConditionalOnClass(name = "io.micrometer.core.instrument.MeterRegistry")
+    static class Meters {
+
+        @Bean
+        NodeMeters seawallMeters(Seawall node) {
+            return new NodeMeters(node);
+        }
+    }
+
+    @ConditionalOnClass(name = "org.springframework.boot.actuate.health.HealthIndicator")
+    @ConditionalOnMissingClass(BOOT_4_HEALTH)
+    @ConditionalOnProperty(name = HEALTH_ENABLED, matchIfMissing = true)
+    static class Boot3Health {
+
+        @Bean
+        Boot3HealthIndicator seawallHealthIndicator(Seawall node) {
+            return new Boot3HealthIndicator(node);
+        }
+    }
+
+    @ConditionalOnClass(name = BOOT_4_HEALTH)
+    @ConditionalOnProperty(name = HEALTH_ENABLED, matchIfMissing = true)
+    static class Boot4Health {
+
+        @Bean
+        Boot4HealthIndicator seawallHealthIndicator(Seawall node) {
+            return new Boot4HealthIndicator(node);
+        }
+    }
+
+    @ConditionalOnClass(name = "org.springframework.boot.actuate.endpoint.annotation.Endpoint")
+    static class Endpoints {
+
+        @Bean
+        SeawallEndpoint seawallEndpoint(Seawall node) {
+            return new SeawallEndpoint(node);
+        }
+    }
+}
