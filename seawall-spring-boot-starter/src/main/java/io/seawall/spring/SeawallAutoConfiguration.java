@@ -30,6 +30,7 @@ import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.cache.CacheManager;
 import org.springframework.cache.annotation.EnableCaching;
 import org.springframework.cache.interceptor.CacheAspectSupport;
+import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Configuration;
@@ -88,8 +89,8 @@ public final class SeawallAutoConfiguration {
     }
 
     @Bean
-    SettingsRefresher seawallSettingsRefresher(Seawall node, ConfigurableEnvironment environment) {
-        return new SettingsRefresher(new EnvironmentSettings(environment), node);
+    SettingsRefresher seawallSettingsRefresher(Seawall node, ConfigurableApplicationContext application) {
+        return new SettingsRefresher(application, node);
     }
 
     @Bean

@@ -5,21 +5,26 @@ import io.seawall.SettingsException;
 import java.lang.System.Logger.Level;
 import java.util.Set;
 import org.springframework.context.ApplicationEvent;
+import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.event.GenericApplicationListener;
 import org.springframework.core.ResolvableType;
 
 /** Reads the settings again when a configuration centre has changed the environment. It depends on none of them. */
 public final class SettingsRefresher implements GenericApplicationListener {
     private static final System.Logger LOG = System.getLogger("io.seawall");
+    private static final String NACOS_EVENT = "com.alibaba.cloud.nacos.refresh.NacosConfigRefreshEvent";
     private static final Set<String> EVENTS = Set.of(
+            NACOS_EVENT,
             "org.springframework.cloud.context.environment.EnvironmentChangeEvent",
             "com.ctrip.framework.apollo.spring.events.ApolloConfigChangeEvent");
 
+    private final ConfigurableApplicationContext application;
     private final EnvironmentSettings settings;
     private final Seawall node;
 
-    public SettingsRefresher(EnvironmentSettings settings, Seawall node) {
-        this.settings = settings;
+    public SettingsRefresher(ConfigurableApplicationContext application, Seawall node) {
+        this.application = application;
+        this.settings = new EnvironmentSettings(application.getEnvironment());
         this.node = node;
     }
 
@@ -31,9 +36,17 @@ public final class SettingsRefresher implements GenericApplicationListener {
     @Override
     public synchronized void onApplicationEvent(ApplicationEvent event) {
         try {
-            settings.applyTo(node);
+            // Any other change in Nacos arrives as Spring Cloud's event, once it is in the environment.
+            if (!event.getClass().getName().equals(NACOS_EVENT)
+                    || EmptiedNacosDocuments.dropSettings(
+                            event, application, application.getEnvironment().getPropertySources())) {
+                settings.applyTo(node);
+            }
         } catch (SettingsException refusal) {
             LOG.log(Level.ERROR, "Seawall keeps its last good settings. " + refusal.getMessage());
+        } catch (RuntimeException failure) {
+            // Thrown on, it would keep the change from the application's other listeners.
+            LOG.log(Level.ERROR, "Seawall could not read the changed settings, and keeps its last good ones", failure);
         }
     }
 }
