@@ -25,6 +25,7 @@
     <module>seawall-spring-boot-starter</module>
     <module>compatibility/config-centres</module>
     <module>examples/drill</module>
+    <module>examples/shop</module>
   </modules>
 
   <properties>

@@ -5,9 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import io.seawall.Seawall;
-import io.seawall.docs.Page.Example;
 import io.seawall.redis.RedisStore;
 import io.seawall.testing.RedisServer;
+import io.seawall.testing.docs.Page;
+import io.seawall.testing.docs.Page.Example;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.URL;
@@ -25,7 +26,7 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Compiles every Java block in the READMEs and docs, and runs it with assertions on, against an empty Redis. */
+/** Compiles every plain Java block in the READMEs and docs, and runs it with assertions on, against an empty Redis. */
 class ExamplesTest {
     private static final String DOCUMENTED_STORE = ".store(RedisStore.connect(\"redis://localhost:6379\"))";
     private static final String IMPORTS = "import io.seawall.*; import io.seawall.redis.*; import java.time.*; "
@@ -39,8 +40,10 @@ class ExamplesTest {
 
     @TestFactory
     Stream<DynamicTest> everyExampleCompilesAndRuns() throws IOException {
-        List<Example> examples =
-                Page.all().stream().flatMap(page -> page.examples().stream()).toList();
+        List<Example> examples = Page.all().stream()
+                .flatMap(page -> page.examples().stream())
+                .filter(example -> !example.needsSpring())
+                .toList();
         assertThat(examples).extracting(Example::page).contains("README.md", "README.zh-CN.md");
         compile(examples);
         return examples.stream().map(example -> dynamicTest(className(example), () -> run(example)));

@@ -3,6 +3,7 @@ package io.seawall.docs;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.seawall.internal.settings.LayeredSettings;
+import io.seawall.testing.docs.Page;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;

@@ -2,6 +2,7 @@ package io.seawall.drill;
 
 import static io.seawall.drill.Report.count;
 
+import io.seawall.testing.demo.Passwords;
 import io.seawall.testing.load.LoadGenerator;
 import io.seawall.testing.load.Request;
 import io.seawall.testing.load.TraceReader;

@@ -1,5 +1,7 @@
 package io.seawall.drill;
 
+import static io.seawall.testing.demo.DemoCommand.requireWithin;
+
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -11,7 +13,8 @@ import picocli.CommandLine.Option;
         name = "./demo",
         sortOptions = false,
         usageHelpWidth = 110,
-        description = "Plays a flash sale with hand-written cache-aside and then under each Seawall strategy.")
+        description = "Plays a flash sale with hand-written cache-aside and then under each Seawall strategy.",
+        footer = "%nFor a Spring Boot shop on three JVMs, see ./demo shop --help.")
 final class Options {
     @Option(
             names = "--trace",
@@ -70,11 +73,5 @@ final class Options {
 
     static String usage() {
         return new CommandLine(new Options()).getUsageMessage();
-    }
-
-    private static void requireWithin(String option, int value, int least, int most) {
-        if (value < least || value > most) {
-            throw new IllegalArgumentException(option + " takes " + least + " to " + most + ", not " + value + ".");
-        }
     }
 }

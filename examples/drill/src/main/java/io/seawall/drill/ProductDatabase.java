@@ -2,8 +2,8 @@ package io.seawall.drill;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
+import io.seawall.testing.demo.DemoCommand;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -108,12 +108,7 @@ final class ProductDatabase implements AutoCloseable {
     }
 
     private static HikariDataSource openPool(String url) {
-        try {
-            DriverManager.getDriver(url);
-        } catch (SQLException e) {
-            throw new IllegalArgumentException("--jdbc takes a jdbc:postgresql:, jdbc:mariadb: or jdbc:h2: URL, such as"
-                    + " jdbc:postgresql://localhost/shop?user=NAME&password=PASSWORD");
-        }
+        DemoCommand.requireDriver(url);
         HikariConfig config = new HikariConfig();
         config.setJdbcUrl(url);
         config.setMaximumPoolSize(CONNECTIONS);

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.api.sync.RedisCommands;
 import io.seawall.testing.RedisServer;
+import io.seawall.testing.demo.Passwords;
 import io.seawall.testing.load.LoadGenerator;
 import io.seawall.testing.load.Traffic;
 import java.nio.file.Files;

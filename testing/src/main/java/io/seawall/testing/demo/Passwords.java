@@ -1,4 +1,4 @@
-package io.seawall.drill;
+package io.seawall.testing.demo;
 
 import java.util.Comparator;
 import java.util.List;
@@ -6,13 +6,13 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Keeps the command line's passwords out of the output. Drivers and the argument parser quote URLs in errors. */
-final class Passwords {
+public final class Passwords {
     private static final List<Pattern> PLACES =
             List.of(Pattern.compile("://(?:[^:/@]*:)?(.+)@"), Pattern.compile("(?i)(?:password|pwd)=([^&;]+)"));
 
     private final List<String> passwords;
 
-    Passwords(String... arguments) {
+    public Passwords(String... arguments) {
         passwords = Stream.of(arguments)
                 .flatMap(argument ->
                         PLACES.stream().flatMap(place -> place.matcher(argument).results()))
@@ -21,7 +21,7 @@ final class Passwords {
                 .toList();
     }
 
-    String hide(String text) {
+    public String hide(String text) {
         return passwords.stream().reduce(text, (hidden, password) -> hidden.replace(password, "***"));
     }
 }

@@ -1,0 +1,23 @@
+package io.seawall.shop;
+
+import io.seawall.spring.Preheat;
+import org.springframework.boot.SpringApplication;
+import org.springframework.boot.autoconfigure.SpringBootApplication;
+import org.springframework.cache.annotation.EnableCaching;
+import org.springframework.context.annotation.Bean;
+
+/** One instance of the shop. */
+@SpringBootApplication
+@EnableCaching
+public class ShopApplication {
+
+    public static void main(String[] arguments) {
+        SpringApplication.run(ShopApplication.class, arguments);
+    }
+
+    /** The products on sale are in Redis before this instance reports ready. */
+    @Bean
+    Preheat<Long> productsOnSale(Shop shop, ShopRepository repository) {
+        return Preheat.of("product", Long.class, shop::product).withKeys(repository::idsOnSale);
+    }
+}
