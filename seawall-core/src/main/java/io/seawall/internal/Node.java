@@ -132,6 +132,11 @@ final class Node implements Seawall, StoreContext, NodeView {
     }
 
     @Override
+    public Set<String> cacheNamesInSettings() {
+        return caches.settings().cacheNames();
+    }
+
+    @Override
     public String storeName() {
         return store.needsNamespace() ? store.toString() : "memory";
     }

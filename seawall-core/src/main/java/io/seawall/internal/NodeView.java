@@ -23,6 +23,8 @@ public interface NodeView {
 
     Set<String> cacheNames();
 
+    Set<String> cacheNamesInSettings();
+
     /** Returns the caches that have {@code hot.keys} and no loader to load them with. */
     List<String> pinningWithoutLoader();
 

@@ -5,6 +5,7 @@ import io.seawall.spi.Store;
 import io.seawall.spring.internal.StartupPreheater;
 import io.seawall.spring.internal.annotations.InterceptorInstaller;
 import io.seawall.spring.internal.caching.SpringCaches;
+import io.seawall.spring.internal.config.CacheNameCheck;
 import io.seawall.spring.internal.config.CacheTypeCondition;
 import io.seawall.spring.internal.config.EnvironmentSettings;
 import io.seawall.spring.internal.config.RedisConnections;
@@ -114,6 +115,7 @@ public final class SeawallAutoConfiguration {
             }
             SpringCacheSettings.cacheNames(environment).forEach(own::getCache);
             installer.declareCaches(beans, own);
+            CacheNameCheck.run(beans.getBean(Seawall.class));
         };
     }
 

@@ -1,0 +1,183 @@
+package io.seawall.spring.setup;
+
+import static io.seawall.spring.setup.Apps.app;
+import static io.seawall.spring.setup.Apps.settingsOf;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.seawall.internal.settings.Setting;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.reflect.Proxy;
+import java.net.URL;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.springframework.boot.diagnostics.FailureAnalyzer;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.cache.CacheManager;
+import org.springframework.cache.concurrent.ConcurrentMapCacheManager;
+import org.springframework.core.env.SystemEnvironmentPropertySource;
+import org.springframework.core.io.support.SpringFactoriesLoader;
+import org.springframework.data.redis.cache.RedisCacheConfiguration;
+import org.springframework.data.redis.cache.RedisCacheManager.RedisCacheManagerBuilder;
+import org.springframework.util.ClassUtils;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+class SettingsTest {
+    private static final RedisCacheConfiguration PLAIN = RedisCacheConfiguration.defaultCacheConfig();
+
+    @Test
+    void anySpellingBindsAndTheStrongerSourceWins() {
+        app().withPropertyValues(
+                        "seawall.defaults.maxWait=PT3S",
+                        "seawall.defaults.max-stale=1m",
+                        "seawall.caches.商品.hot.keys[0]=42",
+                        "seawall.preheatTimeout=5s")
+                .withInitializer(context -> context.getEnvironment()
+                        .getPropertySources()
+                        .addFirst(new SystemEnvironmentPropertySource(
+                                "variables", Map.of("SEAWALL_DEFAULTS_MAXSTALE", "2m", "SEAWALL_PORT", "80"))))
+                .run(context -> assertThat(settingsOf(context, "商品"))
+                        .containsEntry("max-wait", "3s")
+                        .containsEntry("max-stale", "2m")
+                        .containsEntry("hot.keys", "42"));
+    }
+
+    @Test
+    void aTypoStopsStartUpAndTheAnalysisNamesTheNearestSetting() {
+        app().withPropertyValues("seawall.caches.product.stratgy=mutex").run(context -> {
+            FailureAnalyzer analyzer = SpringFactoriesLoader.forDefaultResourceLocation()
+                    .load(FailureAnalyzer.class, (SpringFactoriesLoader.FailureHandler) (type, name, failure) -> {})
+                    .stream()
+                    .filter(each -> each.getClass().getName().startsWith("io.seawall"))
+                    .findFirst()
+                    .orElseThrow();
+            assertThat(analyzer.analyze(context.getStartupFailure()).getDescription())
+                    .contains("stratgy", "caches.product.strategy");
+        });
+    }
+
+    @Test
+    void settingsForAMisspelledCacheAreReported() {
+        try (LogLines log = new LogLines()) {
+            app().withPropertyValues("seawall.caches.prodcut.ttl=1m", "seawall.caches.PRODUCT.max-wait=1s")
+                    .run(context -> assertThat(log.containing("no such cache"))
+                            .singleElement()
+                            .asString()
+                            .contains("prodcut", "product"));
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"'', application", "My Shop: {eu}, My Shop: {eu}", "${unset}, ${unset}"})
+    void anyApplicationNameWillDo(String name, String namespace) {
+        app().withPropertyValues("spring.application.name=" + name)
+                .run(context -> assertThat(settingsOf(context, "product")).containsEntry("namespace", namespace));
+    }
+
+    @Test
+    void springsCachePropertiesHoldUnlessSeawallsSayOtherwise() {
+        app().withPropertyValues(
+                        "spring.cache.cache-names=stock,price",
+                        "spring.cache.redis.time-to-live=45000",
+                        "spring.cache.redis.cache-null-values=false",
+                        "spring.cache.redis.key-prefix=staging::",
+                        "seawall.caches.price.ttl=5s")
+                .run(context -> {
+                    assertThat(context.getBean(CacheManager.class).getCacheNames())
+                            .containsExactlyInAnyOrder("product", "stock", "price");
+                    assertThat(settingsOf(context, "stock"))
+                            .containsEntry("ttl", "45s")
+                            .containsEntry("jitter", "0%")
+                            .containsEntry("null-ttl", "0")
+                            .containsEntry("namespace", "staging");
+                    assertThat(settingsOf(context, "price")).containsEntry("ttl", "5s");
+                });
+    }
+
+    @Test
+    void aConfigurationBeanAndCustomizersSetTheTtls() {
+        withCustomizer(builder -> builder.withCacheConfiguration("stock.eu", PLAIN.entryTtl(Duration.ofSeconds(2)))
+                        .withCacheConfiguration("country", PLAIN.disableCachingNullValues()))
+                .withPropertyValues("spring.cache.redis.time-to-live=1h")
+                .withBean(
+                        RedisCacheConfiguration.class,
+                        () -> PLAIN.entryTtl(Duration.ofSeconds(40)).prefixCacheNameWith("eu:"))
+                .run(context -> {
+                    assertThat(settingsOf(context, "product"))
+                            .containsEntry("ttl", "40s")
+                            .containsEntry("namespace", "eu");
+                    assertThat(settingsOf(context, "stock.eu")).containsEntry("ttl", "2s");
+                    assertThat(settingsOf(context, "country"))
+                            .containsEntry("ttl", "3650d")
+                            .containsEntry("null-ttl", "0");
+                });
+    }
+
+    @Test
+    void aComputedTtlMustBeReplacedByAFixedOne() {
+        ApplicationContextRunner computed = withCustomizer(builder ->
+                builder.withCacheConfiguration("stock", PLAIN.entryTtl((key, value) -> Duration.ofSeconds(1))));
+
+        computed.run(context -> assertThat(context).getFailure().hasMessageContaining("seawall.caches.stock.ttl"));
+        computed.withPropertyValues("seawall.caches.stock.ttl=1s")
+                .run(context -> assertThat(settingsOf(context, "stock")).containsEntry("ttl", "1s"));
+        computed.withBean(CacheManager.class, ConcurrentMapCacheManager::new)
+                .run(context -> assertThat(context).hasNotFailed());
+    }
+
+    @Test
+    void theMetadataListsEachSettingWithItsDefault() throws IOException {
+        Map<String, String> expected = new HashMap<>(Map.of(
+                "seawall.enabled", "true",
+                "seawall.preheat-timeout", "30s",
+                "seawall.caches", "",
+                "management.health.seawall.enabled", "true"));
+        for (Setting setting : Setting.values()) {
+            expected.put(
+                    (setting.isPerCache() ? "seawall.defaults." : "seawall.") + setting.canonicalName(),
+                    Objects.toString(setting.defaultText(), ""));
+        }
+        Map<String, String> listed = new HashMap<>();
+        for (URL file : Collections.list(
+                getClass().getClassLoader().getResources("META-INF/spring-configuration-metadata.json"))) {
+            try (InputStream json = file.openStream()) {
+                for (JsonNode property : JsonMapper.shared().readTree(json).path("properties")) {
+                    if (property.path("name").asString().contains("seawall")) {
+                        listed.put(
+                                property.path("name").asString(),
+                                property.path("defaultValue").asString(""));
+                    }
+                }
+            }
+        }
+        assertThat(listed).isEqualTo(expected);
+    }
+
+    @SuppressWarnings("unchecked") // The bean is a proxy of that very type.
+    private static ApplicationContextRunner withCustomizer(Consumer<RedisCacheManagerBuilder> customizer) {
+        Class<Object> type = (Class<Object>) Stream.of("autoconfigure.cache", "cache.autoconfigure")
+                .map(place -> "org.springframework.boot." + place + ".RedisCacheManagerBuilderCustomizer")
+                .filter(name -> ClassUtils.isPresent(name, null))
+                .map(name -> ClassUtils.resolveClassName(name, null))
+                .findFirst()
+                .orElseThrow();
+        Object bean =
+                Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> {
+                    if (method.getDeclaringClass() == Object.class) {
+                        return method.invoke(customizer, arguments);
+                    }
+                    customizer.accept((RedisCacheManagerBuilder) arguments[0]);
+                    return null;
+                });
+        return app().withBean(type, () -> bean);
+    }
+}
