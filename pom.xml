@@ -23,6 +23,7 @@
     <module>seawall-redis</module>
     <module>testing</module>
     <module>seawall-spring-boot-starter</module>
+    <module>compatibility/boot4</module>
     <module>compatibility/config-centres</module>
     <module>examples/drill</module>
     <module>examples/shop</module>
