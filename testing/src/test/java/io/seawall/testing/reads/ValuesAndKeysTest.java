@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.seawall.Codec;
 import io.seawall.CodecException;
 import io.seawall.ReadOptions;
+import io.seawall.Seawall;
 import io.seawall.SeawallCache;
 import io.seawall.ValueType;
 import java.time.DayOfWeek;
@@ -52,6 +53,40 @@ class ValuesAndKeysTest extends SteppedFleet {
             assertThat(value).containsExactly("a");
             value.add("by a reader");
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"none", "all"})
+    void cachesOfOneNameShareEntriesAcrossFinalKeyTypes(String local) {
+        Seawall node = node("local=" + local);
+        SeawallCache<Long, String> byNumber =
+                node.cache("shared", Long.class, String.class).build(id -> "loaded");
+        SeawallCache<String, String> byText =
+                node.cache("shared", String.class, String.class).build();
+        byText.put("42", "old");
+        assertThat(List.of(byNumber.get(42L), byNumber.get(42L), byText.getIfPresent("42")))
+                .containsOnly("old");
+
+        byText.put("42", "new");
+        assertThat(byNumber.get(42L)).isEqualTo("new");
+        assertThat(byText.getIfPresent("42")).isEqualTo("new");
+        byNumber.invalidate(42L);
+        assertThat(byText.getIfPresent("42")).isNull();
+        assertThatThrownBy(
+                        () -> node.cache("shared", Object.class, String.class).build())
+                .hasMessageContaining("final class");
+    }
+
+    @Test
+    void getOrDefaultTellsACachedNullFromNoEntry() {
+        SeawallCache<String, String> cache =
+                node().cache("texts", String.class, String.class).build();
+        cache.put("none", null);
+
+        assertThat(cache.getOrDefault("none", "absent")).isNull();
+        assertThat(cache.getOrDefaultAsync("none", "absent").join()).isNull();
+        assertThat(cache.getOrDefault("other", "absent")).isEqualTo("absent");
+        assertThat(cache.getOrDefaultAsync("other", "absent").join()).isEqualTo("absent");
     }
 
     @Test

@@ -1,18 +1,25 @@
 package io.seawall.spring.internal.annotations;
 
+import io.seawall.CodecException;
+import io.seawall.internal.support.Futures;
 import io.seawall.spring.internal.caching.Access;
+import io.seawall.spring.internal.caching.Loading;
 import io.seawall.spring.internal.caching.SpringCache;
 import io.seawall.spring.internal.caching.View;
 import io.seawall.spring.internal.transactions.Change;
+import io.seawall.spring.internal.transactions.Transaction;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.cache.Cache;
+import org.springframework.cache.interceptor.CacheErrorHandler;
 import org.springframework.cache.interceptor.CacheEvictOperation;
 import org.springframework.cache.interceptor.CachePutOperation;
 import org.springframework.cache.interceptor.CacheableOperation;
@@ -20,14 +27,17 @@ import org.springframework.cache.interceptor.CacheableOperation;
 /**
  * One call of an annotated method, in Spring's order: early evictions, the cached value or the method, puts, late
  * evictions. The difference is that the method runs as the loader of its caches, under their leases.
- *
- * @param method runs the method, anew each time, and gives its value
  */
-record CachedCall(
-        List<Operation> operations,
-        Type valueType,
-        Access access,
-        Supplier<CompletableFuture<@Nullable Object>> method) {
+final class CachedCall {
+    private final List<Operation> operations;
+    private final Type valueType;
+    private final Access access;
+    private final CacheErrorHandler errors;
+    private final Invoker invoker;
+    private final int suspensionsBefore;
+
+    /** Runs the method, anew each time, as the loader of these keys, and gives its value. */
+    interface Invoker extends Function<@Nullable Loading, CompletableFuture<@Nullable Object>> {}
 
     /** Where a {@code @Cacheable} looks. */
     private record Place(Operation operation, View view, String key) {
@@ -36,13 +46,27 @@ record CachedCall(
         }
     }
 
+    CachedCall(List<Operation> operations, Type valueType, Access access, CacheErrorHandler errors, Invoker invoker) {
+        this.operations = operations;
+        this.valueType = valueType;
+        this.access = access;
+        this.errors = errors;
+        this.invoker = invoker;
+        this.suspensionsBefore = suspensions();
+    }
+
     CompletableFuture<@Nullable Object> run() {
         if (operations.size() == 1 && operations.get(0).annotation() instanceof CacheableOperation) {
             return value();
         }
-        return evictEarly()
-                .thenCompose(evicted -> value())
-                .thenCompose(result -> finish(result).thenApply(done -> result));
+        return evictEarly().thenCompose(evicted -> valueAndChanges());
+    }
+
+    /** As {@link #run}, but the method does not wait for early evictions, and so starts on the caller's thread. */
+    CompletableFuture<@Nullable Object> runAtOnce() {
+        CompletableFuture<?> evicted = evictEarly();
+        CompletableFuture<@Nullable Object> result = valueAndChanges();
+        return evicted.thenCompose(done -> result);
     }
 
     CompletableFuture<?> evictEarly() {
@@ -50,20 +74,35 @@ record CachedCall(
     }
 
     CompletableFuture<?> finish(@Nullable Object result) {
-        return put(result).thenCompose(stored -> evict(false, result));
+        // The evictions are due even if a put fails.
+        CompletableFuture<?> stored = CompletableFuture.completedFuture(result).thenCompose(this::put);
+        return Futures.allEnded(List.of(stored)).thenCompose(ended -> both(stored, evict(false, result)));
+    }
+
+    private CompletableFuture<@Nullable Object> valueAndChanges() {
+        return value().thenCompose(result -> finish(result).thenApply(done -> result));
     }
 
     private CompletableFuture<@Nullable Object> value() {
         List<Place> places = places();
         if (places.isEmpty()) {
-            return method.get();
+            return invoker.apply(access.enclosing());
         }
         for (Operation operation : operations) {
             if (operation.annotation() instanceof CachePutOperation && operation.mayApply()) {
                 return invokeUnderLeases(sorted(places), 0);
             }
         }
-        return places.size() == 1 ? get(places.get(0), method) : firstHit(places, 0);
+        return places.size() == 1 ? get(places.get(0), () -> invoke(places)) : firstHit(places, 0);
+    }
+
+    private CompletableFuture<@Nullable Object> invoke(List<Place> places) {
+        Loading keys = access.enclosing();
+        for (Place place : places) {
+            keys = new Loading(place.view.cache().name(), place.key, keys);
+        }
+        Loading all = keys;
+        return access.caches().within(all, () -> invoker.apply(all));
     }
 
     private List<Place> places() {
@@ -73,7 +112,11 @@ record CachedCall(
                 Object key = operation.key(null);
                 for (Cache cache : operation.caches()) {
                     SpringCache own = (SpringCache) cache;
-                    places.add(new Place(operation, own.view(valueType), own.textOf(key)));
+                    try {
+                        places.add(new Place(operation, own.view(valueType), own.textOf(key)));
+                    } catch (CodecException noText) {
+                        errors.handleCacheGetError(noText, cache, key);
+                    }
                 }
             }
         }
@@ -89,13 +132,15 @@ record CachedCall(
         Place place = places.get(index);
         // A read, not the peeked value, so that a hot key is still reloaded early.
         return access.peek(place.view, place.key)
-                .thenCompose(found -> found == Access.ABSENT ? firstHit(places, index + 1) : get(place, method));
+                .thenCompose(found -> found == Access.ABSENT
+                        ? firstHit(places, index + 1)
+                        : get(place, () -> invoke(List.of(place))));
     }
 
     /** Runs the method once, inside a read of each place from this one on, so that each that misses is fenced. */
     private CompletableFuture<@Nullable Object> invokeUnderLeases(List<Place> places, int index) {
         if (index == places.size()) {
-            return method.get();
+            return invoke(places);
         }
         AtomicReference<@Nullable CompletableFuture<@Nullable Object>> own = new AtomicReference<>();
         Supplier<CompletableFuture<@Nullable Object>> inner = () -> {
@@ -135,8 +180,12 @@ record CachedCall(
                 Object key = operation.key(result);
                 for (Cache cache : operation.caches()) {
                     SpringCache own = (SpringCache) cache;
-                    Change put = own.view(valueType).put(own.textOf(key), result);
-                    done = done.thenCompose(previous -> access.change(put));
+                    done = both(
+                            done,
+                            send(
+                                    () -> own.view(valueType).put(own.textOf(key), result),
+                                    false,
+                                    failure -> errors.handleCachePutError(failure, cache, key, result)));
                 }
             }
         }
@@ -149,17 +198,57 @@ record CachedCall(
             if (operation.annotation() instanceof CacheEvictOperation evict
                     && evict.isBeforeInvocation() == early
                     && operation.applies(result)) {
+                Object key = evict.isCacheWide() ? null : operation.key(result);
                 for (Cache cache : operation.caches()) {
                     SpringCache own = (SpringCache) cache;
-                    Change change = evict.isCacheWide() ? own.clearing() : own.eviction(operation.key(result));
-                    done = done.thenCompose(previous -> send(change, early));
+                    done = both(
+                            done,
+                            key == null
+                                    ? send(
+                                            own::clearing,
+                                            early,
+                                            failure -> errors.handleCacheClearError(failure, cache))
+                                    : send(
+                                            () -> own.eviction(key),
+                                            early,
+                                            failure -> errors.handleCacheEvictError(failure, cache, key)));
                 }
             }
         }
         return done;
     }
 
-    private CompletableFuture<?> send(Change change, boolean atOnce) {
-        return atOnce ? access.changeAtOnce(change) : access.change(change);
+    private CompletableFuture<?> send(Supplier<Change> change, boolean early, Consumer<RuntimeException> onFailure) {
+        return CompletableFuture.completedFuture(early)
+                .thenCompose(atOnce -> send(change.get(), atOnce))
+                .handle((sent, failure) -> {
+                    if (failure != null) {
+                        if (Futures.unwrap(failure) instanceof Error error) {
+                            throw error;
+                        }
+                        onFailure.accept(
+                                Futures.unwrap(failure) instanceof RuntimeException unchecked
+                                        ? unchecked
+                                        : new IllegalStateException(failure));
+                    }
+                    return true;
+                });
+    }
+
+    private CompletableFuture<?> send(Change change, boolean early) {
+        if (early) {
+            return access.changeAtOnce(change);
+        }
+        // The method may have committed a transaction of its own, which stands whatever becomes of the caller's.
+        return suspensions() == suspensionsBefore ? access.change(change) : access.changeAtOnce(change.inDoubt());
+    }
+
+    private int suspensions() {
+        Transaction transaction = access.transaction();
+        return transaction == null ? 0 : transaction.suspensions();
+    }
+
+    private static CompletableFuture<?> both(CompletableFuture<?> one, CompletableFuture<?> other) {
+        return CompletableFuture.allOf(one, other);
     }
 }

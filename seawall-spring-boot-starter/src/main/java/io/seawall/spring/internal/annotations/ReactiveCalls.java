@@ -1,14 +1,16 @@
 package io.seawall.spring.internal.annotations;
 
+import io.seawall.spring.internal.caching.Loading;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
 import org.springframework.core.ReactiveAdapter;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import reactor.util.context.ContextView;
 
 /** Runs a {@link CachedCall} for each subscriber of a {@code Mono} or a {@code Flux}, without blocking. */
 final class ReactiveCalls {
@@ -23,17 +25,22 @@ final class ReactiveCalls {
             ReactiveAdapter adapter,
             boolean evictsOnly,
             Supplier<@Nullable Object> method,
-            Function<Supplier<CompletableFuture<@Nullable Object>>, CachedCall> calls) {
+            BiFunction<ContextView, CachedCall.Invoker, CachedCall> calls) {
         Publisher<Object> source = Flux.defer(() -> adapter.toPublisher(method.get()));
         Flux<Object> result = Flux.deferContextual(context -> {
             Mono<?> value = adapter.isMultiValue()
                     ? Flux.from(source).collectList()
                     : Flux.from(source).singleOrEmpty();
             CachedCall call = calls.apply(
-                    () -> value.contextWrite(context).cast(Object.class).toFuture());
+                    context,
+                    keys -> value.contextWrite(inner -> keys == null ? inner : inner.put(Loading.class, keys))
+                            .contextWrite(context)
+                            .cast(Object.class)
+                            .toFuture());
             if (evictsOnly && adapter.isMultiValue()) {
                 return await(call::evictEarly)
-                        .thenMany(source)
+                        // A subscriber that leaves early may already have caused the writes.
+                        .thenMany(Flux.from(source).doOnCancel(() -> call.finish(null)))
                         .concatWith(await(() -> call.finish(null)).then(Mono.empty()));
             }
             Mono<Object> found = await(call::run);

@@ -6,6 +6,7 @@ import io.seawall.spring.internal.caching.Access;
 import io.seawall.spring.internal.caching.SpringCache;
 import io.seawall.spring.internal.caching.SpringCaches;
 import java.lang.reflect.Method;
+import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.aop.ProxyMethodInvocation;
 import org.springframework.aop.framework.AopProxyUtils;
 import org.springframework.cache.Cache;
+import org.springframework.cache.interceptor.CacheErrorHandler;
 import org.springframework.cache.interceptor.CacheEvictOperation;
 import org.springframework.cache.interceptor.CacheInterceptor;
 import org.springframework.cache.interceptor.CacheOperation;
@@ -28,6 +30,7 @@ import org.springframework.cache.interceptor.CacheOperationInvoker.ThrowableWrap
 import org.springframework.cache.interceptor.CacheableOperation;
 import org.springframework.core.KotlinDetector;
 import org.springframework.core.MethodClassKey;
+import org.springframework.util.ClassUtils;
 import org.springframework.util.ObjectUtils;
 
 /**
@@ -40,7 +43,17 @@ final class SeawallCacheInterceptor extends CacheInterceptor {
     private volatile boolean ready;
 
     /** What holds for every call of a method. */
-    private record Plan(List<CacheOperation> annotations, List<CacheOperationMetadata> metadata, ResultShape shape) {}
+    private record Plan(
+            String name, List<CacheOperation> annotations, List<CacheOperationMetadata> metadata, ResultShape shape) {
+        boolean reads() {
+            return annotations.stream().anyMatch(CacheableOperation.class::isInstance);
+        }
+
+        boolean evictsEarly() {
+            return annotations.stream()
+                    .anyMatch(each -> each instanceof CacheEvictOperation evict && evict.isBeforeInvocation());
+        }
+    }
 
     SeawallCacheInterceptor(Preheating preheating) {
         this.preheating = preheating;
@@ -69,7 +82,7 @@ final class SeawallCacheInterceptor extends CacheInterceptor {
             return invocation.proceed();
         }
         try {
-            return call(plan, operations, caches, () -> proceed(repeatable, operations, caches));
+            return call(plan, operations, caches, () -> proceed(repeatable));
         } catch (ThrowableWrapper fromMethod) {
             throw fromMethod.getOriginal();
         }
@@ -84,60 +97,68 @@ final class SeawallCacheInterceptor extends CacheInterceptor {
         return unwrapped instanceof LoadException ? Objects.requireNonNull(unwrapped.getCause()) : unwrapped;
     }
 
-    private static @Nullable Object call(
+    private @Nullable Object call(
             Plan plan, List<Operation> operations, SpringCaches caches, Supplier<@Nullable Object> method) {
-        ResultShape shape = plan.shape;
-        return switch (shape.kind()) {
-            case PLAIN, OPTIONAL -> {
-                Supplier<CompletableFuture<@Nullable Object>> value =
-                        () -> CompletableFuture.completedFuture(ObjectUtils.unwrapOptional(method.get()));
-                Object result =
-                        Access.await(new CachedCall(operations, shape.valueType(), caches.access(true), value).run());
-                yield shape.kind() == ResultShape.Kind.OPTIONAL ? Optional.ofNullable(result) : result;
+        ResultShape.Kind kind = plan.shape.kind();
+        Type type = plan.shape.valueType();
+        CacheErrorHandler errors = getErrorHandler();
+        Access access = caches.access(plan.name, kind == ResultShape.Kind.PLAIN || kind == ResultShape.Kind.OPTIONAL);
+        return switch (kind) {
+            case PLAIN -> {
+                CachedCall.Invoker value = keys -> CompletableFuture.completedFuture(method.get());
+                yield Access.await(new CachedCall(operations, type, access, errors, value).run());
+            }
+            case OPTIONAL -> {
+                CachedCall.Invoker value =
+                        keys -> CompletableFuture.completedFuture(ObjectUtils.unwrapOptional(method.get()));
+                yield Optional.ofNullable(Access.await(new CachedCall(operations, type, access, errors, value).run()));
             }
             case FUTURE -> {
-                Supplier<CompletableFuture<@Nullable Object>> value = () -> ((CompletionStage<?>)
-                                Objects.requireNonNull(method.get(), "A cached method must return a future, not null"))
-                        .toCompletableFuture()
-                        .thenApply(same -> same);
-                CompletableFuture<@Nullable Object> result = new CompletableFuture<>();
-                new CachedCall(operations, shape.valueType(), caches.access(false), value)
-                        .run()
-                        .whenComplete((found, failure) -> {
-                            if (failure == null) {
-                                result.complete(found);
-                            } else {
-                                result.completeExceptionally(original(failure));
-                            }
-                        });
-                yield result;
+                CachedCall call = new CachedCall(operations, type, access, errors, keys -> futureOf(method.get()));
+                yield withOriginalFailure(plan.reads() ? call.run() : call.runAtOnce());
             }
             case PUBLISHER -> {
-                Access access = caches.access(false);
+                Supplier<@Nullable Object> publisher = method;
+                if (!plan.reads() && !plan.evictsEarly()) {
+                    // As in Spring, a method that is sure to run does so when it is called, on its caller's thread.
+                    Object returned = method.get();
+                    publisher = () -> returned;
+                }
                 yield ReactiveCalls.apply(
-                        Objects.requireNonNull(shape.adapter()),
+                        Objects.requireNonNull(plan.shape.adapter()),
                         plan.annotations.stream().allMatch(CacheEvictOperation.class::isInstance),
-                        method,
-                        value -> new CachedCall(operations, shape.valueType(), access, value));
+                        publisher,
+                        (subscriber, value) ->
+                                new CachedCall(operations, type, caches.access(access, subscriber), errors, value));
             }
         };
     }
 
-    private static @Nullable Object proceed(
-            ProxyMethodInvocation invocation, List<Operation> operations, SpringCaches caches) {
-        List<String> toChange = operations.stream()
-                .filter(operation -> !(operation.annotation() instanceof CacheableOperation))
-                .flatMap(operation -> operation.caches().stream())
-                .map(Cache::getName)
-                .toList();
-        return caches.beforeChanging(toChange, () -> {
-            try {
-                // A clone, since a background reload runs it after this call has returned.
-                return invocation.invocableClone().proceed();
-            } catch (Throwable failure) {
-                throw new ThrowableWrapper(failure);
+    private static CompletableFuture<@Nullable Object> futureOf(@Nullable Object stage) {
+        return stage == null
+                ? CompletableFuture.completedFuture(null)
+                : ((CompletionStage<?>) stage).toCompletableFuture().thenApply(same -> same);
+    }
+
+    private static CompletableFuture<@Nullable Object> withOriginalFailure(CompletableFuture<@Nullable Object> call) {
+        CompletableFuture<@Nullable Object> result = new CompletableFuture<>();
+        call.whenComplete((found, failure) -> {
+            if (failure == null) {
+                result.complete(found);
+            } else {
+                result.completeExceptionally(original(failure));
             }
         });
+        return result;
+    }
+
+    private static @Nullable Object proceed(ProxyMethodInvocation invocation) {
+        try {
+            // A clone, since a background reload runs it after this call has returned.
+            return invocation.invocableClone().proceed();
+        } catch (Throwable failure) {
+            throw new ThrowableWrapper(failure);
+        }
     }
 
     private Plan planOf(Method method, Class<?> targetClass) {
@@ -151,7 +172,11 @@ final class SeawallCacheInterceptor extends CacheInterceptor {
             List<CacheOperationMetadata> metadata = annotations.stream()
                     .map(annotation -> getCacheOperationMetadata(annotation, method, targetClass))
                     .toList();
-            plan = new Plan(annotations, metadata, ResultShape.of(method, targetClass));
+            plan = new Plan(
+                    ClassUtils.getQualifiedMethodName(method, targetClass),
+                    annotations,
+                    metadata,
+                    ResultShape.of(method, targetClass));
             plans.put(key, plan);
         }
         return plan;

@@ -4,10 +4,16 @@ import io.seawall.Codec;
 import io.seawall.internal.codec.JsonCodec;
 import java.lang.reflect.Type;
 import java.util.Collection;
+import java.util.LinkedList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Queue;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.ResolvableType;
@@ -51,14 +57,23 @@ final class KnownTypes {
 
     private static ResolvableType resolve(Object value) {
         if (value instanceof Map<?, ?> map) {
-            return ResolvableType.forClassWithGenerics(Map.class, elementOf(map.keySet()), elementOf(map.values()));
+            return ResolvableType.forClassWithGenerics(
+                    map instanceof SortedMap ? TreeMap.class : Map.class,
+                    elementOf(map.keySet()),
+                    elementOf(map.values()));
         }
         if (value instanceof Collection<?> elements) {
-            return ResolvableType.forClassWithGenerics(
-                    value instanceof Set ? Set.class : List.class, elementOf(elements));
+            return ResolvableType.forClassWithGenerics(kindOf(elements), elementOf(elements));
         }
         return ResolvableType.forClass(
                 value instanceof Enum<?> constant ? constant.getDeclaringClass() : value.getClass());
+    }
+
+    private static Class<?> kindOf(Collection<?> elements) {
+        if (elements instanceof Set) {
+            return elements instanceof SortedSet ? TreeSet.class : Set.class;
+        }
+        return elements instanceof Queue ? LinkedList.class : List.class;
     }
 
     private static ResolvableType elementOf(Collection<?> elements) {

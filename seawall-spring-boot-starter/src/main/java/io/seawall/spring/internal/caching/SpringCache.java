@@ -1,10 +1,12 @@
 package io.seawall.spring.internal.caching;
 
 import io.seawall.Loader;
+import io.seawall.ReadOptions;
 import io.seawall.SeawallCache;
 import io.seawall.ValueType;
 import io.seawall.spring.internal.transactions.Change;
 import java.lang.reflect.Type;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
@@ -17,15 +19,16 @@ import org.springframework.cache.Cache;
 import org.springframework.cache.support.SimpleValueWrapper;
 import org.springframework.util.ClassUtils;
 
-/**
- * Spring's {@link Cache} on a Seawall cache. Used by hand, it takes values to be of the type that the cache's
- * annotated methods return, if they agree on one.
- */
+/** Spring's {@link Cache} on a Seawall cache. */
 public final class SpringCache implements Cache {
     private final SpringCaches caches;
     private final String name;
     private final Map<Type, View> views = new ConcurrentHashMap<>();
-    private final Set<Type> declaredTypes = ConcurrentHashMap.newKeySet();
+    private final Map<Type, View> viewsByHand = new ConcurrentHashMap<>();
+    private final Set<Type> declaredTypes = new HashSet<>();
+
+    /** The type that all of this cache's {@code @Cacheable} methods return, if they agree on one. */
+    private volatile Type usualType = Object.class;
 
     SpringCache(SpringCaches caches, String name) {
         this.caches = caches;
@@ -35,26 +38,21 @@ public final class SpringCache implements Cache {
 
     /** Notes the value type of a {@code @Cacheable} method. */
     public void declare(Type valueType) {
-        declaredTypes.add(valueType);
+        synchronized (declaredTypes) {
+            declaredTypes.add(valueType);
+            usualType = declaredTypes.size() == 1 ? valueType : Object.class;
+        }
         view(valueType);
     }
 
     public View view(Type valueType) {
-        return views.computeIfAbsent(valueType, type -> {
-            SpringValues codec = new SpringValues(caches.types, type);
-            return new View(
-                    caches.node
-                            .cache(name, String.class, ValueType.of(type))
-                            .codec(codec)
-                            .build(),
-                    codec,
-                    caches.newLog());
-        });
+        View view = views.get(valueType);
+        return view != null ? view : views.computeIfAbsent(valueType, type -> newView(type, false));
     }
 
     /** Returns this cache with a loader of its own, which preheating and pinned keys need. */
     public <K> SeawallCache<K, Object> withLoader(Class<K> keyType, Loader<K, Object> loader) {
-        Type type = usualType();
+        Type type = usualType;
         return caches.node
                 .cache(name, keyType, ValueType.of(type))
                 .codec(view(type).codec())
@@ -84,26 +82,21 @@ public final class SpringCache implements Cache {
 
     @Override
     public SeawallCache<String, Object> getNativeCache() {
-        return view(usualType()).cache();
+        return view(usualType).cache();
     }
 
     @Override
     public @Nullable ValueWrapper get(Object key) {
-        return wrap(Access.await(caches.access(true).peek(view(usualType()), textOf(key))));
+        return wrap(Access.await(caches.access(true).peek(byHand(usualType), textOf(key))));
     }
 
     @Override
     @SuppressWarnings("unchecked") // Checked against the type, unless the caller gave none.
     public <T> @Nullable T get(Object key, @Nullable Class<T> type) {
-        ValueWrapper found = get(key);
-        if (type != null && found == null && !views.containsKey(type)) {
-            // Asking for a type makes it known, and the entry may have been unreadable only for want of that.
-            view(type);
-            found = get(key);
-        }
-        if (type != null && found == null && declaredTypes.size() > 1) {
-            found = wrap(Access.await(caches.access(true).peek(view(type), textOf(key))));
-        }
+        Type asked = type == null ? Object.class : ClassUtils.resolvePrimitiveIfNecessary(type);
+        caches.types.learn(asked);
+        View view = byHand(usualType.equals(Object.class) ? asked : usualType);
+        ValueWrapper found = wrap(Access.await(caches.access(true).peek(view, textOf(key))));
         Object value = found == null ? null : found.get();
         if (value != null && type != null && !ClassUtils.isAssignableValue(type, value)) {
             throw new IllegalStateException(
@@ -122,24 +115,24 @@ public final class SpringCache implements Cache {
                 throw new ValueRetrievalException(key, valueLoader, failure);
             }
         };
-        return (T) Access.await(caches.access(true).get(view(usualType()), textOf(key), loader, value -> true));
+        return (T) Access.await(load(caches.access(true), key, loader));
     }
 
     @Override
     public CompletableFuture<?> retrieve(Object key) {
-        return caches.access(false).peek(view(usualType()), textOf(key)).thenApply(SpringCache::wrap);
+        return caches.access(false).peek(byHand(usualType), textOf(key)).thenApply(SpringCache::wrap);
     }
 
     @Override
     @SuppressWarnings("unchecked") // Spring's contract: the caller vouches for the type.
     public <T> CompletableFuture<T> retrieve(Object key, Supplier<CompletableFuture<T>> valueLoader) {
-        return (CompletableFuture<T>) caches.access(false)
-                .get(view(usualType()), textOf(key), () -> valueLoader.get().thenApply(value -> value), value -> true);
+        return (CompletableFuture<T>)
+                load(caches.access(false), key, () -> valueLoader.get().thenApply(value -> value));
     }
 
     @Override
     public void put(Object key, @Nullable Object value) {
-        caches.access(true).change(view(usualType()).put(textOf(key), value));
+        caches.access(true).change(byHand(usualType).put(textOf(key), value));
     }
 
     @Override
@@ -151,10 +144,16 @@ public final class SpringCache implements Cache {
             return present;
         }
         // The lease picks one winner in the fleet.
-        Object winner = view(usualType()).cache().get(textOf(key), same -> {
-            absent.set(caller.equals(Thread.currentThread()));
-            return value;
-        });
+        View view = byHand(usualType);
+        String text = textOf(key);
+        Object winner = view.cache()
+                .get(
+                        text,
+                        same -> {
+                            absent.set(caller.equals(Thread.currentThread()));
+                            return value;
+                        },
+                        ReadOptions.defaults().storeIf(same -> view.canStore(text, value)));
         return absent.get() ? null : new SimpleValueWrapper(winner);
     }
 
@@ -182,8 +181,25 @@ public final class SpringCache implements Cache {
         return false;
     }
 
-    private Type usualType() {
-        return declaredTypes.size() == 1 ? declaredTypes.iterator().next() : Object.class;
+    private CompletableFuture<@Nullable Object> load(
+            Access access, Object key, Supplier<CompletableFuture<@Nullable Object>> loader) {
+        String text = textOf(key);
+        return access.get(
+                byHand(usualType),
+                text,
+                () -> caches.within(new Loading(name, text, access.enclosing()), loader),
+                value -> true);
+    }
+
+    private View byHand(Type unnamedType) {
+        return viewsByHand.computeIfAbsent(unnamedType, type -> newView(type, true));
+    }
+
+    private View newView(Type type, boolean byHand) {
+        SpringValues codec = new SpringValues(caches.types, type, () -> usualType, byHand);
+        // By hand a value may be of any class, so its instance must not be shared on the strength of this type.
+        ValueType<Object> held = ValueType.of(byHand ? (Type) Object.class : type);
+        return new View(caches.node.cache(name, String.class, held).codec(codec).build(), codec, caches.newLog());
     }
 
     private static @Nullable ValueWrapper wrap(@Nullable Object found) {

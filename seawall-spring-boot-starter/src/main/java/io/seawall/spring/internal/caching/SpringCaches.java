@@ -5,15 +5,14 @@ import io.seawall.internal.NodeView;
 import io.seawall.internal.support.ThrottledLog;
 import io.seawall.spring.internal.transactions.Transaction;
 import io.seawall.spring.internal.transactions.Transactions;
-import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.Deque;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.cache.CacheManager;
+import reactor.util.context.ContextView;
 
 /** The application's {@link CacheManager}. It makes each cache when it is first asked for. */
 public final class SpringCaches implements CacheManager {
@@ -25,7 +24,7 @@ public final class SpringCaches implements CacheManager {
     private final Map<String, SpringCache> byName = new ConcurrentHashMap<>();
 
     @SuppressWarnings("ThreadLocalUsage") // One for each application context.
-    private final ThreadLocal<@Nullable Deque<Collection<String>>> aboutToChange = new ThreadLocal<>();
+    private final ThreadLocal<@Nullable Loading> loading = new ThreadLocal<>();
 
     public SpringCaches(Seawall node, Transactions transactions) {
         this.node = node;
@@ -43,39 +42,38 @@ public final class SpringCaches implements CacheManager {
         return Collections.unmodifiableSet(byName.keySet());
     }
 
-    /** Returns this thread's way to the caches. */
-    public Access access(boolean blocking) {
-        return access(transactions.current(), blocking);
+    /** Returns this thread's way to the caches, for a call of the method that has this qualified name. */
+    public Access access(String method, boolean blocking) {
+        Transaction transaction = transactions.current();
+        boolean unwritten = transaction != null && transaction.enter(method);
+        return new Access(this, transaction, unwritten, loading.get(), blocking);
     }
 
-    public Access access(@Nullable Transaction transaction, boolean blocking) {
-        return new Access(node, transaction, this::isAboutToChange, blocking);
+    /** Returns a subscriber's way to the caches, given that of the thread that called the method. */
+    public Access access(Access caller, ContextView subscriber) {
+        Transaction reactive = transactions.in(subscriber);
+        Loading enclosing = subscriber.getOrDefault(Loading.class, caller.enclosing());
+        return reactive != null
+                ? new Access(this, reactive, false, enclosing, false)
+                : new Access(this, caller.transaction(), caller.unwritten(), enclosing, false);
     }
 
-    /** Runs a method whose annotations will change these caches once it has returned. */
-    public <T extends @Nullable Object> T beforeChanging(Collection<String> names, Supplier<T> method) {
-        Deque<Collection<String>> running = aboutToChange.get();
-        if (running == null) {
-            running = new ArrayDeque<>();
-            aboutToChange.set(running);
-        }
-        running.push(names);
+    /** Runs a loader, so that what it calls on this thread knows which keys are being loaded. */
+    public <T> T within(@Nullable Loading keys, Supplier<T> loader) {
+        Loading outer = loading.get();
+        loading.set(keys);
         try {
-            return method.get();
+            return loader.get();
         } finally {
-            running.pop();
-            if (running.isEmpty()) {
-                aboutToChange.remove();
-            }
+            loading.set(outer);
         }
+    }
+
+    Access access(boolean blocking) {
+        return access("", blocking);
     }
 
     ThrottledLog newLog() {
         return new ThrottledLog(NodeView.of(node).scheduler());
-    }
-
-    private boolean isAboutToChange(String name) {
-        Deque<Collection<String>> running = aboutToChange.get();
-        return running != null && running.stream().anyMatch(names -> names.contains(name));
     }
 }

@@ -9,36 +9,55 @@ import io.seawall.spring.internal.caching.KnownTypes.Known;
 import java.lang.reflect.Type;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.function.Supplier;
 import org.springframework.core.ResolvableType;
 
 /**
- * Stores a value as the JSON of its declared type. Spring's caches also take values that no declaration describes: a
- * subclass, or anything put by hand. Those are stored as {@code @type}, a line feed and their JSON, and a node that
- * does not know that type loads the value for itself.
+ * Stores a value of a cache's usual type as plain JSON. Spring's caches also take other values: those of a second
+ * method, a subclass, or anything put by hand. These are stored as {@code @type}, a line feed and their JSON, and a
+ * node that does not know that type loads the value for itself.
  */
 final class SpringValues implements Codec<Object> {
+
+    /** The result of a loader that passed on its turn. It is never stored or shared. */
+    static final Object NOT_LOADED = new Object();
+
     private static final byte NAMED = '@';
     private static final byte END_OF_NAME = '\n';
 
     private final KnownTypes types;
     private final Known declared;
     private final Class<?> declaredClass;
+    private final Class<?> accepted;
+    private final Supplier<Type> usual;
 
-    SpringValues(KnownTypes types, Type declared) {
+    /** Makes a codec for a method that returns the declared type or, by hand, for a caller that takes any type. */
+    SpringValues(KnownTypes types, Type declared, Supplier<Type> usual, boolean byHand) {
         this.types = types;
         this.declared = types.learn(declared);
         this.declaredClass = ResolvableType.forType(declared).toClass();
+        this.accepted = byHand ? Object.class : declaredClass;
+        this.usual = usual;
+    }
+
+    boolean accepts(Object value) {
+        return accepted.isInstance(value);
     }
 
     @Override
     public byte[] encode(Object value) throws Exception {
+        if (value == NOT_LOADED) {
+            throw new CodecException("There is no value");
+        }
         try {
-            if (declaredClass == Object.class) {
-                return named(declared, value);
+            if (declaredClass == Object.class || !declaredClass.isInstance(value)) {
+                return named(types.learn(Object.class), value);
             }
-            return declaredClass.isInstance(value) ? declared.codec().encode(value) : namedByOwnType(value);
+            return usual.get().getTypeName().equals(declared.name())
+                    ? declared.codec().encode(value)
+                    : named(declared, value);
         } catch (CodecException notAsDeclared) {
-            return namedByOwnType(value);
+            return named(types.learn(KnownTypes.typeOf(value)), value);
         }
     }
 
@@ -59,11 +78,7 @@ final class SpringValues implements Codec<Object> {
         if (type == null || end == bytes.length) {
             throw new CodecException("This node has yet to meet the type " + Text.quote(name));
         }
-        return declaredClass.cast(type.codec().decode(Arrays.copyOfRange(bytes, end + 1, bytes.length)));
-    }
-
-    private byte[] namedByOwnType(Object value) throws Exception {
-        return named(types.learn(KnownTypes.typeOf(value)), value);
+        return accepted.cast(type.codec().decode(Arrays.copyOfRange(bytes, end + 1, bytes.length)));
     }
 
     private static byte[] named(Known type, Object value) throws Exception {

@@ -1,29 +1,76 @@
 package io.seawall.spring.internal.caching;
 
-import io.seawall.Codec;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.seawall.CodecException;
 import io.seawall.SeawallCache;
 import io.seawall.internal.support.Text;
 import io.seawall.internal.support.ThrottledLog;
 import io.seawall.spring.internal.transactions.Change;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One of Spring's caches as seen with one value type. */
-public record View(SeawallCache<String, Object> cache, Codec<Object> codec, ThrottledLog log) {
+public final class View {
+    private static final int MAX_REFUSED_KEYS = 1_000;
 
-    /** Returns whether a value can be stored whole. One that cannot is logged, and must not fail its method. */
-    public boolean canStore(@Nullable Object value) {
-        try {
-            if (value != null) {
-                codec.encode(value);
-            }
-            return true;
-        } catch (Exception refusal) {
-            log.warn(() -> "A value is not cached in " + Text.quote(cache.name()) + ". " + refusal.getMessage(), null);
-            return false;
-        }
+    private final SeawallCache<String, Object> cache;
+    private final SpringValues codec;
+    private final ThrottledLog log;
+    private final Map<String, Boolean> refused = Caffeine.newBuilder()
+            .maximumSize(MAX_REFUSED_KEYS)
+            .executor(Runnable::run)
+            .<String, Boolean>build()
+            .asMap();
+
+    View(SeawallCache<String, Object> cache, SpringValues codec, ThrottledLog log) {
+        this.cache = cache;
+        this.codec = codec;
+        this.log = log;
+    }
+
+    public SeawallCache<String, Object> cache() {
+        return cache;
     }
 
     public Change put(String key, @Nullable Object value) {
-        return canStore(value) ? new Change.Put(cache, key, value) : new Change.Evict(cache, key);
+        return canStore(key, value) ? new Change.Put(cache, key, value) : new Change.Evict(cache, key);
+    }
+
+    SpringValues codec() {
+        return codec;
+    }
+
+    boolean canStore(String key, @Nullable Object value) {
+        if (value == null) {
+            refused.remove(key);
+            return true;
+        }
+        return encode(key, value) != null;
+    }
+
+    /** Returns whether the last value of this key could not be stored. */
+    boolean wasRefused(String key) {
+        return refused.containsKey(key);
+    }
+
+    /** Returns null for a value that cannot be stored whole. That is logged, and must not fail its method. */
+    byte @Nullable [] encode(String key, Object value) {
+        try {
+            byte[] bytes = codec.encode(value);
+            refused.remove(key);
+            return bytes;
+        } catch (Exception refusal) {
+            refused.put(key, true);
+            log.warn(() -> "A value is not cached in " + Text.quote(cache.name()) + ". " + refusal.getMessage(), null);
+            return null;
+        }
+    }
+
+    Object decode(byte[] bytes) {
+        try {
+            return codec.decode(bytes);
+        } catch (Exception failure) {
+            throw new CodecException("Cache " + Text.quote(cache.name()) + " cannot read what it wrote", failure);
+        }
     }
 }

@@ -10,6 +10,7 @@ import org.springframework.transaction.TransactionExecutionListener;
 import org.springframework.transaction.support.AbstractPlatformTransactionManager;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
+import reactor.util.context.ContextView;
 
 /** Follows Spring's thread-bound transactions. It listens to every transaction manager, to learn when each begins. */
 public final class ThreadTransactions
@@ -27,6 +28,11 @@ public final class ThreadTransactions
         return TransactionSynchronizationManager.getResource(this) instanceof Transaction known
                 ? known
                 : follow(OptionalLong.empty());
+    }
+
+    @Override
+    public @Nullable Transaction in(ContextView subscriber) {
+        return ReactiveTransactions.in(subscriber);
     }
 
     @Override
@@ -61,7 +67,10 @@ public final class ThreadTransactions
     }
 
     private Transaction follow(OptionalLong beganAt) {
-        Follower follower = new Follower(new Transaction(beganAt));
+        Follower follower = new Follower(new Transaction(
+                beganAt,
+                TransactionSynchronizationManager.isCurrentTransactionReadOnly(),
+                TransactionSynchronizationManager.getCurrentTransactionName()));
         TransactionSynchronizationManager.registerSynchronization(follower);
         follower.resume();
         return follower.transaction;
@@ -82,6 +91,7 @@ public final class ThreadTransactions
 
         @Override
         public void suspend() {
+            transaction.suspended();
             TransactionSynchronizationManager.unbindResourceIfPossible(ThreadTransactions.this);
         }
 
@@ -102,7 +112,7 @@ public final class ThreadTransactions
 
         @Override
         public void afterCompletion(int status) {
-            suspend();
+            TransactionSynchronizationManager.unbindResourceIfPossible(ThreadTransactions.this);
             Transaction.End end = switch (status) {
                 case STATUS_COMMITTED -> Transaction.End.COMMITTED;
                 case STATUS_ROLLED_BACK -> Transaction.End.ROLLED_BACK;
