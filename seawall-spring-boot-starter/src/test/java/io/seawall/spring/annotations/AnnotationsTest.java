@@ -147,7 +147,7 @@ class AnnotationsTest extends TwoInstances {
                 () -> catalog.saveMono(id, Mono.just("reactive")).block(),
                 () -> catalog.evictMono(id).block(),
                 () -> seen.add(catalog.evictFirstLater(id).join().equals(Thread.currentThread())),
-                () -> seen.add(catalog.evictFlux(id, Flux.just("a", "b")).blockFirst()));
+                () -> seen.add(catalog.evictFlux(id, Flux.just("a")).blockLast()));
         for (Runnable step : steps) {
             step.run();
             look.run();

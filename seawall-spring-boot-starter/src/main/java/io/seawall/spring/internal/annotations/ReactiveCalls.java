@@ -39,9 +39,10 @@ final class ReactiveCalls {
                             .toFuture());
             if (evictsOnly && adapter.isMultiValue()) {
                 return await(call::evictEarly)
+                        .thenMany(source)
+                        .concatWith(await(() -> call.finish(null)).then(Mono.empty()))
                         // A subscriber that leaves early may already have caused the writes.
-                        .thenMany(Flux.from(source).doOnCancel(() -> call.finish(null)))
-                        .concatWith(await(() -> call.finish(null)).then(Mono.empty()));
+                        .doOnCancel(() -> call.finish(null));
             }
             Mono<Object> found = await(call::run);
             return adapter.isMultiValue() ? found.flatMapIterable(list -> (List<?>) list) : found;
