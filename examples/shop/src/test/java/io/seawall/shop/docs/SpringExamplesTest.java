@@ -95,6 +95,7 @@ class SpringExamplesTest {
             application.sources(loader.loadClass("page." + className(example)));
         }
         return application.run(
+                "--spring.config.name=not-the-shops",
                 "--spring.application.name=docs",
                 "--spring.main.banner-mode=off",
                 "--logging.level.root=warn",
