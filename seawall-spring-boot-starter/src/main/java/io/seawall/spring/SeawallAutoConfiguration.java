@@ -97,8 +97,15 @@ public final class SeawallAutoConfiguration {
     @Bean
     @Conditional(CacheTypeCondition.class)
     @ConditionalOnMissingBean(CacheManager.class)
-    SpringCaches cacheManager(Seawall node, ObjectProvider<Transactions> transactions) {
-        return new SpringCaches(node, transactions.getIfAvailable(() -> Transactions.NONE));
+    SpringCaches cacheManager(
+            Seawall node,
+            ObjectProvider<Transactions> transactions,
+            ConfigurableListableBeanFactory beans,
+            ConfigurableEnvironment environment) {
+        return new SpringCaches(
+                node,
+                transactions.getIfAvailable(() -> Transactions.NONE),
+                SpringCacheSettings.varyingPrefixes(beans, environment));
     }
 
     @Bean

@@ -14,6 +14,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -21,6 +22,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.boot.diagnostics.FailureAnalyzer;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.cache.Cache;
 import org.springframework.cache.CacheManager;
 import org.springframework.cache.concurrent.ConcurrentMapCacheManager;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
@@ -100,6 +102,23 @@ class SettingsTest {
                             .containsEntry("null-ttl", "0")
                             .containsEntry("namespace", "staging");
                     assertThat(settingsOf(context, "price")).containsEntry("ttl", "5s");
+                });
+    }
+
+    @Test
+    void aKeyPrefixThatVariesByTenantStillKeepsTenantsApart() {
+        AtomicReference<String> tenant = new AtomicReference<>();
+        app().withBean(
+                        RedisCacheConfiguration.class,
+                        () -> PLAIN.computePrefixWith(cache -> tenant.get().strip() + ":" + cache))
+                .run(context -> {
+                    Cache cache = context.getBean(CacheManager.class).getCache("prices");
+                    tenant.set("north");
+                    cache.put(1, "for north");
+                    tenant.set("south");
+                    assertThat(cache.get(1)).isNull();
+                    tenant.set("north");
+                    assertThat(cache.get(1, String.class)).isEqualTo("for north");
                 });
     }
 

@@ -60,7 +60,9 @@ public final class SpringCache implements Cache {
     }
 
     public String textOf(Object key) {
-        return caches.keys.textOf(key);
+        String prefix = caches.keyPrefixes.apply(name);
+        String text = caches.keys.textOf(key);
+        return prefix.isEmpty() ? text : prefix + text;
     }
 
     public Change eviction(Object key) {

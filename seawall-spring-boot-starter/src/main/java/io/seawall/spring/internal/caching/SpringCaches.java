@@ -10,6 +10,7 @@ import java.util.Collections;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.springframework.cache.CacheManager;
 import reactor.util.context.ContextView;
@@ -18,6 +19,7 @@ import reactor.util.context.ContextView;
 public final class SpringCaches implements CacheManager {
     final Seawall node;
     final SpringKeys keys = new SpringKeys();
+    final UnaryOperator<String> keyPrefixes;
     final KnownTypes types = new KnownTypes();
 
     private final Transactions transactions;
@@ -26,7 +28,8 @@ public final class SpringCaches implements CacheManager {
     @SuppressWarnings("ThreadLocalUsage") // One for each application context.
     private final ThreadLocal<@Nullable Loading> loading = new ThreadLocal<>();
 
-    public SpringCaches(Seawall node, Transactions transactions) {
+    public SpringCaches(Seawall node, Transactions transactions, UnaryOperator<String> keyPrefixes) {
+        this.keyPrefixes = keyPrefixes;
         this.node = node;
         this.transactions = transactions;
     }

@@ -3,13 +3,13 @@ package io.seawall.spring.internal.config;
 import io.seawall.SettingsException;
 import io.seawall.spring.internal.config.SpringCacheSettings.Rules;
 import io.seawall.spring.internal.config.SpringCacheSettings.Wishes;
-import java.lang.System.Logger.Level;
 import java.lang.reflect.Method;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.data.redis.cache.CacheKeyPrefix;
@@ -22,7 +22,6 @@ import org.springframework.util.ReflectionUtils;
 
 /** Finds out what Spring Boot's Redis cache would have done, by preparing its builder as Boot does. */
 final class RedisCacheBeans {
-    private static final System.Logger LOG = System.getLogger("io.seawall");
     private static final List<String> CUSTOMIZERS = List.of(
             "org.springframework.boot.autoconfigure.cache.RedisCacheManagerBuilderCustomizer",
             "org.springframework.boot.cache.autoconfigure.RedisCacheManagerBuilderCustomizer");
@@ -37,12 +36,7 @@ final class RedisCacheBeans {
 
     Wishes over(Wishes properties, List<String> cacheNames) {
         RedisCacheConfiguration fromProperties = configurationOf(properties);
-        RedisCacheManagerBuilder builder = RedisCacheManager.builder()
-                .cacheDefaults(
-                        beans.getBeanProvider(RedisCacheConfiguration.class).getIfAvailable(() -> fromProperties))
-                .initialCacheNames(Set.copyOf(cacheNames));
-        CUSTOMIZERS.forEach(name -> OptionalTypes.named(name).ifPresent(type -> customize(builder, type)));
-
+        RedisCacheManagerBuilder builder = builderOver(fromProperties, cacheNames);
         RedisCacheConfiguration common = builder.cacheDefaults();
         Rules defaults = common.equals(fromProperties) ? properties.defaults() : rulesOf(common, "defaults.", false);
         Map<String, Rules> caches = new HashMap<>();
@@ -54,6 +48,30 @@ final class RedisCacheBeans {
             }
         }
         return new Wishes(prefixOf(common), defaults, caches);
+    }
+
+    /** Returns what gives a cache's key prefix for the current caller, or nothing while that is as at start-up. */
+    UnaryOperator<String> varyingPrefixes(Wishes properties) {
+        RedisCacheManagerBuilder builder = builderOver(configurationOf(properties), List.of());
+        String common = prefixOf(builder.cacheDefaults());
+        Map<String, RedisCacheConfiguration> configured = new HashMap<>();
+        builder.getConfiguredCaches()
+                .forEach(name -> configured.put(
+                        name, builder.getCacheConfigurationFor(name).orElseThrow()));
+        return name -> {
+            RedisCacheConfiguration own = configured.getOrDefault(name, builder.cacheDefaults());
+            boolean computed = own.getKeyPrefix().getClass().getNestHost() != CacheKeyPrefix.class;
+            return computed && !own.getKeyPrefixFor("").equals(common) ? own.getKeyPrefixFor(name) : "";
+        };
+    }
+
+    private RedisCacheManagerBuilder builderOver(RedisCacheConfiguration fromProperties, List<String> cacheNames) {
+        RedisCacheManagerBuilder builder = RedisCacheManager.builder()
+                .cacheDefaults(
+                        beans.getBeanProvider(RedisCacheConfiguration.class).getIfAvailable(() -> fromProperties))
+                .initialCacheNames(Set.copyOf(cacheNames));
+        CUSTOMIZERS.forEach(name -> OptionalTypes.named(name).ifPresent(type -> customize(builder, type)));
+        return builder;
     }
 
     private void customize(RedisCacheManagerBuilder builder, Class<?> type) {
@@ -92,12 +110,10 @@ final class RedisCacheBeans {
     }
 
     private static String prefixOf(RedisCacheConfiguration configuration) {
-        if (configuration.getKeyPrefix().getClass().getNestHost() != CacheKeyPrefix.class) {
-            LOG.log(
-                    Level.WARNING,
-                    "Seawall computes the RedisCacheConfiguration's key prefix once, as its namespace. If the prefix"
-                            + " varies between calls, as by tenant, put what varies into the keys");
+        try {
+            return configuration.getKeyPrefixFor("");
+        } catch (RuntimeException needsACaller) {
+            return "";
         }
-        return configuration.getKeyPrefixFor("");
     }
 }

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.boot.context.properties.bind.Bindable;
@@ -38,11 +39,17 @@ public final class SpringCacheSettings {
                 .toList();
     }
 
+    /** Returns what gives the part of a cache's keys that depends on the caller, as a tenant does; mostly nothing. */
+    public static UnaryOperator<String> varyingPrefixes(ListableBeanFactory beans, Environment environment) {
+        return hasRedisCache()
+                ? new RedisCacheBeans(beans, Set.of()).varyingPrefixes(fromProperties(Binder.get(environment)))
+                : cache -> "";
+    }
+
     /** Takes the names that are set under {@code seawall.}, in their canonical spelling. */
     static Map<String, Object> read(ListableBeanFactory beans, Environment environment, Set<String> ownNames) {
         Wishes wishes = fromProperties(Binder.get(environment));
-        if (OptionalTypes.named("org.springframework.data.redis.cache.RedisCacheManager")
-                .isPresent()) {
+        if (hasRedisCache()) {
             wishes = new RedisCacheBeans(beans, ownNames).over(wishes, cacheNames(environment));
         }
         Map<String, Object> settings = new HashMap<>();
@@ -54,6 +61,11 @@ public final class SpringCacheSettings {
         putDifferences(settings, "defaults.", defaults, new Rules(null, true));
         wishes.caches().forEach((name, rules) -> putDifferences(settings, "caches[" + name + "].", rules, defaults));
         return settings;
+    }
+
+    private static boolean hasRedisCache() {
+        return OptionalTypes.named("org.springframework.data.redis.cache.RedisCacheManager")
+                .isPresent();
     }
 
     private static Wishes fromProperties(Binder binder) {
