@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import io.seawall.testing.RedisServer;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -19,6 +20,8 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.cache.Cache;
+import org.springframework.cache.CacheManager;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.TransactionDefinition;
@@ -156,6 +159,28 @@ class TransactionsTest {
             status.setRollbackOnly();
         });
         assertThat(here.find(id)).isEqualTo(2);
+    }
+
+    @InBothOrders
+    void anInnerCommitIsSeenByTheTransactionThatHadLoadedItsKey(int writer) {
+        use(writer);
+        new TransactionTemplate(app.getBean(PlatformTransactionManager.class)).executeWithoutResult(status -> {
+            assertThat(here.find(id)).isEqualTo(1);
+            here.updateAlone(id, 2);
+            assertThat(here.find(id)).isEqualTo(2);
+        });
+    }
+
+    @Test
+    void aPutStoresTheValueAsItWasWhenPut() {
+        use(0);
+        Cache lists = app.getBean(CacheManager.class).getCache("lists");
+        inTransaction(status -> {
+            List<String> value = new ArrayList<>(List.of("as put"));
+            lists.put(id, value);
+            value.add("added later");
+        });
+        assertThat(lists.get(id).get()).isEqualTo(List.of("as put"));
     }
 
     @InBothOrders

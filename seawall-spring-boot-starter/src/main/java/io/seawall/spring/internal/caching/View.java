@@ -33,7 +33,13 @@ public final class View {
     }
 
     public Change put(String key, @Nullable Object value) {
-        return canStore(key, value) ? new Change.Put(cache, key, value) : new Change.Evict(cache, key);
+        if (value == null) {
+            refused.remove(key);
+            return new Change.Put(cache, key, () -> null);
+        }
+        // As bytes, because the caller may change its instance before the commit.
+        byte[] bytes = encode(key, value);
+        return bytes == null ? new Change.Evict(cache, key) : new Change.Put(cache, key, () -> decode(bytes));
     }
 
     SpringValues codec() {

@@ -3,6 +3,7 @@ package io.seawall.spring.internal.transactions;
 import io.seawall.Delivery;
 import io.seawall.SeawallCache;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A change to a cache, as a value that can wait for a commit. */
@@ -17,14 +18,11 @@ public sealed interface Change {
         return this;
     }
 
-    /** Stores a value. */
-    record Put(
-            SeawallCache<String, Object> cache,
-            String key,
-            @Nullable Object value) implements Change {
+    /** Stores a value, of which {@code copy} gives a new instance each time. */
+    record Put(SeawallCache<String, Object> cache, String key, Supplier<@Nullable Object> copy) implements Change {
         @Override
         public CompletableFuture<Delivery> send() {
-            return cache.putAsync(key, value);
+            return cache.putAsync(key, copy.get());
         }
 
         @Override

@@ -86,6 +86,8 @@ public final class Transaction {
 
     synchronized void suspended() {
         suspensions++;
+        // That work may change the rows behind these loads.
+        heldByCache.clear();
     }
 
     /** Keeps a change for the commit, and returns false if the transaction is over and the change is due now. */
@@ -115,7 +117,7 @@ public final class Transaction {
     /** Returns the value that it has put or loaded under this key, if it has one that others cannot see yet. */
     public synchronized @Nullable Supplier<@Nullable Object> ownValue(String cache, String key) {
         if (changes.get(new Name(cache, key)) instanceof Change.Put put) {
-            return partlyRolledBack ? null : put::value;
+            return partlyRolledBack ? null : put.copy();
         }
         Held held = heldByCache.getOrDefault(cache, Map.of()).get(key);
         return held == null ? null : held.copy;
