@@ -172,6 +172,19 @@ class TransactionsTest {
     }
 
     @Test
+    void aTransactionTrustsItsOwnLoadOnlyForMaxLag() {
+        use(0);
+        new TransactionTemplate(app.getBean(PlatformTransactionManager.class)).executeWithoutResult(status -> {
+            assertThat(here.find(id)).isEqualTo(1);
+            elsewhere(() -> {
+                there.updateAlone(id, 2);
+                return true;
+            });
+            await().pollInSameThread().until(() -> here.find(id) == 2);
+        });
+    }
+
+    @Test
     void aPutStoresTheValueAsItWasWhenPut() {
         use(0);
         Cache lists = app.getBean(CacheManager.class).getCache("lists");

@@ -45,7 +45,22 @@ public final class Transaction {
      *
      * @param copy gives a new instance of the value as it was loaded
      */
-    public record Held(SeawallCache<String, Object> cache, String key, Supplier<@Nullable Object> copy, Seawall node) {}
+    public record Held(
+            SeawallCache<String, Object> cache,
+            String key,
+            Supplier<@Nullable Object> copy,
+            Seawall node,
+            long loadedAt) {
+
+        public Held(SeawallCache<String, Object> cache, String key, Supplier<@Nullable Object> copy, Seawall node) {
+            this(cache, key, copy, node, node.nanoTime());
+        }
+
+        /** Others may change the row meanwhile, so this is trusted no longer than any other copy. */
+        boolean isTrusted() {
+            return node.nanoTime() - loadedAt < cache.settings().maxLag().toNanos();
+        }
+    }
 
     private final OptionalLong beganAt;
     private final boolean readOnly;
@@ -120,7 +135,7 @@ public final class Transaction {
             return partlyRolledBack ? null : put.copy();
         }
         Held held = heldByCache.getOrDefault(cache, Map.of()).get(key);
-        return held == null ? null : held.copy;
+        return held == null || !held.isTrusted() ? null : held.copy;
     }
 
     /** Keeps a load for the commit, since it may show writes that are yet to be rolled back. */
