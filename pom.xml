@@ -21,6 +21,7 @@
   <modules>
     <module>seawall-core</module>
     <module>seawall-redis</module>
+    <module>seawall-cli</module>
     <module>testing</module>
     <module>seawall-spring-boot-starter</module>
     <module>compatibility/boot4</module>

@@ -8,6 +8,9 @@ import io.seawall.HotKey;
 import io.seawall.Seawall;
 import io.seawall.ValueType;
 import io.seawall.internal.fleet.BoardWatcher;
+import io.seawall.internal.ops.PreheatWorker;
+import io.seawall.internal.ops.Reported;
+import io.seawall.internal.ops.Reporter;
 import io.seawall.internal.read.CacheState;
 import io.seawall.internal.settings.LayeredSettings;
 import io.seawall.internal.settings.SettingInForce;
@@ -32,7 +35,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link Seawall}: it joins a store, its settings and its caches, and ends them together. */
-final class Node implements Seawall, StoreContext, NodeView {
+final class Node implements Seawall, StoreContext, NodeView, Reported {
     private static final long SWEEP_EVERY = Duration.ofSeconds(5).toNanos();
     private static final long RECONNECT_GRACE = Duration.ofSeconds(2).toNanos();
 
@@ -40,6 +43,8 @@ final class Node implements Seawall, StoreContext, NodeView {
     private final Environment environment;
     private final BoardWatcher watcher;
     private final Caches caches;
+    private final Reporter reporter;
+    private final PreheatWorker preheatWorker;
     private final List<Runnable> shutdown;
     private final AtomicBoolean closed = new AtomicBoolean();
 
@@ -49,10 +54,19 @@ final class Node implements Seawall, StoreContext, NodeView {
         this.watcher = new BoardWatcher(store.board(), environment.scheduler());
         this.caches = new Caches(store, settings, watcher, environment);
         this.shutdown = shutdown;
+        this.reporter = new Reporter(this, store.board(), environment);
+        this.preheatWorker = new PreheatWorker(this, store.board(), environment);
     }
 
     void open() {
         store.open(this);
+        if (store.needsNamespace()) {
+            // Only a shared store can be seen from the command line.
+            watcher.addReader(reporter::follow);
+            watcher.addReader(preheatWorker::follow);
+            addHotKeyListener(reporter::heatChanged);
+            reporter.start();
+        }
         // The first read should already find the fleet's settings in force, and its hot keys hot.
         Futures.allEnded(List.of(watcher.start())).join();
         sweepPeriodically();
@@ -166,6 +180,21 @@ final class Node implements Seawall, StoreContext, NodeView {
     }
 
     @Override
+    public Object settingsVersion() {
+        return caches.settings();
+    }
+
+    @Override
+    public boolean canPreheat(String cache) {
+        return cacheNames().contains(cache) && caches.named(cache).pins().hasLoader();
+    }
+
+    @Override
+    public CompletableFuture<Map<String, String>> preheat(String cache, List<String> keys) {
+        return caches.named(cache).pins().preheatOnce(keys);
+    }
+
+    @Override
     public int hotKeyCount(String cache) {
         return caches.hotKeys().countIn(cache);
     }
@@ -182,8 +211,9 @@ final class Node implements Seawall, StoreContext, NodeView {
             return;
         }
         watcher.stop();
+        preheatWorker.stop();
         // Bounded, since every command has a deadline.
-        caches.close().join();
+        Futures.allEnded(List.of(caches.close(), reporter.stop())).join();
         awaitStoreIfOwing();
         caches.journal().close();
         store.close();

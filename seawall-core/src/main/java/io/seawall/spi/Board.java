@@ -3,6 +3,7 @@ package io.seawall.spi;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +22,11 @@ public interface Board {
                 .filter(draft -> draft.name().length() + draft.body().length() <= 1_000)
                 .limit(16)
                 .toList();
+    }
+
+    /** Returns the namespaces, of those that share the store, that have this section. It may walk the whole store. */
+    default CompletableFuture<Set<String>> namespacesWith(String section) {
+        return CompletableFuture.completedFuture(Set.of());
     }
 
     /** Returns a number that differs after every change to the section; zero if there is none. One plain command. */

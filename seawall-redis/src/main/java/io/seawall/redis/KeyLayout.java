@@ -58,6 +58,15 @@ final class KeyLayout {
         return (otherPrefix + "board:" + section).getBytes(UTF_8);
     }
 
+    /** Returns the pattern that matches a section of the board in any namespace. */
+    static String patternOfBoards(String section) {
+        return "*:" + VERSION + "-board:" + section;
+    }
+
+    static String namespaceOf(byte[] redisKey) {
+        return unescape(new String(redisKey, UTF_8).split(":", 2)[0]);
+    }
+
     byte[] tallyOf(int table) {
         return (otherPrefix + "tally:" + table).getBytes(UTF_8);
     }

@@ -3,6 +3,7 @@ package io.seawall.redis;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import io.lettuce.core.protocol.CommandArgs;
 import io.lettuce.core.protocol.CommandType;
 import io.seawall.SeawallException;
 import io.seawall.spi.Board;
@@ -13,7 +14,9 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -29,6 +32,8 @@ final class RedisBoard implements Board {
     private static final byte[] NOTHING = {};
     private static final Pattern POST = Pattern.compile("(\\d{1,17}):(\\d{1,17}):(\\d{1,10}:(.*))", Pattern.DOTALL);
     private static final Pattern NUMBER = Pattern.compile("\\d{1,18}");
+
+    private static final int KEYS_PER_SCAN = 5_000;
 
     private final Supplier<Parts> parts;
 
@@ -78,6 +83,38 @@ final class RedisBoard implements Board {
         return run(section, List.of(draft), List.of(), "absent", NOTHING)
                 .thenCompose(
                         posted -> posted ? CompletableFuture.completedFuture(true) : replaceIfDamaged(section, draft));
+    }
+
+    @Override
+    public CompletableFuture<Set<String>> namespacesWith(String section) {
+        Set<String> found = new ConcurrentSkipListSet<>();
+        return parts.get()
+                .topology()
+                .refresh()
+                .thenCompose(slots -> Futures.all(slots.primaries().stream()
+                        .map(primary ->
+                                primary.connection().thenCompose(connection -> scan(connection, section, "0", found)))
+                        .toList()))
+                .thenApply(done -> found);
+    }
+
+    private CompletableFuture<Void> scan(Connection connection, String section, String cursor, Set<String> found) {
+        CommandArgs<byte[], byte[]> args = Connection.args()
+                .add(cursor)
+                .add("MATCH")
+                .add(KeyLayout.patternOfBoards(section))
+                .add("COUNT")
+                .add(KEYS_PER_SCAN);
+        return parts.get()
+                .router()
+                .inTime(connection.list(CommandType.SCAN, args))
+                .thenCompose(page -> {
+                    ((List<?>) page.get(1)).forEach(key -> found.add(KeyLayout.namespaceOf((byte[]) key)));
+                    String next = new String((byte[]) page.get(0), UTF_8);
+                    return next.equals("0")
+                            ? CompletableFuture.completedFuture(null)
+                            : scan(connection, section, next, found);
+                });
     }
 
     /** Readers take a damaged post for none, but the script cannot tell, and it would block its name for good. */

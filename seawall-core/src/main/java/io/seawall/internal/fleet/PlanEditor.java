@@ -81,7 +81,7 @@ public final class PlanEditor implements FleetSettings {
     }
 
     /** Stores what the function makes of the stored plan at the store's time, and returns the plan that it replaced. */
-    private FleetPlan edit(BiFunction<FleetPlan, Instant, FleetPlan> change) {
+    public FleetPlan edit(BiFunction<FleetPlan, Instant, FleetPlan> change) {
         for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
             Page page = read();
             FleetPlan before = planOn(page);

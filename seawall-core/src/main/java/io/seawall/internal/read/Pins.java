@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -63,6 +64,11 @@ public final class Pins {
 
     public boolean hasLoader() {
         return preheater != null;
+    }
+
+    /** Loads keys with the pins' loader, without pinning them, and returns why each that failed did. */
+    public CompletableFuture<Map<String, String>> preheatOnce(List<String> texts) {
+        return Objects.requireNonNull(preheater).failuresOf(texts);
     }
 
     /** Returns a future of the moment when no pinned key is left that has a loader and has not been tried. */

@@ -1,6 +1,7 @@
 package io.seawall.internal.read;
 
 import io.seawall.BulkLoader;
+import io.seawall.CodecException;
 import io.seawall.Loader;
 import io.seawall.PreheatReport;
 import io.seawall.ReadOptions;
@@ -61,6 +62,29 @@ public final class Preheater<K, V> {
             }
         }
         return new PreheatReport<>(items.size(), items.size(), failures);
+    }
+
+    /** As {@link #inBackground}, for texts that may be no keys at all; gives the reason for each that failed. */
+    CompletableFuture<Map<String, String>> failuresOf(List<String> texts) {
+        Map<String, String> failures = new LinkedHashMap<>();
+        List<String> fit = new ArrayList<>();
+        for (String text : texts) {
+            try {
+                reader.keys.format().parse(text);
+                fit.add(text);
+            } catch (CodecException unfit) {
+                failures.put(text, String.valueOf(unfit.getMessage()));
+            }
+        }
+        return inBackground(fit).thenApply(items -> {
+            for (int i = 0; i < items.size(); i++) {
+                Throwable failure = items.get(i).failure;
+                if (failure != null) {
+                    failures.put(fit.get(i), failure.toString());
+                }
+            }
+            return failures;
+        });
     }
 
     /** Runs the loads on the node's executor, for keys given as their stored text. */

@@ -118,6 +118,24 @@ public final class LayeredSettings {
         return texts;
     }
 
+    /** Reads a span of more than no time, written as in a setting; throws {@link SettingsException} for any other. */
+    public static Duration parseDuration(String text) {
+        try {
+            return Durations.positive(text);
+        } catch (BadSetting unfit) {
+            throw new SettingsException(Text.quote(text) + " is not a span of time: " + unfit.getMessage());
+        }
+    }
+
+    /** Returns a setting's name in the spelling that {@link #canonical} gives it. */
+    public static String canonicalName(String typed) {
+        try {
+            return Name.parse(typed.strip()).toString();
+        } catch (BadSetting unfit) {
+            throw new SettingsException(Text.quote(typed) + ": " + unfit.getMessage());
+        }
+    }
+
     private void check(Problems problems) {
         Map<Name, Object> startup = layers.getOrDefault(Layer.STARTUP, Map.of());
         for (Map<Name, Object> layer : layers.values()) {

@@ -2,6 +2,7 @@ package io.seawall.internal.support;
 
 import io.seawall.spi.EntryKey;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Puts users' text into messages so that it cannot forge a log line or steer a terminal. */
 public final class Text {
@@ -9,13 +10,18 @@ public final class Text {
 
     private Text() {}
 
+    /** Writes what a terminal would act on, or hide, as the escapes of Java and JSON. */
+    public static String printable(String text) {
+        return UNPRINTABLE
+                .matcher(text)
+                .replaceAll(found -> found.group()
+                        .chars()
+                        .mapToObj(unit -> String.format("\\\\u%04x", unit))
+                        .collect(Collectors.joining()));
+    }
+
     public static String quote(String text) {
-        return "'"
-                + UNPRINTABLE
-                        .matcher(text)
-                        .replaceAll(found ->
-                                String.format("\\\\u%04x", found.group().codePointAt(0)))
-                + "'";
+        return "'" + printable(text) + "'";
     }
 
     public static String describe(EntryKey key) {

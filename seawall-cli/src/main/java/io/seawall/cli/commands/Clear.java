@@ -1,0 +1,43 @@
+package io.seawall.cli.commands;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.seawall.cli.fleet.FleetLink;
+import io.seawall.cli.fleet.FleetStatus;
+import io.seawall.internal.support.Text;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "clear", description = "Invalidates every key of a cache. It asks first.")
+final class Clear extends FleetCommand {
+    @Parameters(paramLabel = "CACHE", description = "The cache's name.")
+    private String cache = "";
+
+    @Option(
+            names = {"-y", "--yes"},
+            description = "Does not ask.")
+    private boolean confirmed;
+
+    @Override
+    int run(FleetLink link) throws IOException {
+        FleetStatus.read(link).requireCache(cache);
+        if (!confirmed && !ask(link)) {
+            err().println("Nothing was cleared. Answer y, or pass --yes.");
+            return SeawallCommand.NOT_ALL_WELL;
+        }
+        operator(link).clear(cache);
+        return done("Cleared cache " + Text.quote(cache) + ".");
+    }
+
+    private boolean ask(FleetLink link) throws IOException {
+        err().printf(
+                        "Every key of cache %s in %s will be loaded from the database again. Clear it? [y/N] ",
+                        Text.quote(cache), Text.quote(link.namespace()));
+        String answer = new BufferedReader(new InputStreamReader(root().in, UTF_8)).readLine();
+        return answer != null && answer.strip().matches("(?i)y|yes");
+    }
+}

@@ -1,0 +1,56 @@
+package io.seawall.cli.commands;
+
+import io.seawall.cli.fleet.FleetLink;
+import io.seawall.cli.fleet.Operator;
+import io.seawall.internal.ops.Json;
+import io.seawall.internal.support.Text;
+import java.io.PrintWriter;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.function.Supplier;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Spec;
+
+/** A command that needs a fleet. */
+@SuppressWarnings("NullAway.Init") // Picocli sets the fields.
+abstract class FleetCommand implements Callable<Integer> {
+    @Spec
+    private CommandSpec spec;
+
+    /** Does the work, and returns the exit code. */
+    abstract int run(FleetLink link) throws Exception;
+
+    @Override
+    public final Integer call() throws Exception {
+        try (FleetLink link = root().connect()) {
+            return run(link);
+        }
+    }
+
+    final SeawallCommand root() {
+        return (SeawallCommand) spec.root().userObject();
+    }
+
+    final PrintWriter out() {
+        return spec.commandLine().getOut();
+    }
+
+    final PrintWriter err() {
+        return spec.commandLine().getErr();
+    }
+
+    final Operator operator(FleetLink link) {
+        return new Operator(link, System.getProperty("user.name") + " (command)");
+    }
+
+    /** Prints the result as JSON or as text, whose parts must already be printable. */
+    final int show(Object result, Supplier<Object> text) {
+        out().print(root().json ? Text.printable(Json.write(result)) + "\n" : text.get());
+        out().flush();
+        return SeawallCommand.DONE;
+    }
+
+    final int done(String message) {
+        return show(Map.of("done", message), () -> Text.printable(message) + "\n");
+    }
+}

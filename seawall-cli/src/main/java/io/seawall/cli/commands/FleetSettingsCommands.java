@@ -1,0 +1,72 @@
+package io.seawall.cli.commands;
+
+import io.seawall.cli.fleet.FleetLink;
+import io.seawall.cli.fleet.FleetStatus;
+import io.seawall.cli.text.Grid;
+import io.seawall.internal.settings.SettingInForce;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "settings",
+        description = "Shows and changes the fleet's settings, which lie over the application's own.",
+        subcommands = {
+            FleetSettingsCommands.Get.class,
+            FleetSettingsCommands.Set.class,
+            FleetSettingsCommands.Unset.class
+        })
+final class FleetSettingsCommands {
+    private FleetSettingsCommands() {}
+
+    @Command(name = "get", description = "Shows the fleet's settings, or all that are in force for one cache.")
+    static final class Get extends FleetCommand {
+        @Parameters(arity = "0..1", paramLabel = "CACHE", description = "The cache's name.")
+        private @Nullable String cache;
+
+        @Override
+        int run(FleetLink link) {
+            if (cache == null) {
+                Map<String, String> settings = new TreeMap<>(operator(link).settings());
+                Grid grid = new Grid();
+                settings.forEach(grid::add);
+                return show(settings, () -> settings.isEmpty() ? "The fleet has no settings of its own.\n" : grid);
+            }
+            FleetStatus status = FleetStatus.read(link);
+            status.requireCache(cache);
+            List<SettingInForce> settings = status.settingsOf(cache);
+            Grid grid = new Grid("SETTING", "VALUE", "FROM");
+            settings.forEach(
+                    each -> grid.add(each.name(), each.value(), each.layer() == null ? "default" : each.layer()));
+            return show(settings, () -> grid);
+        }
+    }
+
+    @Command(name = "set", description = "Sets settings on every node, and leaves the others.")
+    static final class Set extends FleetCommand {
+        @Parameters(arity = "1..*", paramLabel = "NAME=VALUE", description = "Such as caches.product.strategy=logical.")
+        private Map<String, String> settings = new LinkedHashMap<>();
+
+        @Override
+        int run(FleetLink link) {
+            operator(link).set(settings);
+            return done("Set. Every node has it within a second.");
+        }
+    }
+
+    @Command(name = "unset", description = "Returns settings to the application's own.")
+    static final class Unset extends FleetCommand {
+        @Parameters(arity = "1..*", paramLabel = "NAME", description = "Such as caches.product.strategy.")
+        private List<String> names = List.of();
+
+        @Override
+        int run(FleetLink link) {
+            operator(link).unset(names);
+            return done("Unset. Every node has it within a second.");
+        }
+    }
+}

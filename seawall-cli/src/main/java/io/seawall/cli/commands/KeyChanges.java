@@ -1,0 +1,41 @@
+package io.seawall.cli.commands;
+
+import io.seawall.cli.fleet.FleetLink;
+import io.seawall.internal.settings.LayeredSettings;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** The commands that change one key. */
+final class KeyChanges {
+    private KeyChanges() {}
+
+    @Command(name = "mark", description = "Makes a key hot on every node for a time.")
+    static final class Mark extends KeyCommand {
+        @Option(names = "--for", paramLabel = "TIME", description = "Such as 30m or 2h. Default: ${DEFAULT-VALUE}.")
+        private String duration = "1h";
+
+        @Override
+        int run(FleetLink link) {
+            operator(link).mark(cache, key, LayeredSettings.parseDuration(duration));
+            return done("Marked " + described() + " for " + duration + ".");
+        }
+    }
+
+    @Command(name = "unmark", description = "Ends a key's mark. It stays hot if it is pinned or read enough.")
+    static final class Unmark extends KeyCommand {
+        @Override
+        int run(FleetLink link) {
+            operator(link).unmark(cache, key);
+            return done("Unmarked " + described() + ".");
+        }
+    }
+
+    @Command(name = "invalidate", description = "Ends a key's value on every node.")
+    static final class Invalidate extends KeyCommand {
+        @Override
+        int run(FleetLink link) {
+            operator(link).invalidate(cache, key);
+            return done("Invalidated " + described() + ".");
+        }
+    }
+}

@@ -1,0 +1,18 @@
+package io.seawall.cli.commands;
+
+import io.seawall.internal.support.Text;
+import io.seawall.spi.EntryKey;
+import picocli.CommandLine.Parameters;
+
+/** A command about one key. */
+abstract class KeyCommand extends FleetCommand {
+    @Parameters(index = "0", paramLabel = "CACHE", description = "The cache's name.")
+    String cache = "";
+
+    @Parameters(index = "1", paramLabel = "KEY", description = "The key, as top shows it.")
+    String key = "";
+
+    final String described() {
+        return Text.describe(new EntryKey(cache, key));
+    }
+}

@@ -1,0 +1,76 @@
+package io.seawall.cli.commands;
+
+import io.seawall.PreheatReport;
+import io.seawall.cli.fleet.FleetLink;
+import io.seawall.cli.fleet.OperatorError;
+import io.seawall.cli.fleet.Preheat;
+import io.seawall.cli.text.Grid;
+import io.seawall.cli.text.KeyList;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "preheat", description = "Has the nodes load a list of keys.")
+final class PreheatKeys extends FleetCommand {
+    private static final Duration PATIENCE = Duration.ofMinutes(5);
+    private static final int BAR_WIDTH = 30;
+
+    @Parameters(index = "0", paramLabel = "CACHE", description = "The cache's name.")
+    private String cache = "";
+
+    @Parameters(index = "1", arity = "0..1", paramLabel = "FILE", description = "The keys. Default: standard input.")
+    private String file = "-";
+
+    @Override
+    int run(FleetLink link) throws IOException, InterruptedException {
+        List<String> keys;
+        try (InputStream in = file.equals("-") ? root().in : Files.newInputStream(Path.of(file))) {
+            keys = KeyList.read(in);
+        }
+        PreheatReport<String> report;
+        try (Preheat preheat = operator(link).preheat(cache, keys)) {
+            report = follow(preheat);
+        }
+        Map<String, String> failures = new LinkedHashMap<>();
+        report.failures().forEach((key, why) -> failures.put(key, String.valueOf(why.getMessage())));
+        Grid failed = new Grid();
+        failures.forEach(failed::add);
+        show(
+                Map.of("total", report.total(), "failures", failures),
+                () -> failed + "Preheated " + (report.total() - failures.size()) + " of " + report.total()
+                        + " keys.\n");
+        return failures.isEmpty() ? SeawallCommand.DONE : SeawallCommand.NOT_ALL_WELL;
+    }
+
+    private PreheatReport<String> follow(Preheat preheat) throws InterruptedException {
+        int shown = -1;
+        for (long lastHeadway = System.nanoTime();
+                System.nanoTime() - lastHeadway < PATIENCE.toNanos();
+                Thread.sleep(200)) {
+            PreheatReport<String> report = preheat.progress();
+            if (report.done() != shown) {
+                shown = report.done();
+                lastHeadway = System.nanoTime();
+                int filled = (int) ((long) BAR_WIDTH * shown / report.total());
+                err().printf(
+                                "\r[%s%s] %d/%d",
+                                "#".repeat(filled), ".".repeat(BAR_WIDTH - filled), shown, report.total());
+            }
+            if (shown == report.total()) {
+                err().println();
+                return report;
+            }
+        }
+        err().println();
+        throw new OperatorError(
+                OperatorError.Kind.UNREACHABLE,
+                "No node has loaded a key for " + PATIENCE.toMinutes() + " minutes; see seawall status");
+    }
+}

@@ -1,0 +1,122 @@
+package io.seawall.cli.commands;
+
+import io.seawall.SeawallException;
+import io.seawall.SettingsException;
+import io.seawall.cli.fleet.FleetLink;
+import io.seawall.cli.fleet.OperatorError;
+import io.seawall.internal.support.Text;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintWriter;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** The root command: the options that all commands share, and what their failures come to. */
+@Command(
+        name = "seawall",
+        description = "Shows and steers a running Seawall fleet, through its Redis.",
+        subcommands = {
+            Top.class,
+            Status.class,
+            Inspect.class,
+            KeyChanges.Mark.class,
+            KeyChanges.Unmark.class,
+            KeyChanges.Invalidate.class,
+            Clear.class,
+            PreheatKeys.class,
+            FleetSettingsCommands.class,
+            CampaignCommands.class,
+            Console.class
+        },
+        exitCodeListHeading = "%nExit codes:%n",
+        exitCodeList = {
+            "0:done",
+            "1:done, but a node is degraded, a key failed to load, or the answer was no",
+            "2:bad input",
+            "3:no such namespace, cache or campaign",
+            "4:Redis cannot be reached, or refuses"
+        })
+public final class SeawallCommand {
+    static final int DONE = 0;
+    static final int NOT_ALL_WELL = 1;
+
+    private static final int BAD_INPUT = 2;
+    private static final int NOT_FOUND = 3;
+    private static final int UNREACHABLE = 4;
+
+    final InputStream in;
+    private final Map<String, String> environment;
+
+    @Option(
+            names = "--redis",
+            paramLabel = "URI",
+            scope = ScopeType.INHERIT,
+            description = "The fleet's Redis. Default: $SEAWALL_REDIS, else redis://localhost:6379.")
+    private @Nullable String redis;
+
+    @Option(
+            names = {"-n", "--namespace"},
+            paramLabel = "NAME",
+            scope = ScopeType.INHERIT,
+            description = "The fleet's namespace. Default: $SEAWALL_NAMESPACE.")
+    private @Nullable String namespace;
+
+    @Option(names = "--json", scope = ScopeType.INHERIT, description = "Prints JSON.")
+    boolean json;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Shows this help.")
+    boolean help;
+
+    private SeawallCommand(Map<String, String> environment, InputStream in) {
+        this.environment = environment;
+        this.in = in;
+    }
+
+    /** Runs one command, and returns its exit code. */
+    public static int run(
+            Map<String, String> environment, InputStream in, PrintWriter out, PrintWriter err, String... arguments) {
+        return new CommandLine(new SeawallCommand(environment, in))
+                .setOut(out)
+                .setErr(err)
+                // A key may begin with an at sign.
+                .setExpandAtFiles(false)
+                .setExecutionExceptionHandler((failure, command, parsed) -> report(failure, err))
+                .execute(arguments);
+    }
+
+    FleetLink connect() {
+        return FleetLink.toExisting(
+                Objects.requireNonNullElse(redis, environment.getOrDefault("SEAWALL_REDIS", "redis://localhost:6379")),
+                Objects.requireNonNullElse(namespace, environment.getOrDefault("SEAWALL_NAMESPACE", ""))
+                        .strip());
+    }
+
+    private static int report(Exception failure, PrintWriter err) throws Exception {
+        int code;
+        if (failure instanceof OperatorError error) {
+            code = switch (error.kind()) {
+                case BAD_INPUT -> BAD_INPUT;
+                case NOT_FOUND -> NOT_FOUND;
+                case UNREACHABLE -> UNREACHABLE;
+            };
+        } else if (failure instanceof SettingsException || failure instanceof IOException) {
+            code = BAD_INPUT;
+        } else if (failure instanceof SeawallException) {
+            code = UNREACHABLE;
+        } else {
+            throw failure;
+        }
+        String message = failure instanceof IOException ? failure.toString() : String.valueOf(failure.getMessage());
+        err.println("seawall: " + Text.printable(message.replaceAll("\\s*\\R\\s*", " ")));
+        return code;
+    }
+}

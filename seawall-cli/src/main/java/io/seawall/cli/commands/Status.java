@@ -1,0 +1,101 @@
+package io.seawall.cli.commands;
+
+import io.seawall.Health;
+import io.seawall.cli.fleet.FleetLink;
+import io.seawall.cli.fleet.FleetStatus;
+import io.seawall.cli.text.Grid;
+import io.seawall.cli.text.Times;
+import io.seawall.internal.ops.NodeReport;
+import io.seawall.internal.ops.Traffic;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import picocli.CommandLine.Command;
+
+@Command(name = "status", description = "Shows the nodes, where reads end, what is degraded, and settings that differ.")
+final class Status extends FleetCommand {
+
+    @Override
+    int run(FleetLink link) {
+        FleetStatus status = FleetStatus.read(link);
+        List<FleetStatus.Difference> differences = status.differences();
+        show(
+                Map.of(
+                        "time",
+                        status.time(),
+                        "perSecond",
+                        status.perSecond(),
+                        "nodes",
+                        status.nodes(),
+                        "differences",
+                        differences),
+                () -> status.nodes().isEmpty()
+                        ? "No node is running.\n"
+                        : nodes(status) + "\n" + caches(status) + problems(status) + differences(differences));
+        boolean well = !status.nodes().isEmpty()
+                && status.nodes().stream().allMatch(node -> node.problems().isEmpty());
+        return well ? SeawallCommand.DONE : SeawallCommand.NOT_ALL_WELL;
+    }
+
+    private static Grid nodes(FleetStatus status) {
+        Grid grid = new Grid("NODE", "UP", "READS/S", "LOADS/S", "HEALTH");
+        for (NodeReport node : status.nodes()) {
+            Traffic rate = status.perSecond(node);
+            String up = Times.format(Duration.between(node.startedAt(), status.time()));
+            grid.add(
+                    node.name(), up, rate.reads(), rate.loads(), node.problems().isEmpty() ? "well" : "degraded");
+        }
+        return grid;
+    }
+
+    private static Grid caches(FleetStatus status) {
+        Grid grid = new Grid(
+                "CACHE", "READS/S", "LOADS/S", "READS", "LOCAL", "REDIS", "MISSED", "LOADS", "FAILED", "TIMEOUTS");
+        for (String cache : status.caches()) {
+            Traffic rate = status.nodes().stream()
+                    .map(node -> status.perSecond(node, cache))
+                    .reduce(Traffic.NONE, Traffic::plus);
+            Traffic total = status.nodes().stream()
+                    .map(node -> node.caches().get(cache))
+                    .filter(Objects::nonNull)
+                    .map(NodeReport.Cache::total)
+                    .reduce(Traffic.NONE, Traffic::plus);
+            grid.add(
+                    cache,
+                    rate.reads(),
+                    rate.loads(),
+                    total.reads(),
+                    share(total.localHits(), total),
+                    share(total.storeHits(), total),
+                    share(total.misses(), total),
+                    total.loads(),
+                    total.loadFailures(),
+                    total.timeouts());
+        }
+        return grid;
+    }
+
+    private static String problems(FleetStatus status) {
+        Grid grid = new Grid();
+        for (NodeReport node : status.nodes()) {
+            for (Health.Problem problem : node.problems()) {
+                grid.add(node.name(), problem.kind(), problem.detail());
+            }
+        }
+        return grid.toString().isEmpty() ? "" : "\nDegraded:\n" + grid;
+    }
+
+    private static String differences(List<FleetStatus.Difference> differences) {
+        Grid grid = new Grid();
+        differences.forEach(each -> each.nodesByValue()
+                .forEach((value, nodes) ->
+                        grid.add(each.cache(), each.setting() + "=" + value, String.join(", ", nodes))));
+        return differences.isEmpty() ? "" : "\nSettings that differ between nodes:\n" + grid;
+    }
+
+    private static String share(long part, Traffic total) {
+        return total.reads() == 0 ? "-" : String.format(Locale.ROOT, "%.1f%%", 100.0 * part / total.reads());
+    }
+}

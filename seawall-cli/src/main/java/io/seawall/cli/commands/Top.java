@@ -1,0 +1,71 @@
+package io.seawall.cli.commands;
+
+import io.seawall.HotKey;
+import io.seawall.SeawallException;
+import io.seawall.cli.fleet.FleetLink;
+import io.seawall.cli.fleet.FleetStatus;
+import io.seawall.cli.fleet.KeyViews;
+import io.seawall.cli.fleet.OperatorError;
+import io.seawall.cli.text.Grid;
+import io.seawall.cli.text.Times;
+import io.seawall.internal.support.Text;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Help.Ansi;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "top", description = "Lists the fleet's hot keys, then its busiest other keys.")
+final class Top extends FleetCommand {
+    private static final String CLEAR_SCREEN = "\u001b[H\u001b[2J";
+
+    @Parameters(arity = "0..1", paramLabel = "CACHE", description = "Only this cache's keys.")
+    private @Nullable String cache;
+
+    @Option(names = "--limit", paramLabel = "N", description = "How many keys. Default: ${DEFAULT-VALUE}.")
+    private int limit = 20;
+
+    @Option(names = "--watch", description = "Prints them again each second, until Ctrl-C.")
+    private boolean watch;
+
+    @Override
+    int run(FleetLink link) throws InterruptedException {
+        if (limit < 1) {
+            throw new OperatorError(OperatorError.Kind.BAD_INPUT, "--limit must be at least 1");
+        }
+        if (cache != null) {
+            FleetStatus.read(link).requireCache(cache);
+        }
+        print(link);
+        while (watch && !out().checkError()) {
+            Thread.sleep(1_000);
+            try {
+                print(link);
+            } catch (OperatorError | SeawallException outage) {
+                err().println("seawall: " + Text.printable(String.valueOf(outage.getMessage())));
+            }
+        }
+        return SeawallCommand.DONE;
+    }
+
+    private void print(FleetLink link) {
+        FleetStatus status = FleetStatus.read(link);
+        List<HotKey> keys = new KeyViews(link).top(status, cache, limit);
+        show(keys, () -> (watch && Ansi.AUTO.enabled() ? CLEAR_SCREEN : "") + table(keys, status));
+    }
+
+    private static String table(List<HotKey> keys, FleetStatus status) {
+        Grid grid = new Grid("CACHE", "KEY", "READS/S", "HOT", "FOR");
+        for (HotKey key : keys) {
+            grid.add(
+                    key.cache(),
+                    key.key(),
+                    key.readsPerSecond(),
+                    key.isHot() ? key.reason() : "no",
+                    key.since() == null ? "" : Times.format(Duration.between(key.since(), status.time())));
+        }
+        return keys.isEmpty() ? "No key has been read lately.\n" : grid.toString();
+    }
+}

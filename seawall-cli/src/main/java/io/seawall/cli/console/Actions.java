@@ -1,0 +1,62 @@
+package io.seawall.cli.console;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.seawall.Campaign;
+import io.seawall.cli.fleet.FleetLink;
+import io.seawall.cli.fleet.FleetStatus;
+import io.seawall.cli.fleet.Operator;
+import io.seawall.cli.fleet.OperatorError;
+import io.seawall.cli.text.KeyList;
+import io.seawall.cli.text.Times;
+import io.seawall.internal.settings.LayeredSettings;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+
+/** The changes that the page's forms make. */
+final class Actions {
+    private final FleetLink link;
+    private final Operator operator;
+
+    Actions(FleetLink link) {
+        this.link = link;
+        this.operator = new Operator(link, System.getProperty("user.name") + " (console)");
+    }
+
+    void run(String action, Form form) throws IOException {
+        switch (action) {
+            case "mark" ->
+                operator.mark(form.get("cache"), form.get("key"), LayeredSettings.parseDuration(form.get("duration")));
+            case "unmark" -> operator.unmark(form.get("cache"), form.get("key"));
+            case "invalidate" -> operator.invalidate(form.get("cache"), form.get("key"));
+            case "strategy" -> operator.set(strategyOf(form));
+            case "unset" -> operator.unset(List.of(form.get("name")));
+            case "campaign" -> operator.addCampaign(campaignOf(form));
+            case "cancel" -> operator.cancelCampaign(form.get("name"));
+            default -> throw new OperatorError(OperatorError.Kind.NOT_FOUND, "There is no such action");
+        }
+    }
+
+    private static Map<String, String> strategyOf(Form form) {
+        return Map.of("caches[" + form.get("cache") + "].strategy", form.get("strategy"));
+    }
+
+    private Campaign campaignOf(Form form) throws IOException {
+        Instant now = FleetStatus.read(link).time();
+        Instant start = Times.parse(form.get("start"), now, now);
+        Map<String, List<String>> keys = form.has("keys")
+                ? Map.of(
+                        form.get("cache"),
+                        KeyList.read(new ByteArrayInputStream(form.get("keys").getBytes(UTF_8))))
+                : Map.of();
+        return new Campaign(
+                form.get("name"),
+                start,
+                Times.parse(form.get("end"), now, start),
+                keys,
+                form.has("strategy") ? strategyOf(form) : Map.of());
+    }
+}

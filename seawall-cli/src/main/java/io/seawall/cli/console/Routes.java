@@ -1,0 +1,84 @@
+package io.seawall.cli.console;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.seawall.SeawallException;
+import io.seawall.SettingsException;
+import io.seawall.cli.fleet.FleetLink;
+import io.seawall.cli.fleet.KeyViews;
+import io.seawall.cli.fleet.OperatorError;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Map;
+import java.util.Objects;
+
+/** Answers the requests that have the token: the page's files, its state, a key's detail, and changes. */
+final class Routes {
+    private static final int LARGEST_REQUEST = 4 << 20;
+    private static final String UPLOT = "/META-INF/resources/webjars/uplot/1.6.30/dist/";
+    private static final Map<String, String> FILES = Map.of(
+            "", "index.html",
+            "console.css", "console.css",
+            "console.js", "console.js",
+            "chart.js", "chart.js",
+            "forms.js", "forms.js",
+            "dom.js", "dom.js",
+            "words.js", "words.js",
+            "uplot.js", UPLOT + "uPlot.iife.min.js",
+            "uplot.css", UPLOT + "uPlot.min.css");
+
+    private final Sampler sampler;
+    private final KeyViews keys;
+    private final Actions actions;
+    private final boolean readOnly;
+
+    Routes(FleetLink link, Sampler sampler, boolean readOnly) {
+        this.sampler = sampler;
+        this.keys = new KeyViews(link);
+        this.actions = new Actions(link);
+        this.readOnly = readOnly;
+    }
+
+    Response answer(String method, String path, InputStream body) throws IOException {
+        try {
+            if (method.equals("GET")) {
+                return path.equals("state") ? Response.json(sampler.state()) : file(path);
+            }
+            if (!method.equals("POST")) {
+                return Response.error(405, "Use GET or POST");
+            }
+            Form form = Form.read(body, LARGEST_REQUEST);
+            if (path.equals("key")) {
+                return Response.json(
+                        keys.inspect(sampler.status(), form.get("cache"), form.get("key"), form.has("value")));
+            }
+            if (readOnly) {
+                return Response.error(403, "This console is read-only");
+            }
+            actions.run(path, form);
+            return Response.json(Map.of("done", true));
+        } catch (OperatorError error) {
+            int status = switch (error.kind()) {
+                case BAD_INPUT -> 400;
+                case NOT_FOUND -> 404;
+                case UNREACHABLE -> 503;
+            };
+            return Response.error(status, String.valueOf(error.getMessage()));
+        } catch (SeawallException failure) {
+            return Response.error(
+                    failure instanceof SettingsException ? 400 : 503, String.valueOf(failure.getMessage()));
+        }
+    }
+
+    private static Response file(String path) throws IOException {
+        String resource = FILES.get(path);
+        if (resource == null) {
+            return Response.error(404, "There is no such page");
+        }
+        String type =
+                resource.endsWith(".js") ? "text/javascript" : resource.endsWith(".css") ? "text/css" : "text/html";
+        try (InputStream in = Objects.requireNonNull(Routes.class.getResourceAsStream(resource), resource)) {
+            return new Response(200, type, new String(in.readAllBytes(), UTF_8));
+        }
+    }
+}

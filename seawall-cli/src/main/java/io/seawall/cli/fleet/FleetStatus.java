@@ -1,0 +1,150 @@
+package io.seawall.cli.fleet;
+
+import io.seawall.CacheSettings;
+import io.seawall.internal.ops.NodeReport;
+import io.seawall.internal.ops.NodeSettingsReport;
+import io.seawall.internal.ops.Traffic;
+import io.seawall.internal.settings.LayeredSettings;
+import io.seawall.internal.settings.Setting;
+import io.seawall.internal.settings.SettingInForce;
+import io.seawall.internal.support.Text;
+import io.seawall.spi.Board.Page;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+
+/**
+ * What the nodes last said.
+ *
+ * @param time the store's
+ * @param settings by node, for the nodes whose settings have been published
+ */
+public record FleetStatus(Instant time, List<NodeReport> nodes, Map<String, NodeSettingsReport> settings) {
+
+    /** A busy node reports each second, so older rates are those of a node that has gone. */
+    private static final Duration RATES_HOLD_FOR = Duration.ofSeconds(3);
+
+    /** A setting on which nodes disagree, with the nodes that have each value. */
+    public record Difference(String cache, String setting, Map<String, List<String>> nodesByValue) {}
+
+    public static FleetStatus read(FleetLink link) {
+        Page page = link.read(NodeReport.SECTION);
+        List<NodeReport> nodes =
+                List.copyOf(FleetLink.postsOn(page, NodeReport.class).values());
+        Map<String, NodeSettingsReport> published =
+                FleetLink.postsOn(link.read(NodeSettingsReport.SECTION), NodeSettingsReport.class);
+        Map<String, NodeSettingsReport> byNode = new TreeMap<>();
+        for (NodeReport node : nodes) {
+            NodeSettingsReport own = published.get(node.settings());
+            if (own != null) {
+                byNode.put(node.name(), own);
+            }
+        }
+        return new FleetStatus(page.time(), nodes, byNode);
+    }
+
+    public SortedSet<String> caches() {
+        return nodes.stream()
+                .flatMap(node -> node.caches().keySet().stream())
+                .collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    /** Throws, listing the caches that exist, unless some node has this one. */
+    public void requireCache(String cache) {
+        if (!caches().contains(cache)) {
+            throw new OperatorError(
+                    OperatorError.Kind.NOT_FOUND,
+                    "No running node has a cache " + Text.quote(cache) + ". They have: "
+                            + caches().stream().map(Text::quote).collect(Collectors.joining(", ")));
+        }
+    }
+
+    public Traffic perSecond(NodeReport node, String cache) {
+        NodeReport.Cache report = node.caches().get(cache);
+        return report == null || node.time().plus(RATES_HOLD_FOR).isBefore(time) ? Traffic.NONE : report.perSecond();
+    }
+
+    public Traffic perSecond(NodeReport node) {
+        return node.caches().keySet().stream()
+                .map(cache -> perSecond(node, cache))
+                .reduce(Traffic.NONE, Traffic::plus);
+    }
+
+    public Traffic perSecond() {
+        return nodes.stream().map(this::perSecond).reduce(Traffic.NONE, Traffic::plus);
+    }
+
+    /** Returns every setting of a cache as most of its nodes have it. */
+    public List<SettingInForce> settingsOf(String cache) {
+        return withDefaults(usualSettingsOf(cache));
+    }
+
+    /** As {@link #settingsOf}, worked out. */
+    public CacheSettings resolvedSettingsOf(String cache) {
+        return layered(usualSettingsOf(cache)).forCache(cache);
+    }
+
+    public List<Difference> differences() {
+        List<Difference> differences = new ArrayList<>();
+        for (String cache : caches()) {
+            Map<String, Map<String, List<String>>> bySetting = new TreeMap<>();
+            settings.forEach((node, report) -> {
+                List<SettingInForce> own = report.caches().get(cache);
+                for (SettingInForce setting : own == null ? List.<SettingInForce>of() : withDefaults(own)) {
+                    bySetting
+                            .computeIfAbsent(setting.name(), name -> new TreeMap<>())
+                            .computeIfAbsent(setting.value(), value -> new ArrayList<>())
+                            .add(node);
+                }
+            });
+            bySetting.forEach((setting, values) -> {
+                if (values.size() > 1) {
+                    differences.add(new Difference(cache, setting, values));
+                }
+            });
+        }
+        return differences;
+    }
+
+    private List<SettingInForce> usualSettingsOf(String cache) {
+        return settings.values().stream()
+                .filter(report -> report.caches().containsKey(cache))
+                .collect(Collectors.groupingBy(
+                        report -> report.caches().getOrDefault(cache, List.of()), Collectors.counting()))
+                .entrySet()
+                .stream()
+                .max(Comparator.comparingLong(Map.Entry::getValue))
+                .map(Map.Entry::getKey)
+                .orElse(List.of());
+    }
+
+    private static List<SettingInForce> withDefaults(List<SettingInForce> set) {
+        return layered(set).describe("any").stream()
+                .map(derived -> set.stream()
+                        .filter(own -> own.name().equals(derived.name()))
+                        .findFirst()
+                        .orElse(derived))
+                .toList();
+    }
+
+    private static LayeredSettings layered(List<SettingInForce> set) {
+        Map<String, String> asDefaults = new HashMap<>();
+        for (SettingInForce setting : set) {
+            if (Arrays.stream(Setting.values())
+                    .anyMatch(
+                            known -> known.isPerCache() && known.canonicalName().equals(setting.name()))) {
+                asDefaults.put("defaults." + setting.name(), setting.value());
+            }
+        }
+        return LayeredSettings.of(asDefaults);
+    }
+}
