@@ -67,6 +67,11 @@
     <!-- For the launcher only. -->
     <dependency>
       <groupId>io.seawall</groupId>
+      <artifactId>seawall-cli</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.seawall</groupId>
       <artifactId>seawall-testing</artifactId>
     </dependency>
     <dependency>

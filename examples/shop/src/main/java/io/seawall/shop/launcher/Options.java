@@ -31,8 +31,8 @@ final class Options {
     @Option(
             names = "--stay",
             paramLabel = "SECONDS",
-            description = "Keeps the shop open for this long after the sale, with a light crowd (${DEFAULT-VALUE}).")
-    int staySeconds;
+            description = "Keeps the shop and its console open this long after the sale (${DEFAULT-VALUE}).")
+    int staySeconds = 120;
 
     @Option(
             names = {"-h", "--help"},

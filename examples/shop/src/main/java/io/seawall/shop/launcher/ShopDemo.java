@@ -2,6 +2,9 @@ package io.seawall.shop.launcher;
 
 import static io.seawall.shop.launcher.Outcome.format;
 
+import io.seawall.cli.console.ConsoleServer;
+import io.seawall.cli.fleet.FleetLink;
+import io.seawall.cli.fleet.OperatorError;
 import io.seawall.testing.RedisServer;
 import java.net.URI;
 import java.security.SecureRandom;
@@ -9,10 +12,17 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import org.springframework.boot.logging.LogLevel;
+import org.springframework.boot.logging.LoggingSystem;
 
-/** Starts the servers, plays the sale, prints the results and cleans up. */
+/** Starts the servers and the console, plays the sale, prints the results and cleans up. */
 final class ShopDemo {
+    private static final String NAMESPACE = "shop";
+    private static final Duration FIRST_REPORT_LIMIT = Duration.ofSeconds(30);
+
     private final Options options;
     private final Stop stop;
     private final Consumer<String> out;
@@ -25,7 +35,8 @@ final class ShopDemo {
 
     Outcome run() throws Exception {
         String runId = HexFormat.of().toHexDigits(new SecureRandom().nextLong());
-        // Whatever runs beside the shop belongs in this list, so that it ends with it.
+        // Outside a Spring application Logback starts at DEBUG, and the console's Redis client would fill the screen.
+        LoggingSystem.get(getClass().getClassLoader()).setLogLevel(LoggingSystem.ROOT_LOGGER_NAME, LogLevel.WARN);
         try (Database database = options.jdbc == null ? Database.start(runId) : Database.at(options.jdbc, runId);
                 RedisServer redis = RedisServer.start();
                 Fleet fleet = new Fleet(out)) {
@@ -33,13 +44,35 @@ final class ShopDemo {
             out.accept(format("Starting a Spring Boot shop on %d JVMs ...\n\n", Fleet.NODES));
             List<URI> addresses = fleet.start(redis.port(), database, stop);
             addresses.forEach(address -> out.accept("  Shop      " + address + "/products/" + Database.ON_SALE + "\n"));
-            out.accept("  Redis     " + redis.uri() + ", namespace shop\n");
-            out.accept("  Database  " + database.productName() + ", tables " + database.tablePrefix() + "*\n\n");
-            return play(addresses.stream().map(NodeClient::new).toList(), database);
+            out.accept("  Redis     " + redis.uri() + ", namespace " + NAMESPACE + "\n");
+            out.accept("  Database  " + database.productName() + ", tables " + database.tablePrefix() + "*\n");
+            try (FleetLink link = linkOnceReported(redis.uri());
+                    ConsoleServer console = ConsoleServer.start(link, 0, false)) {
+                out.accept("  Command   ./seawall top --redis " + redis.uri() + " --namespace " + NAMESPACE + "\n");
+                out.accept("  Console   " + console.link() + "\n\n");
+                return play(addresses.stream().map(NodeClient::new).toList(), database, console.link());
+            }
         }
     }
 
-    private Outcome play(List<NodeClient> nodes, Database database) throws Exception {
+    /** A namespace exists from its first report, which a node sends about a second after it starts. */
+    private FleetLink linkOnceReported(String redisUri) {
+        long deadline = System.nanoTime() + FIRST_REPORT_LIMIT.toNanos();
+        while (true) {
+            try {
+                return FleetLink.toExisting(redisUri, NAMESPACE);
+            } catch (OperatorError notYet) {
+                CompletableFuture<Boolean> pause =
+                        new CompletableFuture<Boolean>().completeOnTimeout(true, 250, TimeUnit.MILLISECONDS);
+                stop.await("a node's first report", FIRST_REPORT_LIMIT, pause);
+                if (System.nanoTime() - deadline > 0) {
+                    throw new IllegalStateException("The console cannot start", notYet);
+                }
+            }
+        }
+    }
+
+    private Outcome play(List<NodeClient> nodes, Database database, String consoleLink) throws Exception {
         try (Crowd crowd = new Crowd(nodes, stop)) {
             out.accept(format(
                     "%,d buyers, %d at a time, come for %,d items ...\n",
@@ -56,6 +89,7 @@ final class ShopDemo {
             outcome.check();
             if (options.staySeconds > 0) {
                 out.accept(format("\nOpen for %,d s more, with a light crowd. Ctrl-C ends it.\n", options.staySeconds));
+                out.accept("The console's chart shows the sale: " + consoleLink + "\n");
                 crowd.browse(Duration.ofSeconds(options.staySeconds));
             }
             return outcome;

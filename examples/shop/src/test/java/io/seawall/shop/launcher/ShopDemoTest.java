@@ -1,24 +1,47 @@
 package io.seawall.shop.launcher;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import io.seawall.shop.launcher.Database.Ledger;
 import io.seawall.shop.launcher.NodeClient.Tally;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.URI;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ShopDemoTest {
+    private static final Pattern CONSOLE_LINK = Pattern.compile("http://127\\.0\\.0\\.1:\\d+/\\p{XDigit}{40}/");
+
     @Test
     @Timeout(300)
-    void threeJvmsSellExactlyTheStockAndLeaveNoProcess() throws Exception {
-        Options options = Options.parse("--buyers", "400", "--items", "40");
+    void threeJvmsSellExactlyTheStockUnderAConsoleAndLeaveNoProcess() throws Exception {
+        Options options = Options.parse("--buyers", "400", "--items", "40", "--stay", "1");
+        StringBuilder output = new StringBuilder();
+        List<String> pages = new ArrayList<>();
+        List<String> states = new ArrayList<>();
+        Consumer<String> reader = text -> {
+            System.out.print(text);
+            output.append(text);
+            Matcher link = CONSOLE_LINK.matcher(text);
+            if (link.find()) {
+                pages.add(fetch(link.group()));
+                states.add(fetch(link.group() + "state"));
+            }
+        };
 
-        Outcome outcome = new ShopDemo(options, new Stop(), System.out::print).run();
+        Outcome outcome = new ShopDemo(options, new Stop(), reader).run();
 
         assertThat(outcome.sum(Tally::buys)).isEqualTo(400);
         assertThat(outcome.sum(Tally::sales)).isEqualTo(40);
@@ -26,7 +49,19 @@ class ShopDemoTest {
         // Without a cache these would be 400 and over 800. A stalled machine can add a few loads.
         assertThat(outcome.sum(Tally::productQueries)).isBetween(1L, 40L);
         assertThat(outcome.sum(Tally::stockQueries)).isBetween(2L, 200L);
+        assertThat(output).containsPattern("\\./seawall top --redis redis://\\S+ --namespace shop");
+        // The link is printed before the sale, and again after it.
+        assertThat(pages).hasSize(2).allMatch(page -> page.contains("console.js"));
+        assertThat(states.get(1)).contains("\"namespace\":\"shop\"", "\"product\"", "\"stock\"");
         assertThat(ProcessHandle.current().children()).isEmpty();
+    }
+
+    private static String fetch(String link) {
+        try (InputStream in = URI.create(link).toURL().openStream()) {
+            return new String(in.readAllBytes(), UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     @ParameterizedTest
