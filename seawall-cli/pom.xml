@@ -13,6 +13,10 @@
   <name>Seawall command line</name>
   <description>The seawall command and its web console.</description>
 
+  <properties>
+    <excludedGroups>browser</excludedGroups>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.seawall</groupId>
@@ -37,6 +41,12 @@
     <dependency>
       <groupId>io.seawall</groupId>
       <artifactId>seawall-testing</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.seleniumhq.selenium</groupId>
+      <artifactId>selenium-chrome-driver</artifactId>
+      <version>4.53.0</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -67,4 +77,14 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Also tests the console in a browser. Needs chromium and chromedriver on the PATH. -->
+    <profile>
+      <id>browser</id>
+      <properties>
+        <excludedGroups/>
+      </properties>
+    </profile>
+  </profiles>
 </project>

@@ -66,7 +66,11 @@ public final class ConsoleServer implements AutoCloseable {
 
     /** Returns the address of the page, token included. */
     public String link() {
-        return "http://127.0.0.1:" + server.getAddress().getPort() + root;
+        return "http://127.0.0.1:" + address().getPort() + root;
+    }
+
+    InetSocketAddress address() {
+        return server.getAddress();
     }
 
     @Override

@@ -1,13 +1,19 @@
 import { byId } from "./dom.js";
 import { locale, moment } from "./words.js";
 
-const HEIGHT = 220;
+const HEIGHT = 210;
 const SHORTEST_SPAN = 60;
 const box = byId("chart");
 let plot;
 let data = [[], [], [], []];
 
 const colour = name => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
+
+/** Works from the data, as uPlot stretches the range of a single point over years. */
+function timeRange() {
+  const last = data[0].at(-1) ?? Date.now() / 1000;
+  return [Math.min(data[0][0] ?? last, last - SHORTEST_SPAN), last];
+}
 
 /** Makes the chart anew, in the present theme and language. Misses lie at the bottom, where a rise shows best. */
 export function resetChart() {
@@ -17,16 +23,17 @@ export function resetChart() {
   plot = new uPlot({
     width: box.clientWidth,
     height: HEIGHT,
+    padding: [10, 28, 0, 0],
     legend: { show: false },
     cursor: { show: false },
     scales: {
-      x: { range: (chart, first, last) => [Math.min(first, last - SHORTEST_SPAN), last] },
+      x: { range: timeRange },
       y: { range: (chart, least, most) => [0, Math.max(10, most * 1.1)] },
     },
     series: [{}, area("local"), area("redis"), area("origin")],
     bands: [{ series: [1, 2] }, { series: [2, 3] }],
     axes: [
-      { ...axis, space: 110, values: (chart, ticks) => ticks.map(tick => moment(tick * 1000, { timeStyle: "medium" })) },
+      { ...axis, size: 26, space: 110, values: (chart, ticks) => ticks.map(tick => moment(tick * 1000, { timeStyle: "medium" })) },
       { ...axis, values: (chart, ticks) => ticks.map(tick => tick.toLocaleString(locale(), { notation: "compact" })) },
     ],
   }, data, box);

@@ -61,12 +61,13 @@ function keyRow({ heat, trend }) {
 
 function nodeRow(node) {
   const problems = node.problems.map(({ kind, detail }) => el("div", "bad", word(kind), " ", el("small", "", detail)));
+  const health = problems.length ? problems : [el("span", "good", word("well"))];
   return el("tr", "",
     el("td", "", node.name),
     el("td", "", age(node.startedAt)),
     el("td", "number", count(reads(node.rate))),
     el("td", "number", count(node.rate.loads)),
-    el("td", "", ...(problems.length ? problems : [el("span", "good", word("well"))])));
+    el("td", "", ...(consoleGone || state.outage ? [word("unknown")] : health)));
 }
 
 function eventRow({ time, kind, source, cache, key, detail }) {

@@ -21,7 +21,8 @@ export function button(text, name, onClick) {
 export function fill(parent, children) {
   const unchanged = children.length === parent.children.length
       && children.every((child, i) => child.isEqualNode(parent.children[i]));
-  if (unchanged) return;
+  // A button replaced between press and release would lose its click.
+  if (unchanged || parent.querySelector("button:active")) return;
   const focused = parent.contains(document.activeElement) ? document.activeElement.dataset.name : undefined;
   parent.replaceChildren(...children);
   if (focused === undefined) return;

@@ -37,6 +37,7 @@ export function inspect(cache, key, withValue = false) {
   keyForm.elements.cache.value = cache;
   keyForm.elements.key.value = key;
   inspected = { cache, key };
+  byId("detail").replaceChildren();
   byId("value").hidden = true;
   return report(keyForm, () => refreshDetail(withValue), "");
 }
@@ -53,7 +54,7 @@ export async function refreshDetail(withValue = false) {
     heat: word(detail.heat.reason),
     reads: count(detail.heat.readsPerSecond),
     lease: word(detail.lease),
-    replicas: word("filled", detail.replicasFilled, detail.replicasWanted),
+    replicas: detail.replicasWanted ? word("filled", detail.replicasFilled, detail.replicasWanted) : word("noReplicas"),
     strategy: word("setBy", detail.strategy.toLowerCase().replace("_", "-"), name, word(layer ?? "DEFAULT")),
   };
   fill(byId("detail"), Object.entries(rows).flatMap(([label, text]) => [el("dt", "", word(label)), el("dd", "", text)]));
@@ -65,6 +66,8 @@ function submit(event) {
   const form = event.target;
   const action = event.submitter.value;
   const fields = Object.fromEntries(new FormData(form));
+  // An input drops line breaks, which would turn a key chosen in the table into another.
+  if (inspected && fields.key === inspected.key.replace(/[\r\n]/g, "")) fields.key = inspected.key;
   if (action === "inspect" || action === "value") {
     inspect(fields.cache, fields.key, action === "value");
     return;

@@ -1,0 +1,236 @@
+package io.seawall.cli.console;
+
+import static io.seawall.cli.console.Shop.soon;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.seawall.cli.fleet.FleetStatus;
+import io.seawall.cli.fleet.Operator;
+import io.seawall.cli.fleet.Timeline;
+import io.seawall.internal.ops.Event;
+import io.seawall.internal.ops.Json;
+import java.io.IOException;
+import java.net.Socket;
+import java.net.URI;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+class ConsoleServerTest {
+    private static final List<String> CHANGES =
+            List.of("mark", "unmark", "invalidate", "strategy", "unset", "campaign", "cancel");
+
+    private Shop shop;
+    private ConsoleServer console;
+
+    private record Answer(int status, String head, String body) {}
+
+    @BeforeAll
+    void start() throws IOException {
+        shop = new Shop();
+        console = ConsoleServer.start(shop.link, 0, false);
+    }
+
+    @AfterAll
+    void stop() {
+        console.close();
+        shop.close();
+    }
+
+    @Test
+    void servesThePageWithAPolicyThatAllowsOnlyItsOwnScripts() throws IOException {
+        Answer page = send(console, "GET " + root(console), "");
+
+        assertThat(page.body()).contains("<title>Seawall</title>");
+        assertThat(page.head()).contains("default-src 'self'", "frame-ancestors 'none'");
+        assertThat(send(console, "GET " + root(console) + "uplot.js", "").status())
+                .isEqualTo(200);
+        assertThat(send(console, "GET " + root(console) + "Routes.class", "").status())
+                .isEqualTo(404);
+    }
+
+    @Test
+    void refusesAMissingOrWrongToken() throws IOException {
+        List<Event> before = operatorEvents();
+
+        for (String root : List.of("/", "/" + "0".repeat(root(console).length() - 2) + "/")) {
+            for (String request : List.of("GET " + root, "GET " + root + "state", "POST " + root + "mark")) {
+                Answer answer = send(console, request, formOf("mark"));
+                assertThat(answer.status()).as(request).isEqualTo(403);
+                assertThat(answer.body()).doesNotContain(root(console));
+            }
+        }
+        assertThat(operatorEvents()).isEqualTo(before);
+    }
+
+    @Test
+    void refusesAnotherOrigin() throws IOException {
+        String request = "GET " + root(console) + "state";
+        String host = "Host: localhost:7000";
+
+        assertThat(send(console, request, "", host, "Origin: http://localhost:7000")
+                        .status())
+                .isEqualTo(200);
+        for (String origin : List.of("http://shop.example", "http://localhost:7001", "null")) {
+            assertThat(send(console, request, "", host, "Origin: " + origin).status())
+                    .as(origin)
+                    .isEqualTo(403);
+        }
+    }
+
+    @Test
+    void refusesAnotherHostName() throws IOException {
+        for (String host : List.of("shop.example", "localhost.shop.example", "127.0.0.1.shop.example:80")) {
+            assertThat(send(console, "GET " + root(console) + "state", "", "Host: " + host)
+                            .status())
+                    .as(host)
+                    .isEqualTo(403);
+        }
+    }
+
+    @Test
+    void listensOnLoopbackOnly() {
+        assertThat(console.address().getAddress().isLoopbackAddress()).isTrue();
+    }
+
+    @Test
+    void aPortInUseIsNamed() {
+        int port = console.address().getPort();
+
+        assertThatThrownBy(() -> ConsoleServer.start(shop.link, port, false)).hasMessageContaining("Port " + port);
+    }
+
+    @Test
+    void readOnlyRefusesEveryChangeAndStillInspects() throws IOException {
+        List<Event> before = operatorEvents();
+
+        try (ConsoleServer readOnly = ConsoleServer.start(shop.link, 0, true)) {
+            for (String change : CHANGES) {
+                assertThat(post(readOnly, change, formOf(change)).status())
+                        .as(change)
+                        .isEqualTo(403);
+            }
+            assertThat(post(readOnly, "key", formOf("key")).status()).isEqualTo(200);
+        }
+        assertThat(operatorEvents()).isEqualTo(before);
+    }
+
+    @Test
+    void everyChangeAppearsInTheTimeline() throws IOException {
+        for (String change : CHANGES) {
+            assertThat(post(console, change, formOf(change)).body()).as(change).contains("done");
+        }
+
+        soon().untilAsserted(() -> assertThat(state(console).fleet().events())
+                .filteredOn(event -> event.source().endsWith("(console)"))
+                .extracting(Event::kind)
+                .containsExactlyInAnyOrder(
+                        Event.Kind.MARKED,
+                        Event.Kind.UNMARKED,
+                        Event.Kind.INVALIDATED,
+                        Event.Kind.SETTINGS_CHANGED,
+                        Event.Kind.SETTINGS_CHANGED,
+                        Event.Kind.CAMPAIGN_ADDED,
+                        Event.Kind.CAMPAIGN_CANCELLED));
+    }
+
+    @Test
+    void badInputIsExplainedAndChangesNothing() throws IOException {
+        List<Event> before = operatorEvents();
+
+        assertRefused("mark", "not JSON", "JSON object");
+        assertRefused("mark", formOf("mark").replace("1h", "soon"), "soon");
+        assertRefused("mark", formOf("mark").replace("product", "prodcut"), "product");
+        assertRefused("strategy", formOf("strategy").replace("logical", "fastest"), "fastest");
+        assertRefused("campaign", formOf("campaign").replace("+2h", "2030-06-18 20:00"), "time zone");
+        assertThat(operatorEvents()).isEqualTo(before);
+        assertThat(new Operator(shop.link, "test").settings()).isEmpty();
+    }
+
+    @Test
+    void keepsTheLastViewThroughAnOutageAndRecovers() throws IOException {
+        try (Shop failing = new Shop();
+                ConsoleServer watching = ConsoleServer.start(failing.link, 0, false)) {
+            failing.redis.kill();
+
+            State away = soon().until(() -> state(watching), state -> state.outage() != null);
+            assertThat(away.fleet().nodes()).hasSize(2);
+            assertThat(away.chart().get(away.chart().size() - 1).rate()).isNull();
+            assertThat(post(watching, "mark", formOf("mark")).status()).isEqualTo(503);
+
+            failing.redis.restart();
+
+            State back = soon().until(
+                            () -> state(watching),
+                            state -> state.outage() == null
+                                    && !state.fleet().caches().isEmpty());
+            assertThat(back.ownEvents())
+                    .extracting(Event::kind)
+                    .startsWith(Event.Kind.DEGRADED)
+                    .endsWith(Event.Kind.RECOVERED);
+            assertThat(post(watching, "mark", formOf("mark")).status()).isEqualTo(200);
+        }
+    }
+
+    private void assertRefused(String change, String form, String hint) throws IOException {
+        Answer answer = post(console, change, form);
+        assertThat(answer.status()).as(form).isBetween(400, 404);
+        assertThat(answer.body()).contains(hint);
+    }
+
+    private List<Event> operatorEvents() {
+        return new Timeline(shop.link)
+                .read(FleetStatus.read(shop.link), 100).stream()
+                        .filter(event -> event.source().endsWith("(console)"))
+                        .toList();
+    }
+
+    /** Returns fields that this change accepts. */
+    private static String formOf(String change) {
+        return Json.write(Map.of(
+                "cache", "product",
+                "key", "42",
+                "duration", "1h",
+                "strategy", "logical",
+                "name", change.equals("unset") ? "caches[product].strategy" : "sale",
+                "start", "+2h",
+                "end", "+3h",
+                "keys", "1\r\n2"));
+    }
+
+    private static String root(ConsoleServer server) {
+        return URI.create(server.link()).getPath();
+    }
+
+    private static State state(ConsoleServer server) throws IOException {
+        return Json.read(send(server, "GET " + root(server) + "state", "").body(), State.class)
+                .orElseThrow();
+    }
+
+    private static Answer post(ConsoleServer server, String path, String form) throws IOException {
+        return send(server, "POST " + root(server) + path, form);
+    }
+
+    private static Answer send(ConsoleServer server, String request, String body) throws IOException {
+        return send(server, request, body, "Host: 127.0.0.1");
+    }
+
+    /** Writes to a socket, as the JDK's client lets nobody choose the Host header. */
+    private static Answer send(ConsoleServer server, String request, String body, String... headers)
+            throws IOException {
+        try (Socket socket =
+                new Socket(server.address().getAddress(), server.address().getPort())) {
+            socket.setSoTimeout(60_000);
+            String head = request + " HTTP/1.1\r\n" + String.join("\r\n", headers)
+                    + "\r\nConnection: close\r\nContent-Length: " + body.getBytes(UTF_8).length;
+            socket.getOutputStream().write((head + "\r\n\r\n" + body).getBytes(UTF_8));
+            String[] parts = new String(socket.getInputStream().readAllBytes(), UTF_8).split("\r\n\r\n", 2);
+            return new Answer(Integer.parseInt(parts[0].split(" ", 3)[1]), parts[0], parts[1]);
+        }
+    }
+}
