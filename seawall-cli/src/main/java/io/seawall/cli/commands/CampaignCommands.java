@@ -4,20 +4,18 @@ import io.seawall.Campaign;
 import io.seawall.cli.fleet.FleetLink;
 import io.seawall.cli.fleet.FleetStatus;
 import io.seawall.cli.text.Grid;
-import io.seawall.cli.text.KeyList;
 import io.seawall.cli.text.Times;
 import io.seawall.internal.support.Text;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -53,14 +51,14 @@ final class CampaignCommands {
         @Option(names = "--set", paramLabel = "NAME=VALUE", description = "A setting for the time of the campaign.")
         private Map<String, String> settings = new LinkedHashMap<>();
 
+        @Mixin
+        private KeyFile keyFile = new KeyFile();
+
         @Override
         int run(FleetLink link) throws IOException {
             Map<String, List<String>> keys = new HashMap<>();
             for (Map.Entry<String, String> file : keyFiles.entrySet()) {
-                try (InputStream in =
-                        file.getValue().equals("-") ? root().in : Files.newInputStream(Path.of(file.getValue()))) {
-                    keys.put(file.getKey(), KeyList.read(in));
-                }
+                keys.put(file.getKey(), keyFile.read(file.getValue(), this));
             }
             Instant now = FleetStatus.read(link).time();
             Instant from = Times.parse(start, now, now);
@@ -86,7 +84,8 @@ final class CampaignCommands {
                         Times.format(each.start()),
                         Times.format(each.end()),
                         each.keys().values().stream().mapToInt(List::size).sum(),
-                        new TreeMap<>(each.settings()));
+                        new TreeMap<>(each.settings())
+                                .entrySet().stream().map(Object::toString).collect(Collectors.joining(" ")));
             }
             return show(campaigns, () -> campaigns.isEmpty() ? "There is no campaign.\n" : grid);
         }

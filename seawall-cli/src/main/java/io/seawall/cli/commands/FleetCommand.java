@@ -40,7 +40,11 @@ abstract class FleetCommand implements Callable<Integer> {
     }
 
     final Operator operator(FleetLink link) {
-        return new Operator(link, System.getProperty("user.name") + " (command)");
+        return new Operator(link, System.getProperty("user.name") + " (command)", this::warn);
+    }
+
+    final void warn(String message) {
+        err().println("seawall: " + Text.printable(message));
     }
 
     /** Prints the result as JSON or as text, whose parts must already be printable. */

@@ -37,11 +37,14 @@ final class FleetSettingsCommands {
                 return show(settings, () -> settings.isEmpty() ? "The fleet has no settings of its own.\n" : grid);
             }
             FleetStatus status = FleetStatus.read(link);
-            status.requireCache(cache);
+            status.requireSettingsOf(cache);
             List<SettingInForce> settings = status.settingsOf(cache);
             Grid grid = new Grid("SETTING", "VALUE", "FROM");
             settings.forEach(
                     each -> grid.add(each.name(), each.value(), each.layer() == null ? "default" : each.layer()));
+            if (status.differences().stream().anyMatch(each -> each.cache().equals(cache))) {
+                warn("The nodes disagree, and these are the settings that most have; see seawall status.");
+            }
             return show(settings, () -> grid);
         }
     }
@@ -54,7 +57,7 @@ final class FleetSettingsCommands {
         @Override
         int run(FleetLink link) {
             operator(link).set(settings);
-            return done("Set. Every node has it within a second.");
+            return done("Set. Nodes follow within a second; seawall status shows any that refuses.");
         }
     }
 
@@ -66,7 +69,7 @@ final class FleetSettingsCommands {
         @Override
         int run(FleetLink link) {
             operator(link).unset(names);
-            return done("Unset. Every node has it within a second.");
+            return done("Unset. Nodes follow within a second.");
         }
     }
 }

@@ -4,9 +4,11 @@ import io.seawall.cli.fleet.FleetLink;
 import io.seawall.cli.fleet.FleetStatus;
 import io.seawall.cli.fleet.KeyDetail;
 import io.seawall.cli.fleet.KeyViews;
+import io.seawall.cli.fleet.StoredEntry;
 import io.seawall.cli.text.Grid;
 import io.seawall.cli.text.Times;
 import io.seawall.internal.settings.SettingInForce;
+import io.seawall.spi.EntryKey;
 import java.time.Duration;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -20,8 +22,29 @@ final class Inspect extends KeyCommand {
 
     @Override
     int run(FleetLink link) {
-        KeyDetail detail = new KeyViews(link).inspect(FleetStatus.read(link), cache, key, withValue);
-        return show(detail, () -> describe(detail));
+        FleetStatus status = FleetStatus.read(link);
+        if (!status.nodes().isEmpty()) {
+            status.requireCache(cache);
+        }
+        if (status.knowsSettingsOf(cache)) {
+            KeyDetail detail = new KeyViews(link).inspect(status, cache, key, withValue);
+            return show(detail, () -> describe(detail));
+        }
+        StoredEntry entry = new KeyViews(link).stored(new EntryKey(cache, key), withValue);
+        show(entry, () -> describe(entry));
+        warn((status.nodes().isEmpty() ? FleetStatus.NO_NODE : "The nodes have yet to report their settings again")
+                + ", so heat and strategy are unknown.");
+        return SeawallCommand.NOT_ALL_WELL;
+    }
+
+    private static Grid describe(StoredEntry entry) {
+        Grid grid = new Grid()
+                .add("entry", entry.state())
+                .add("age", span(entry.age()))
+                .add("time left", span(entry.timeLeft()))
+                .add("lease", entry.lease())
+                .add("lease left", span(entry.leaseLeft()));
+        return entry.value() == null ? grid : grid.add("value", entry.value());
     }
 
     private static Grid describe(KeyDetail detail) {

@@ -5,16 +5,13 @@ import io.seawall.cli.fleet.FleetLink;
 import io.seawall.cli.fleet.OperatorError;
 import io.seawall.cli.fleet.Preheat;
 import io.seawall.cli.text.Grid;
-import io.seawall.cli.text.KeyList;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "preheat", description = "Has the nodes load a list of keys.")
@@ -28,12 +25,12 @@ final class PreheatKeys extends FleetCommand {
     @Parameters(index = "1", arity = "0..1", paramLabel = "FILE", description = "The keys. Default: standard input.")
     private String file = "-";
 
+    @Mixin
+    private KeyFile keyFile = new KeyFile();
+
     @Override
     int run(FleetLink link) throws IOException, InterruptedException {
-        List<String> keys;
-        try (InputStream in = file.equals("-") ? root().in : Files.newInputStream(Path.of(file))) {
-            keys = KeyList.read(in);
-        }
+        List<String> keys = keyFile.read(file, this);
         PreheatReport<String> report;
         try (Preheat preheat = operator(link).preheat(cache, keys)) {
             report = follow(preheat);

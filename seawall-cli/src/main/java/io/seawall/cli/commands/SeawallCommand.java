@@ -14,7 +14,9 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The root command: the options that all commands share, and what their failures come to. */
 @Command(
@@ -36,9 +38,9 @@ import picocli.CommandLine.ScopeType;
         exitCodeListHeading = "%nExit codes:%n",
         exitCodeList = {
             "0:done",
-            "1:done, but a node is degraded, a key failed to load, or the answer was no",
+            "1:done, but a node is degraded or none runs, a key failed to load, or the answer was no",
             "2:bad input",
-            "3:no such namespace, cache or campaign",
+            "3:no such namespace, cache, setting or campaign",
             "4:Redis cannot be reached, or refuses"
         })
 public final class SeawallCommand {
@@ -89,6 +91,7 @@ public final class SeawallCommand {
                 .setErr(err)
                 // A key may begin with an at sign.
                 .setExpandAtFiles(false)
+                .setParameterExceptionHandler((failure, typed) -> refuse(failure, err))
                 .setExecutionExceptionHandler((failure, command, parsed) -> report(failure, err))
                 .execute(arguments);
     }
@@ -98,6 +101,18 @@ public final class SeawallCommand {
                 Objects.requireNonNullElse(redis, environment.getOrDefault("SEAWALL_REDIS", "redis://localhost:6379")),
                 Objects.requireNonNullElse(namespace, environment.getOrDefault("SEAWALL_NAMESPACE", ""))
                         .strip());
+    }
+
+    /** Picocli's own message repeats what was typed, which may be a password or may steer the terminal. */
+    private static int refuse(ParameterException failure, PrintWriter err) {
+        String message = failure instanceof UnmatchedArgumentException unmatched
+                        && !unmatched.getUnmatched().isEmpty()
+                ? "Did not expect " + Text.quote(unmatched.getUnmatched().get(0).replaceFirst("(?s)=.*", "=..."))
+                : String.valueOf(failure.getMessage());
+        err.println("seawall: " + Text.printable(message.replaceAll("(?s)://.*@", "://***@")));
+        err.print(failure.getCommandLine().getUsageMessage());
+        err.flush();
+        return BAD_INPUT;
     }
 
     private static int report(Exception failure, PrintWriter err) throws Exception {

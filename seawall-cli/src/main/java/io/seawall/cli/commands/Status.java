@@ -30,10 +30,13 @@ final class Status extends FleetCommand {
                         "nodes",
                         status.nodes(),
                         "differences",
-                        differences),
+                        differences,
+                        "settingsUnknown",
+                        status.nodesWithUnknownSettings()),
                 () -> status.nodes().isEmpty()
-                        ? "No node is running.\n"
-                        : nodes(status) + "\n" + caches(status) + problems(status) + differences(differences));
+                        ? FleetStatus.NO_NODE + ".\n"
+                        : nodes(status) + "\n" + caches(status) + problems(status) + differences(differences)
+                                + unknown(status));
         boolean well = !status.nodes().isEmpty()
                 && status.nodes().stream().allMatch(node -> node.problems().isEmpty());
         return well ? SeawallCommand.DONE : SeawallCommand.NOT_ALL_WELL;
@@ -93,6 +96,12 @@ final class Status extends FleetCommand {
                 .forEach((value, nodes) ->
                         grid.add(each.cache(), each.setting() + "=" + value, String.join(", ", nodes))));
         return differences.isEmpty() ? "" : "\nSettings that differ between nodes:\n" + grid;
+    }
+
+    private static String unknown(FleetStatus status) {
+        Grid grid = new Grid();
+        status.nodesWithUnknownSettings().forEach(grid::add);
+        return grid.toString().isEmpty() ? "" : "\nSettings unknown until these nodes report them again:\n" + grid;
     }
 
     private static String share(long part, Traffic total) {

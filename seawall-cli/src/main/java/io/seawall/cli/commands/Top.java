@@ -8,7 +8,6 @@ import io.seawall.cli.fleet.KeyViews;
 import io.seawall.cli.fleet.OperatorError;
 import io.seawall.cli.text.Grid;
 import io.seawall.cli.text.Times;
-import io.seawall.internal.support.Text;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +43,7 @@ final class Top extends FleetCommand {
             try {
                 print(link);
             } catch (OperatorError | SeawallException outage) {
-                err().println("seawall: " + Text.printable(String.valueOf(outage.getMessage())));
+                warn(String.valueOf(outage.getMessage()));
             }
         }
         return SeawallCommand.DONE;
@@ -66,6 +65,8 @@ final class Top extends FleetCommand {
                     key.isHot() ? key.reason() : "no",
                     key.since() == null ? "" : Times.format(Duration.between(key.since(), status.time())));
         }
-        return keys.isEmpty() ? "No key has been read lately.\n" : grid.toString();
+        return status.nodes().isEmpty()
+                ? (keys.isEmpty() ? "" : grid) + FleetStatus.NO_NODE + ".\n"
+                : keys.isEmpty() ? "No key has been read lately.\n" : grid.toString();
     }
 }

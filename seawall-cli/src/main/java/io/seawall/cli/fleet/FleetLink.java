@@ -50,7 +50,7 @@ public final class FleetLink implements AutoCloseable {
                                         ? "Name the fleet with --namespace"
                                         : "No fleet has the namespace " + Text.quote(namespace))
                                 + (known.isEmpty()
-                                        ? ". No node is running on this Redis"
+                                        ? ". No node has reported to this Redis lately; check --redis"
                                         : ". This Redis has: " + known));
             }
             return link;

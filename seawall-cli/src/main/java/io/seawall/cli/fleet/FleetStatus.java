@@ -30,6 +30,8 @@ import java.util.stream.Collectors;
  */
 public record FleetStatus(Instant time, List<NodeReport> nodes, Map<String, NodeSettingsReport> settings) {
 
+    public static final String NO_NODE = "No node of this fleet is running";
+
     /** A busy node reports each second, so older rates are those of a node that has gone. */
     private static final Duration RATES_HOLD_FOR = Duration.ofSeconds(3);
 
@@ -60,12 +62,38 @@ public record FleetStatus(Instant time, List<NodeReport> nodes, Map<String, Node
 
     /** Throws, listing the caches that exist, unless some node has this one. */
     public void requireCache(String cache) {
+        if (nodes.isEmpty()) {
+            throw new OperatorError(OperatorError.Kind.NOT_FOUND, NO_NODE + ", so its caches are not known");
+        }
         if (!caches().contains(cache)) {
             throw new OperatorError(
                     OperatorError.Kind.NOT_FOUND,
                     "No running node has a cache " + Text.quote(cache) + ". They have: "
                             + caches().stream().map(Text::quote).collect(Collectors.joining(", ")));
         }
+    }
+
+    /** Tells whether {@link #settingsOf} rests on a node's word. If not, it gives the defaults. */
+    public boolean knowsSettingsOf(String cache) {
+        return settings.values().stream().anyMatch(report -> report.caches().containsKey(cache));
+    }
+
+    /** As {@link #requireCache}, and throws too unless the cache's settings are known. */
+    public void requireSettingsOf(String cache) {
+        requireCache(cache);
+        if (!knowsSettingsOf(cache)) {
+            throw new OperatorError(
+                    OperatorError.Kind.UNREACHABLE,
+                    "Redis has lost the nodes' settings for cache " + Text.quote(cache)
+                            + ". They report them again within 15 seconds; try again");
+        }
+    }
+
+    public List<String> nodesWithUnknownSettings() {
+        return nodes.stream()
+                .map(NodeReport::name)
+                .filter(name -> !settings.containsKey(name))
+                .toList();
     }
 
     public Traffic perSecond(NodeReport node, String cache) {

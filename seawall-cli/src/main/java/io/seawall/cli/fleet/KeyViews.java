@@ -55,7 +55,7 @@ public final class KeyViews {
     }
 
     public KeyDetail inspect(FleetStatus status, String cache, String text, boolean withValue) {
-        status.requireCache(cache);
+        status.requireSettingsOf(cache);
         EntryKey key = new EntryKey(cache, text);
         HotKey heat = top(status, cache, Integer.MAX_VALUE).stream()
                 .filter(each -> each.key().equals(text))
@@ -67,19 +67,14 @@ public final class KeyViews {
         List<SettingInForce> settings = status.settingsOf(cache);
         int replicas = heat.isHot() ? rules.hot().replicas() : 0;
 
-        Entry entry = link.await(link.store().read(key));
-        StoredValue value = entry.value();
-        Payload payload = value == null ? null : value.payload();
-        long now = link.nanoTime();
+        StoredEntry entry = stored(key, withValue);
         return new KeyDetail(
                 heat,
-                stateOf(entry, now),
-                value == null ? null : Duration.ofNanos(now - value.storedAt()),
-                value == null ? null : Duration.ofNanos(value.freshUntil() - now),
-                entry.lease().state(),
-                entry.lease().state() == Lease.State.FREE
-                        ? null
-                        : Duration.ofNanos(entry.lease().until() - now),
+                entry.state(),
+                entry.age(),
+                entry.timeLeft(),
+                entry.lease(),
+                entry.leaseLeft(),
                 replicas,
                 filledReplicas(key, replicas),
                 heat.isHot() ? rules.hot().strategy() : auto ? Strategy.MUTEX : rules.strategy(),
@@ -88,6 +83,23 @@ public final class KeyViews {
                         .findFirst()
                         .orElseThrow(),
                 settings,
+                entry.value());
+    }
+
+    /** Returns what Redis itself holds of a key, for which no node need be running. */
+    public StoredEntry stored(EntryKey key, boolean withValue) {
+        Entry entry = link.await(link.store().read(key));
+        StoredValue value = entry.value();
+        Payload payload = value == null ? null : value.payload();
+        long now = link.nanoTime();
+        return new StoredEntry(
+                stateOf(entry, now),
+                value == null ? null : Duration.ofNanos(now - value.storedAt()),
+                value == null || entry.currentValue() == null ? null : Duration.ofNanos(value.freshUntil() - now),
+                entry.lease().state(),
+                entry.lease().state() == Lease.State.FREE
+                        ? null
+                        : Duration.ofNanos(entry.lease().until() - now),
                 withValue && payload != null ? new String(payload.bytes(), UTF_8) : null);
     }
 

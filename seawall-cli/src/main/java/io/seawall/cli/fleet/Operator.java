@@ -16,6 +16,8 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
 /**
  * Changes a fleet, and records each change on its timeline. Bad input throws {@link OperatorError} or
@@ -25,9 +27,19 @@ public final class Operator {
     private final FleetLink link;
     private final String source;
     private final Timeline timeline;
+    private final Consumer<String> warnings;
 
     /** Makes an operator that the timeline knows as {@code source}. */
     public Operator(FleetLink link, String source) {
+        this(
+                link,
+                source,
+                warning -> System.getLogger(Operator.class.getName()).log(System.Logger.Level.WARNING, warning));
+    }
+
+    /** Makes an operator that tells {@code warnings} of a change that was made but not recorded. */
+    public Operator(FleetLink link, String source, Consumer<String> warnings) {
+        this.warnings = warnings;
         this.link = link;
         this.source = source;
         this.timeline = new Timeline(link);
@@ -38,27 +50,29 @@ public final class Operator {
             throw new OperatorError(Kind.BAD_INPUT, "A mark needs a time to last, such as 30m");
         }
         postMark(cache, key, duration.toNanos());
-        timeline.record(Event.Kind.MARKED, source, cache, key, duration.toString());
+        record(Event.Kind.MARKED, cache, key, duration.toString());
     }
 
     public void unmark(String cache, String key) {
         postMark(cache, key, 0);
-        timeline.record(Event.Kind.UNMARKED, source, cache, key, "");
+        record(Event.Kind.UNMARKED, cache, key, "");
     }
 
     public void invalidate(String cache, String key) {
         link.await(link.store().invalidate(new EntryKey(cache, key), settleOf(cache)));
-        timeline.record(Event.Kind.INVALIDATED, source, cache, key, "");
+        record(Event.Kind.INVALIDATED, cache, key, "");
     }
 
     public void clear(String cache) {
         link.await(link.store().invalidate(Clears.markerOf(cache), settleOf(cache)));
         link.await(link.store().clear(cache));
-        timeline.record(Event.Kind.CLEARED, source, cache, "", "");
+        record(Event.Kind.CLEARED, cache, "", "");
     }
 
     public Preheat preheat(String cache, List<String> keys) {
-        return Preheat.start(link, source, cache, keys);
+        Preheat preheat = Preheat.start(link, cache, keys);
+        record(Event.Kind.PREHEATED, cache, "", Integer.toString(keys.size()));
+        return preheat;
     }
 
     public Map<String, String> settings() {
@@ -68,21 +82,33 @@ public final class Operator {
     /** Sets some of the fleet's settings, and leaves the others. */
     public void set(Map<String, String> settings) {
         Map<String, String> canonical = LayeredSettings.canonical(settings);
+        requireCachesIn(canonical.keySet());
         editor().edit((plan, now) -> {
             Map<String, String> changed = new HashMap<>(plan.settings());
             changed.putAll(canonical);
             return new FleetPlan(changed, plan.campaigns());
         });
-        timeline.record(Event.Kind.SETTINGS_CHANGED, source, "", "", canonical.toString());
+        record(Event.Kind.SETTINGS_CHANGED, "", "", canonical.toString());
     }
 
-    public void unset(Collection<String> names) {
+    /** Removes some of the fleet's settings, or none if one of them is not set. */
+    public void unset(Collection<String> typed) {
+        List<String> names = typed.stream().map(LayeredSettings::canonicalName).toList();
         editor().edit((plan, now) -> {
+            for (String name : names) {
+                if (!plan.settings().containsKey(name)) {
+                    requireCachesIn(List.of(name));
+                    throw new OperatorError(
+                            Kind.NOT_FOUND,
+                            Text.quote(name) + " is not set for the fleet, so nothing was changed. Set: "
+                                    + listed(plan.settings().keySet()));
+                }
+            }
             Map<String, String> changed = new HashMap<>(plan.settings());
-            names.stream().map(LayeredSettings::canonicalName).forEach(changed::remove);
+            names.forEach(changed::remove);
             return new FleetPlan(changed, plan.campaigns());
         });
-        timeline.record(Event.Kind.SETTINGS_CHANGED, source, "", "", "unset " + String.join(", ", names));
+        record(Event.Kind.SETTINGS_CHANGED, "", "", "unset " + String.join(", ", names));
     }
 
     public List<Campaign> campaigns() {
@@ -91,15 +117,44 @@ public final class Operator {
 
     public void addCampaign(Campaign campaign) {
         campaign.keys().keySet().forEach(FleetStatus.read(link)::requireCache);
+        requireCachesIn(LayeredSettings.canonical(campaign.settings()).keySet());
         link.node().fleetSettings().addCampaign(campaign);
-        timeline.record(Event.Kind.CAMPAIGN_ADDED, source, "", "", campaign.name());
+        record(Event.Kind.CAMPAIGN_ADDED, "", "", campaign.name());
     }
 
     public void cancelCampaign(String name) {
         if (!link.node().fleetSettings().cancelCampaign(name)) {
-            throw new OperatorError(Kind.NOT_FOUND, "There is no campaign " + Text.quote(name));
+            throw new OperatorError(
+                    Kind.NOT_FOUND,
+                    "There is no campaign " + Text.quote(name) + ". Campaigns: "
+                            + listed(campaigns().stream().map(Campaign::name).toList()));
         }
-        timeline.record(Event.Kind.CAMPAIGN_CANCELLED, source, "", "", name);
+        record(Event.Kind.CAMPAIGN_CANCELLED, "", "", name);
+    }
+
+    private void requireCachesIn(Collection<String> settingNames) {
+        FleetStatus status = FleetStatus.read(link);
+        for (String name : settingNames) {
+            String cache = LayeredSettings.cacheIn(name);
+            // Settings find their cache in any letter case.
+            if (cache != null && status.caches().stream().noneMatch(cache::equalsIgnoreCase)) {
+                status.requireCache(cache);
+            }
+        }
+    }
+
+    private void record(Event.Kind kind, String cache, String key, String detail) {
+        try {
+            timeline.record(kind, source, cache, key, detail);
+        } catch (OperatorError failure) {
+            warnings.accept("The change was made, but is not on the timeline. " + failure.getMessage());
+        }
+    }
+
+    private static String listed(Collection<String> names) {
+        return names.isEmpty()
+                ? "none"
+                : names.stream().sorted().map(Text::quote).collect(Collectors.joining(", "));
     }
 
     private PlanEditor editor() {
@@ -115,7 +170,7 @@ public final class Operator {
 
     private long settleOf(String cache) {
         FleetStatus status = FleetStatus.read(link);
-        status.requireCache(cache);
+        status.requireSettingsOf(cache);
         return status.resolvedSettingsOf(cache).settle().toNanos();
     }
 }

@@ -3,7 +3,6 @@ package io.seawall.cli.fleet;
 import io.seawall.PreheatReport;
 import io.seawall.SeawallException;
 import io.seawall.internal.fleet.BoardWatcher;
-import io.seawall.internal.ops.Event;
 import io.seawall.internal.ops.Json;
 import io.seawall.internal.ops.PreheatJob;
 import io.seawall.internal.support.Text;
@@ -37,7 +36,7 @@ public final class Preheat implements AutoCloseable {
                 (keys.size() + PreheatJob.KEYS_PER_PART - 1) / PreheatJob.KEYS_PER_PART);
     }
 
-    static Preheat start(FleetLink link, String source, String cache, List<String> keys) {
+    static Preheat start(FleetLink link, String cache, List<String> keys) {
         FleetStatus status = FleetStatus.read(link);
         status.requireCache(cache);
         if (keys.size() > MAX_KEYS) {
@@ -61,7 +60,6 @@ public final class Preheat implements AutoCloseable {
                     false);
         }
         preheat.renew();
-        new Timeline(link).record(Event.Kind.PREHEATED, source, cache, "", Integer.toString(keys.size()));
         return preheat;
     }
 

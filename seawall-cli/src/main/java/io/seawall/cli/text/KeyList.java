@@ -3,28 +3,207 @@ package io.seawall.cli.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.seawall.cli.fleet.OperatorError;
+import io.seawall.internal.support.Text;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.commons.csv.CSVFormat;
+import org.apache.commons.csv.CSVParser;
+import org.apache.commons.csv.CSVRecord;
+import org.jspecify.annotations.Nullable;
 
-/** Reads keys from a file: one to a line. */
+/** Reads keys: one to a line, or one column of a table saved as CSV. What is ambiguous throws {@link OperatorError}. */
 public final class KeyList {
-    private KeyList() {}
+    private static final int MAX_MEGABYTES = 64;
+    private static final int MAX_ROWS = 1_000_000;
 
-    public static List<String> read(InputStream in) throws IOException {
-        List<String> keys = UTF_8.newDecoder()
-                .decode(ByteBuffer.wrap(in.readAllBytes()))
-                .toString()
-                .replace("\uFEFF", "")
-                .lines()
-                .map(String::strip)
-                .filter(line -> !line.isEmpty())
-                .distinct()
-                .toList();
-        if (keys.isEmpty()) {
-            throw new OperatorError(OperatorError.Kind.BAD_INPUT, "The list holds no key; give one to a line");
+    /** A key of several parts is JSON, whose commas and quotes are its own. */
+    private static final Pattern JSON_KEY = Pattern.compile("\\h*+(\\[.*]|\\{.*})[,;\\h]*+");
+
+    private static final Pattern QUOTED_OR_SEPARATOR = Pattern.compile("\"[^\"]*+\"|([,;\t])");
+    private static final Pattern OUTER_SPACE = Pattern.compile("^[\\h\\v]++|(?<![\\h\\v])[\\h\\v]++$");
+    private static final Pattern HEADING =
+            Pattern.compile("(?i:([a-z]+[ _-])?(key|id|sku)s?)|[A-Za-z]+Id|\\p{IsHan}*(编号|编码|键|(?i:id))");
+    private static final Pattern ROUNDED = Pattern.compile("\\d([.,]\\d+)?[Ee]\\+\\d+");
+
+    private final @Nullable String column;
+    private final boolean noHeader;
+    private final Consumer<String> notes;
+
+    private record Row(long line, List<String> cells) {
+        String cell(int index) {
+            return index < cells.size() ? cells.get(index) : "";
         }
-        return keys;
+
+        IntStream filled() {
+            return IntStream.range(0, cells.size()).filter(index -> !cell(index).isEmpty());
+        }
+    }
+
+    /** Makes a reader of the column with this heading or number, or of the only one. */
+    public KeyList(@Nullable String column, boolean noHeader, Consumer<String> notes) {
+        this.column = column == null ? null : column.strip();
+        this.noHeader = noHeader;
+        this.notes = notes;
+    }
+
+    /** Reads a list of one column. */
+    public static List<String> read(InputStream in) throws IOException {
+        return new KeyList(null, false, note -> {}).keysIn(in);
+    }
+
+    /** Returns each key once, in order. */
+    public List<String> keysIn(InputStream in) throws IOException {
+        List<Row> rows = rowsOf(textOf(in));
+        if (rows.isEmpty()) {
+            throw refusal("The list holds no key; give one to a line");
+        }
+        if (column != null && !column.matches("[1-9]\\d{0,3}")) {
+            return keysUnder(column, rows);
+        }
+        int index = column == null ? onlyColumnOf(rows) : Integer.parseInt(column) - 1;
+        return keysOf(noHeader ? rows : withoutHeader(rows, index), index);
+    }
+
+    private static List<String> keysUnder(String heading, List<Row> rows) {
+        for (int at = 0; at < rows.size(); at++) {
+            List<String> cells = rows.get(at).cells();
+            for (int index = 0; index < cells.size(); index++) {
+                if (cells.get(index).equalsIgnoreCase(heading)) {
+                    return keysOf(rows.subList(at + 1, rows.size()), index);
+                }
+            }
+        }
+        throw refusal("No column is headed " + Text.quote(heading) + ". Line "
+                + rows.get(0).line() + " has " + shown(rows.get(0)));
+    }
+
+    private static int onlyColumnOf(List<Row> rows) {
+        int index = rows.get(0).filled().findFirst().orElseThrow();
+        for (Row row : rows) {
+            if (row.filled().anyMatch(other -> other != index)) {
+                throw refusal("Line " + row.line() + " makes the list several columns: " + shown(row)
+                        + ". Choose one with --column, or put a key that holds a separator in double quotes");
+            }
+        }
+        return index;
+    }
+
+    private List<Row> withoutHeader(List<Row> rows, int index) {
+        String first = rows.get(0).cell(index);
+        List<Row> rest = rows.subList(1, rows.size());
+        String where = "Line " + rows.get(0).line() + ", " + Text.quote(first) + ", ";
+        if (HEADING.matcher(first).matches()) {
+            notes.accept(where + "is taken for a heading; --no-header keeps it as a key.");
+            return rest;
+        }
+        boolean unlikeTheRest = first.codePoints().noneMatch(Character::isDigit)
+                && !first.isEmpty()
+                && !rest.isEmpty()
+                && rest.get(rest.size() - 1).cell(index).codePoints().anyMatch(Character::isDigit);
+        if (unlikeTheRest) {
+            throw refusal(where + "may be a heading. Name the keys' heading with --column, or pass --no-header");
+        }
+        return rows;
+    }
+
+    private static List<String> keysOf(List<Row> rows, int index) {
+        Set<String> keys = new LinkedHashSet<>();
+        for (Row row : rows) {
+            String key = row.cell(index);
+            if (ROUNDED.matcher(key).matches()) {
+                throw refusal("Line " + row.line() + " has " + Text.quote(key)
+                        + ", a number that a spreadsheet has rounded. Format the column as text, and export it again");
+            }
+            if (!key.isEmpty()) {
+                keys.add(key);
+            }
+        }
+        if (keys.isEmpty()) {
+            throw refusal("Column " + (index + 1) + " of the list holds no key");
+        }
+        return List.copyOf(keys);
+    }
+
+    private static String textOf(InputStream in) throws IOException {
+        byte[] bytes = in.readNBytes((MAX_MEGABYTES << 20) + 1);
+        if (bytes.length > MAX_MEGABYTES << 20) {
+            throw refusal("A list holds " + MAX_MEGABYTES + " MB at most; split it");
+        }
+        String notText = "The list is not UTF-8 text; save it as 'CSV UTF-8'";
+        try {
+            String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+            if (text.indexOf(0) >= 0) {
+                throw refusal(notText);
+            }
+            return text.replace("\uFEFF", "");
+        } catch (CharacterCodingException unreadable) {
+            throw refusal(notText);
+        }
+    }
+
+    private static List<Row> rowsOf(String typed) throws IOException {
+        if (typed.lines().count() > MAX_ROWS + 1) {
+            throw refusal("A list holds " + MAX_ROWS + " rows at most; split it");
+        }
+        String text = typed.lines().map(KeyList::asCsv).collect(Collectors.joining("\n"));
+        CSVFormat format = CSVFormat.RFC4180
+                .builder()
+                .setDelimiter(separatorOf(text))
+                .setIgnoreSurroundingSpaces(true)
+                .get();
+        List<Row> rows = new ArrayList<>();
+        long line = 1;
+        try (CSVParser parser = CSVParser.parse(text, format)) {
+            for (CSVRecord record : parser) {
+                Row row = new Row(
+                        line,
+                        record.stream()
+                                .map(cell -> OUTER_SPACE.matcher(cell).replaceAll(""))
+                                .toList());
+                if (row.filled().findAny().isPresent()) {
+                    rows.add(row);
+                }
+                line = parser.getCurrentLineNumber() + 1;
+            }
+        } catch (UncheckedIOException malformed) {
+            throw refusal(
+                    "Line " + line + " has a stray double quote; quote the whole key, and double any quote in it");
+        }
+        return rows;
+    }
+
+    private static String asCsv(String line) {
+        Matcher key = JSON_KEY.matcher(line);
+        return key.matches() ? '"' + key.group(1).replace("\"", "\"\"") + '"' : line;
+    }
+
+    private static String separatorOf(String text) {
+        return QUOTED_OR_SEPARATOR
+                .matcher(text)
+                .results()
+                .filter(found -> found.group(1) != null)
+                .map(found -> found.group(1))
+                .findFirst()
+                .orElse(",");
+    }
+
+    private static String shown(Row row) {
+        return row.cells().stream().limit(10).map(Text::quote).collect(Collectors.joining(", "));
+    }
+
+    private static OperatorError refusal(String message) {
+        return new OperatorError(OperatorError.Kind.BAD_INPUT, message);
     }
 }

@@ -46,6 +46,7 @@ public final class Reporter {
 
     // As of the last tick.
     private long tickedAt;
+    private long settingsSeenAt;
     private Map<String, NodeReport.Cache> caches = Map.of();
     private List<Health.Problem> problems = List.of();
     private List<Event> reportedEvents = List.of();
@@ -108,8 +109,12 @@ public final class Reporter {
         }
         if (now >= settingsDueAt) {
             settingsDueAt = now + SETTINGS_PAUSE;
+            settingsSeenAt = now;
             Draft draft = new Draft(settingsName, Json.write(settings), 3 * SETTINGS_PAUSE);
             board.post(NodeSettingsReport.SECTION, List.of(draft), false).exceptionally(this::retry);
+        } else if (now - settingsSeenAt >= IDLE_PAUSE) {
+            settingsSeenAt = now;
+            repostIfLost(settingsName);
         }
         if (news || !latest.equals(reportedEvents) || now >= reportDueAt) {
             reportDueAt = now + IDLE_PAUSE;
@@ -119,6 +124,15 @@ public final class Reporter {
             board.post(NodeReport.SECTION, List.of(new Draft(name, Json.write(report), REPORT_LIFE)), false)
                     .exceptionally(this::retry);
         }
+    }
+
+    /** A flush takes the post away without any error. Looking costs one command, and posting costs five. */
+    private void repostIfLost(String post) {
+        board.read(NodeSettingsReport.SECTION).thenAccept(page -> {
+            if (!page.posts().containsKey(post)) {
+                settingsDueAt = 0;
+            }
+        });
     }
 
     private @Nullable Void retry(Throwable failure) {

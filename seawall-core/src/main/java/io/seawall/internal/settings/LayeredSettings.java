@@ -136,6 +136,11 @@ public final class LayeredSettings {
         }
     }
 
+    /** Returns the cache that a setting's name is about, or null if it is about all. */
+    public static @Nullable String cacheIn(String typed) {
+        return Name.parse(canonicalName(typed)).cache();
+    }
+
     private void check(Problems problems) {
         Map<Name, Object> startup = layers.getOrDefault(Layer.STARTUP, Map.of());
         for (Map<Name, Object> layer : layers.values()) {

@@ -1,0 +1,246 @@
+package io.seawall.cli.commands;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.lettuce.core.AclSetuserArgs;
+import io.seawall.Seawall;
+import io.seawall.SeawallCache;
+import io.seawall.redis.RedisStore;
+import io.seawall.testing.RedisServer;
+import java.io.ByteArrayInputStream;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import org.awaitility.Awaitility;
+import org.awaitility.core.ThrowingRunnable;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+class CommandsTest {
+    private final RedisServer redis = RedisServer.start();
+    private final Queue<String> loaded = new ConcurrentLinkedQueue<>();
+    private final Seawall first = node("shop", Map.of("defaults.ttl", "10m"));
+    private final Seawall second = node("shop", Map.of("defaults.ttl", "20m"));
+    private final SeawallCache<String, String> products = cacheOn(first);
+
+    @BeforeAll
+    void awaitReports() {
+        cacheOn(second);
+        eventually(() -> assertThat(run(0, "status")).contains("differ"));
+    }
+
+    @AfterAll
+    void stop() {
+        first.close();
+        second.close();
+        redis.close();
+    }
+
+    @Test
+    void statusShowsNodesAndSettingsThatDiffer() {
+        assertThat(run(0, "status")).contains("well", "product", "ttl=10m", "ttl=20m");
+        assertThat(run(0, "status", "--json")).startsWith("{").contains("\"differences\"");
+    }
+
+    @Test
+    void aMarkedKeyIsListedAsText() {
+        String key = "@\u001b[2J\u009b茶";
+        run(0, "mark", "product", key, "--for", "5m");
+        assertThat(run(0, "top")).contains("@\\u001b[2J\\u009b茶", "marked");
+        assertThat(run(0, "top", "--json")).contains("茶").doesNotContain("\u001b", "\u009b");
+        run(0, "unmark", "product", key);
+        assertThat(run(0, "top")).doesNotContain("marked");
+        assertThat(run(2, "top", "product", key)).doesNotContain("\u001b[2J");
+    }
+
+    @Test
+    void inspectShowsTheValueOnlyOnRequestAndInvalidateEndsIt() {
+        products.get("7");
+        eventually(() -> assertThat(run(0, "inspect", "product", "7"))
+                .contains("fresh", "mutex")
+                .doesNotContain("value of"));
+        assertThat(run(0, "inspect", "product", "7", "--value", "--json")).contains("value of 7");
+        run(0, "invalidate", "product", "7");
+        assertThat(run(0, "inspect", "product", "7")).contains("invalidated");
+    }
+
+    @Test
+    void clearAsksFirst() {
+        products.get("8");
+        eventually(() -> assertThat(run(0, "inspect", "product", "8")).contains("fresh"));
+        type("n\n", 1, "clear", "product");
+        assertThat(run(0, "inspect", "product", "8")).contains("fresh");
+        type("Y\r\n", 0, "clear", "product");
+        assertThat(run(0, "inspect", "product", "8")).doesNotContain("fresh");
+    }
+
+    @Test
+    void preheatLoadsAColumnAndNamesFailures() {
+        assertThat(type("\uFEFFname,sku\r\ntea,101\r\n,\r\nx,broken\r\n", 1, "preheat", "product", "--column", "sku"))
+                .contains("Preheated 1 of 2", "broken");
+        assertThat(loaded).contains("101").doesNotContain("sku");
+        assertThat(run(2, "preheat", "product", "missing.csv")).contains("no file 'missing.csv'");
+    }
+
+    @Test
+    void aSettingReachesTheNodesAndIsUnsetOnce() {
+        run(0, "settings", "set", "caches.product.maxLag=2s");
+        assertThat(run(0, "settings", "get")).contains("caches.product.max-lag");
+        eventually(() -> assertThat(run(0, "settings", "get", "product")).containsPattern("max-lag +2s +fleet"));
+        assertThat(run(0, "settings", "get", "product")).contains("disagree");
+        run(0, "settings", "unset", "caches.product.max-lag");
+        assertThat(run(3, "settings", "unset", "caches.product.max-lag")).contains("is not set");
+    }
+
+    @Test
+    void aCampaignNeedsATimeZoneAndCanBeCancelled() {
+        assertThat(run(2, "campaign", "add", "sale", "--start", "2030-06-18 20:00", "--end", "+2h"))
+                .contains("no time zone");
+        type("1\n2", 0, "campaign", "add", "sale", "--start", "+2h", "--end", "+2h", "--keys", "product=-");
+        assertThat(run(0, "campaign", "list")).contains("sale", "planned");
+        assertThat(run(3, "campaign", "cancel", "sail")).contains("'sale'");
+        run(0, "campaign", "cancel", "sale");
+        assertThat(run(0, "campaign", "list", "--json")).isEqualTo("[]\n");
+    }
+
+    @Test
+    void aMistypedNameListsThoseThatExist() {
+        assertThat(run(3, "status", "-n", "shpo")).contains("'shop'");
+        assertThat(run(2, "status", "-n", "")).contains("'shop'");
+        for (String line : List.of(
+                "inspect prodcut 1",
+                "settings set caches.prodcut.ttl=1m",
+                "settings unset caches.prodcut.ttl",
+                "campaign add x --start now --end +1h --set caches.prodcut.ttl=1m")) {
+            assertThat(run(3, line.split(" "))).contains("'prodcut'", "'product'");
+        }
+    }
+
+    @Test
+    void noFailureShowsAPassword() {
+        String closed = "redis://:hunter2@127.0.0.1:" + RedisServer.freePort();
+        assertThat(run(4, "status", "--redis", closed)).hasLineCount(1).doesNotContain("hunter2");
+        assertThat(run(4, "status", "--redis", as("nobody:hunter2")))
+                .hasLineCount(1)
+                .doesNotContain("hunter2");
+        assertThat(run(2, "status", "--redis", closed.replace("redis:", "reds:")))
+                .doesNotContain("hunter2");
+        assertThat(run(2, "status", closed)).doesNotContain("hunter2");
+        assertThat(run(2, "settings", "set", "hot-store.uri=" + closed)).doesNotContain("hunter2");
+    }
+
+    @Test
+    void aChangeThatMissesTheTimelineIsStillReportedAsMade() {
+        redis.commands()
+                .aclSetuser(
+                        "narrow",
+                        new AclSetuserArgs()
+                                .on()
+                                .addPassword("pw")
+                                .allCommands()
+                                .allChannels()
+                                // Every key but the timeline's, which alone ends in "ne" or "ne}".
+                                .keyPattern("*[^e}]")
+                                .keyPattern("*[^n]e")
+                                .keyPattern("*[^e]}")
+                                .keyPattern("*[^n]e}"));
+        assertThat(run(0, "unmark", "product", "9", "--redis", as("narrow:pw")))
+                .contains("Unmarked", "not on the timeline");
+    }
+
+    @Test
+    void lostSettingsAreNotShownAsDefaultsAndAStoppedFleetStillAnswers() {
+        redis.commands()
+                .aclSetuser(
+                        "hot",
+                        new AclSetuserArgs()
+                                .on()
+                                .addPassword("hunter2")
+                                .allCommands()
+                                .allChannels()
+                                .allKeys());
+        try (Seawall node = node("brief", Map.of("defaults.ttl", "7m", "hot-store.uri", as("hot:hunter2")))) {
+            cacheOn(node).get("1");
+            eventually(() -> assertThat(run(0, "settings", "get", "product", "-n", "brief"))
+                    .contains("7m", "127.0.0.1")
+                    .doesNotContain("hunter2"));
+            assertThat(redis.commands().keys("*brief*nodes*"))
+                    .singleElement()
+                    .satisfies(key -> assertThat(redis.commands().ttl(key)).isBetween(1L, 120L));
+            redis.commands().keys("*brief*settings*").forEach(redis.commands()::del);
+            // On a slow machine the node may have posted them again already.
+            assertThat(output("", "settings", "get", "product", "-n", "brief").text())
+                    .containsAnyOf("has lost", "7m");
+            eventually(
+                    () -> assertThat(redis.commands().keys("*brief*settings*")).isNotEmpty());
+        }
+        assertThat(run(1, "status", "-n", "brief")).contains("No node");
+        assertThat(run(0, "top", "-n", "brief")).contains("No node");
+        assertThat(run(1, "inspect", "product", "1", "-n", "brief"))
+                .contains("fresh", "No node")
+                .doesNotContain("mutex");
+    }
+
+    private record Output(int code, String text) {}
+
+    private String run(int code, String... arguments) {
+        return type("", code, arguments);
+    }
+
+    private String type(String input, int code, String... arguments) {
+        Output output = output(input, arguments);
+        assertThat(output.code()).as(output.text()).isEqualTo(code);
+        return output.text();
+    }
+
+    private Output output(String input, String... arguments) {
+        StringWriter text = new StringWriter();
+        PrintWriter out = new PrintWriter(text);
+        int code = SeawallCommand.run(
+                Map.of("SEAWALL_REDIS", redis.uri(), "SEAWALL_NAMESPACE", "shop"),
+                new ByteArrayInputStream(input.getBytes(UTF_8)),
+                out,
+                out,
+                arguments);
+        return new Output(code, text.toString());
+    }
+
+    private String as(String credentials) {
+        return "redis://" + credentials + "@127.0.0.1:" + redis.port();
+    }
+
+    private Seawall node(String namespace, Map<String, String> own) {
+        Map<String, String> settings = new HashMap<>(own);
+        settings.putAll(Map.of("namespace", namespace, "redis.timeout", "20s"));
+        return Seawall.builder()
+                .store(RedisStore.connect(redis.uri()))
+                .settings(settings)
+                .build();
+    }
+
+    private SeawallCache<String, String> cacheOn(Seawall node) {
+        return node.cache("product", String.class, String.class).build(key -> {
+            if (key.equals("broken")) {
+                throw new IllegalStateException("no such table");
+            }
+            loaded.add(key);
+            return "value of " + key;
+        });
+    }
+
+    private static void eventually(ThrowingRunnable assertion) {
+        Awaitility.await()
+                .atMost(Duration.ofSeconds(30))
+                .pollInterval(Duration.ofMillis(200))
+                .untilAsserted(assertion);
+    }
+}
