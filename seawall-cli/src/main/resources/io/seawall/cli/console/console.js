@@ -112,6 +112,8 @@ function show() {
   list("campaigns", "no-campaigns", fleet.campaigns.map(campaignRow));
   list("settings", "no-settings", Object.entries(fleet.settings).sort()
       .map(([name, value]) => removable(name, `= ${value}`, "unset", "strategy-form")));
+  // The banner already tells of an outage.
+  if (!consoleGone && !state.outage) refreshDetail().catch(() => {});
 }
 
 function dress() {
@@ -132,8 +134,6 @@ async function poll() {
   }
   setTimeout(poll, 1000);
   show();
-  // The banner already tells of an outage.
-  if (!consoleGone && !state.outage) refreshDetail().catch(() => {});
 }
 
 byId("language").addEventListener("click", () => {
