@@ -35,7 +35,8 @@ public final class KeyList {
     private static final Pattern OUTER_SPACE = Pattern.compile("^[\\h\\v]++|(?<![\\h\\v])[\\h\\v]++$");
     private static final Pattern HEADING =
             Pattern.compile("(?i:([a-z]+[ _-])?(key|id|sku)s?)|[A-Za-z]+Id|\\p{IsHan}*(编号|编码|键|(?i:id))");
-    private static final Pattern ROUNDED = Pattern.compile("\\d([.,]\\d+)?[Ee]\\+\\d+");
+    private static final Pattern REFORMATTED =
+            Pattern.compile("\\d([.,]\\d+)?[Ee]\\+\\d+|\\d{1,3}([,\\u00a0\\u202f]\\d{3}){1,6}");
 
     private final @Nullable String column;
     private final boolean noHeader;
@@ -122,9 +123,9 @@ public final class KeyList {
         Set<String> keys = new LinkedHashSet<>();
         for (Row row : rows) {
             String key = row.cell(index);
-            if (ROUNDED.matcher(key).matches()) {
+            if (REFORMATTED.matcher(key).matches()) {
                 throw refusal("Line " + row.line() + " has " + Text.quote(key)
-                        + ", a number that a spreadsheet has rounded. Format the column as text, and export it again");
+                        + ", a number that a spreadsheet has changed. Format the column as text, and export it again");
             }
             if (!key.isEmpty()) {
                 keys.add(key);

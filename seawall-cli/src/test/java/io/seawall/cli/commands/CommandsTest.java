@@ -21,27 +21,40 @@ import org.awaitility.Awaitility;
 import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.TestMethodOrder;
 
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class CommandsTest {
     private final RedisServer redis = RedisServer.start();
     private final Queue<String> loaded = new ConcurrentLinkedQueue<>();
     private final Seawall first = node("shop", Map.of("defaults.ttl", "10m"));
     private final Seawall second = node("shop", Map.of("defaults.ttl", "20m"));
     private final SeawallCache<String, String> products = cacheOn(first);
+    private final Seawall brief = nodeWithAHotStore();
+    private String justAfterTheLoss = "";
 
     @BeforeAll
     void awaitReports() {
         cacheOn(second);
+        cacheOn(brief).get("1");
         eventually(() -> assertThat(run(0, "status")).contains("differ"));
+        eventually(() ->
+                assertThat(run(0, "settings", "get", "product", "-n", "brief")).contains("7m"));
+        assertThat(redis.commands().del("brief:sw1-board:settings")).isOne();
+        justAfterTheLoss =
+                output("", "settings", "get", "product", "-n", "brief").text();
     }
 
     @AfterAll
     void stop() {
         first.close();
         second.close();
+        brief.close();
         redis.close();
     }
 
@@ -148,41 +161,24 @@ class CommandsTest {
                                 .addPassword("pw")
                                 .allCommands()
                                 .allChannels()
-                                // Every key but the timeline's, which alone ends in "ne" or "ne}".
-                                .keyPattern("*[^e}]")
-                                .keyPattern("*[^n]e")
-                                .keyPattern("*[^e]}")
-                                .keyPattern("*[^n]e}"));
+                                // Every key but the timeline's, which alone ends in "ne".
+                                .keyPattern("*[^e]")
+                                .keyPattern("*[^n]e"));
         assertThat(run(0, "unmark", "product", "9", "--redis", as("narrow:pw")))
                 .contains("Unmarked", "not on the timeline");
     }
 
+    /** Comes last, so that the node's ten seconds between looks pass while the others run. */
     @Test
+    @Order(Integer.MAX_VALUE)
     void lostSettingsAreNotShownAsDefaultsAndAStoppedFleetStillAnswers() {
-        redis.commands()
-                .aclSetuser(
-                        "hot",
-                        new AclSetuserArgs()
-                                .on()
-                                .addPassword("hunter2")
-                                .allCommands()
-                                .allChannels()
-                                .allKeys());
-        try (Seawall node = node("brief", Map.of("defaults.ttl", "7m", "hot-store.uri", as("hot:hunter2")))) {
-            cacheOn(node).get("1");
-            eventually(() -> assertThat(run(0, "settings", "get", "product", "-n", "brief"))
-                    .contains("7m", "127.0.0.1")
-                    .doesNotContain("hunter2"));
-            assertThat(redis.commands().keys("*brief*nodes*"))
-                    .singleElement()
-                    .satisfies(key -> assertThat(redis.commands().ttl(key)).isBetween(1L, 120L));
-            redis.commands().keys("*brief*settings*").forEach(redis.commands()::del);
-            // On a slow machine the node may have posted them again already.
-            assertThat(output("", "settings", "get", "product", "-n", "brief").text())
-                    .containsAnyOf("has lost", "7m");
-            eventually(
-                    () -> assertThat(redis.commands().keys("*brief*settings*")).isNotEmpty());
-        }
+        // On a slow machine the node may have posted them again already.
+        assertThat(justAfterTheLoss).containsAnyOf("has lost", "7m");
+        eventually(() -> assertThat(run(0, "settings", "get", "product", "-n", "brief"))
+                .contains("7m", "127.0.0.1")
+                .doesNotContain("hunter2"));
+        assertThat(redis.commands().ttl("brief:sw1-board:nodes")).isBetween(1L, 120L);
+        brief.close();
         assertThat(run(1, "status", "-n", "brief")).contains("No node");
         assertThat(run(0, "top", "-n", "brief")).contains("No node");
         assertThat(run(1, "inspect", "product", "1", "-n", "brief"))
@@ -216,6 +212,19 @@ class CommandsTest {
 
     private String as(String credentials) {
         return "redis://" + credentials + "@127.0.0.1:" + redis.port();
+    }
+
+    private Seawall nodeWithAHotStore() {
+        redis.commands()
+                .aclSetuser(
+                        "hot",
+                        new AclSetuserArgs()
+                                .on()
+                                .addPassword("hunter2")
+                                .allCommands()
+                                .allChannels()
+                                .allKeys());
+        return node("brief", Map.of("defaults.ttl", "7m", "hot-store.uri", as("hot:hunter2")));
     }
 
     private Seawall node(String namespace, Map<String, String> own) {

@@ -42,6 +42,7 @@ class KeyListTest {
     void whatIsAmbiguousNamesItsLineAndTheMend() {
         assertThatThrownBy(() -> read("1\n\n2,tea", null)).hasMessageContainingAll("Line 3", "--column");
         assertThatThrownBy(() -> read("1\n1.23E+11", null)).hasMessageContainingAll("Line 2", "as text");
+        assertThatThrownBy(() -> read("\"1,001\"", null)).hasMessageContainingAll("Line 1", "as text");
         assertThatThrownBy(() -> read("Article\n1", null)).hasMessageContainingAll("Line 1", "--no-header");
         assertThatThrownBy(() -> read("1\n\"2\n3", null)).hasMessageContainingAll("Line 2", "quote");
     }
