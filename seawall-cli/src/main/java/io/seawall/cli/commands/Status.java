@@ -55,7 +55,16 @@ final class Status extends FleetCommand {
 
     private static Grid caches(FleetStatus status) {
         Grid grid = new Grid(
-                "CACHE", "READS/S", "LOADS/S", "READS", "LOCAL", "REDIS", "MISSED", "LOADS", "FAILED", "TIMEOUTS");
+                "CACHE",
+                "READS/S",
+                "LOADS/S",
+                "READS SINCE START",
+                "LOCAL",
+                "REDIS",
+                "MISSED",
+                "LOADS",
+                "FAILED",
+                "TIMEOUTS");
         for (String cache : status.caches()) {
             Traffic rate = status.nodes().stream()
                     .map(node -> status.perSecond(node, cache))

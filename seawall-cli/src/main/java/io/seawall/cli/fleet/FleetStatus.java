@@ -1,6 +1,7 @@
 package io.seawall.cli.fleet;
 
 import io.seawall.CacheSettings;
+import io.seawall.Health;
 import io.seawall.internal.ops.NodeReport;
 import io.seawall.internal.ops.NodeSettingsReport;
 import io.seawall.internal.ops.Traffic;
@@ -35,13 +36,17 @@ public record FleetStatus(Instant time, List<NodeReport> nodes, Map<String, Node
     /** A busy node reports each second, so older rates are those of a node that has gone. */
     private static final Duration RATES_HOLD_FOR = Duration.ofSeconds(3);
 
+    private static final Duration SILENT_WHEN_BUSY = Duration.ofSeconds(5);
+    private static final Duration SILENT_WHEN_IDLE = Duration.ofSeconds(15);
+
     /** A setting on which nodes disagree, with the nodes that have each value. */
     public record Difference(String cache, String setting, Map<String, List<String>> nodesByValue) {}
 
     public static FleetStatus read(FleetLink link) {
         Page page = link.read(NodeReport.SECTION);
-        List<NodeReport> nodes =
-                List.copyOf(FleetLink.postsOn(page, NodeReport.class).values());
+        List<NodeReport> nodes = FleetLink.postsOn(page, NodeReport.class).values().stream()
+                .map(node -> withSilence(node, page.time()))
+                .toList();
         Map<String, NodeSettingsReport> published =
                 FleetLink.postsOn(link.read(NodeSettingsReport.SECTION), NodeSettingsReport.class);
         Map<String, NodeSettingsReport> byNode = new TreeMap<>();
@@ -174,5 +179,26 @@ public record FleetStatus(Instant time, List<NodeReport> nodes, Map<String, Node
             }
         }
         return LayeredSettings.of(asDefaults);
+    }
+
+    /** A report outlives a node that was killed or cut off, and must not vouch for its health meanwhile. */
+    static NodeReport withSilence(NodeReport node, Instant now) {
+        boolean busy = node.caches().values().stream()
+                .anyMatch(cache -> cache.perSecond().reads() > 0);
+        Duration silence = Duration.between(node.time(), now);
+        if (silence.compareTo(busy ? SILENT_WHEN_BUSY : SILENT_WHEN_IDLE) <= 0) {
+            return node;
+        }
+        Health.Problem problem = new Health.Problem(
+                Health.Kind.STORE_UNREACHABLE,
+                "No report for " + silence.toSeconds() + " s: the node has died, or cannot reach Redis");
+        return new NodeReport(
+                node.name(),
+                node.startedAt(),
+                node.time(),
+                node.caches(),
+                List.of(problem),
+                node.settings(),
+                node.events());
     }
 }

@@ -3,7 +3,6 @@ package io.seawall.cli.fleet;
 import io.seawall.Campaign;
 import io.seawall.cli.fleet.OperatorError.Kind;
 import io.seawall.internal.fleet.BoardWatcher;
-import io.seawall.internal.fleet.FleetPlan;
 import io.seawall.internal.fleet.PlanEditor;
 import io.seawall.internal.hot.HotPost;
 import io.seawall.internal.journal.Clears;
@@ -64,8 +63,7 @@ public final class Operator {
     }
 
     public void clear(String cache) {
-        link.await(link.store().invalidate(Clears.markerOf(cache), settleOf(cache)));
-        link.await(link.store().clear(cache));
+        link.await(Clears.send(link.store(), cache, settleOf(cache)));
         record(Event.Kind.CLEARED, cache, "", "");
     }
 
@@ -83,10 +81,10 @@ public final class Operator {
     public void set(Map<String, String> settings) {
         Map<String, String> canonical = LayeredSettings.canonical(settings);
         requireCachesIn(canonical.keySet());
-        editor().edit((plan, now) -> {
-            Map<String, String> changed = new HashMap<>(plan.settings());
+        editor().change(old -> {
+            Map<String, String> changed = new HashMap<>(old);
             changed.putAll(canonical);
-            return new FleetPlan(changed, plan.campaigns());
+            return changed;
         });
         record(Event.Kind.SETTINGS_CHANGED, "", "", canonical.toString());
     }
@@ -94,19 +92,19 @@ public final class Operator {
     /** Removes some of the fleet's settings, or none if one of them is not set. */
     public void unset(Collection<String> typed) {
         List<String> names = typed.stream().map(LayeredSettings::canonicalName).toList();
-        editor().edit((plan, now) -> {
+        editor().change(old -> {
             for (String name : names) {
-                if (!plan.settings().containsKey(name)) {
+                if (!old.containsKey(name)) {
                     requireCachesIn(List.of(name));
                     throw new OperatorError(
                             Kind.NOT_FOUND,
                             Text.quote(name) + " is not set for the fleet, so nothing was changed. Set: "
-                                    + listed(plan.settings().keySet()));
+                                    + listed(old.keySet()));
                 }
             }
-            Map<String, String> changed = new HashMap<>(plan.settings());
+            Map<String, String> changed = new HashMap<>(old);
             names.forEach(changed::remove);
-            return new FleetPlan(changed, plan.campaigns());
+            return changed;
         });
         record(Event.Kind.SETTINGS_CHANGED, "", "", "unset " + String.join(", ", names));
     }

@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** What operators did, which is kept in Redis, together with what nodes have lately seen. */
@@ -29,7 +30,7 @@ public final class Timeline {
         this.link = link;
     }
 
-    /** Returns the latest events, the newest first. */
+    /** Returns the latest events, the newest first. Keys that heat and cool take half of the places at most. */
     public List<Event> read(FleetStatus status, int limit) {
         List<Event> events = new ArrayList<>(
                 FleetLink.postsOn(link.read(SECTION), Event.class).values());
@@ -44,7 +45,11 @@ public final class Timeline {
                         events.add(event);
                     }
                 });
-        return events.stream()
+        events.sort(Comparator.comparing(Event::time).reversed());
+        Predicate<Event> ofHeat = event -> event.kind() == Event.Kind.TURNED_HOT || event.kind() == Event.Kind.COOLED;
+        return Stream.concat(
+                        events.stream().filter(ofHeat).limit(limit / 2),
+                        events.stream().filter(ofHeat.negate()))
                 .sorted(Comparator.comparing(Event::time).reversed())
                 .limit(limit)
                 .toList();

@@ -36,7 +36,7 @@ function setText(element, text) {
 }
 
 function showTiles() {
-  const rate = state.chart.findLast(point => point.rate)?.rate ?? NO_TRAFFIC;
+  const rate = state.chart.at(-1)?.rate ?? NO_TRAFFIC;
   const share = part => (reads(rate) ? `${(100 * part / reads(rate)).toFixed(1)}%` : "");
   const tile = (name, value, note = "") =>
     el("div", name, el("dt", "", word(name)), el("dd", "", count(value), el("small", "", note)));

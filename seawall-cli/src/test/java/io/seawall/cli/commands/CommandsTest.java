@@ -115,6 +115,13 @@ class CommandsTest {
     }
 
     @Test
+    void settingsThatConflictAreRefusedAndNotStored() {
+        assertThat(run(2, "settings", "set", "defaults.ttl=1m", "defaults.jitter=1h"))
+                .contains("jitter");
+        assertThat(run(0, "settings", "get")).doesNotContain("jitter");
+    }
+
+    @Test
     void aCampaignNeedsATimeZoneAndCanBeCancelled() {
         assertThat(run(2, "campaign", "add", "sale", "--start", "2030-06-18 20:00", "--end", "+2h"))
                 .contains("no time zone");

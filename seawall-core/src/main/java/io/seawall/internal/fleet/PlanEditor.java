@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -47,7 +48,12 @@ public final class PlanEditor implements FleetSettings {
     @Override
     public void replace(Map<String, ?> settings) {
         Map<String, String> canonical = LayeredSettings.canonical(settings);
-        edit((plan, now) -> checked(new FleetPlan(canonical, plan.campaigns()), now));
+        change(old -> canonical);
+    }
+
+    /** Replaces the fleet's settings with what the function, which may be called again, makes of them. */
+    public void change(UnaryOperator<Map<String, String>> change) {
+        edit((plan, now) -> checked(new FleetPlan(change.apply(plan.settings()), plan.campaigns()), now));
     }
 
     @Override
@@ -81,7 +87,7 @@ public final class PlanEditor implements FleetSettings {
     }
 
     /** Stores what the function makes of the stored plan at the store's time, and returns the plan that it replaced. */
-    public FleetPlan edit(BiFunction<FleetPlan, Instant, FleetPlan> change) {
+    private FleetPlan edit(BiFunction<FleetPlan, Instant, FleetPlan> change) {
         for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
             Page page = read();
             FleetPlan before = planOn(page);

@@ -27,7 +27,7 @@ public final class Clears {
         return marker.changedAt() != Entry.NEVER && marker.currentValue() == null ? Long.MAX_VALUE : marker.changedAt();
     }
 
-    static CompletableFuture<Void> send(Store store, String cache, long settle) {
+    public static CompletableFuture<Void> send(Store store, String cache, long settle) {
         EntryKey marker = markerOf(cache);
         return store.invalidate(marker, settle)
                 .thenCompose(begun -> store.clear(cache))

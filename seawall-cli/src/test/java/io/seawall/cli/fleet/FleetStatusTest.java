@@ -1,0 +1,26 @@
+package io.seawall.cli.fleet;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.seawall.internal.ops.NodeReport;
+import io.seawall.internal.ops.Traffic;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class FleetStatusTest {
+
+    @ParameterizedTest
+    @CsvSource({"100, 2, 0", "100, 6, 1", "0, 12, 0", "0, 16, 1"})
+    void aNodeThatHasMissedItsReportsIsNotShownAsWell(long readsPerSecond, long silence, int problems) {
+        Traffic rate = new Traffic(readsPerSecond, 0, 0, 0, 0, 0, 0);
+        Map<String, NodeReport.Cache> caches = Map.of("product", new NodeReport.Cache(rate, rate, 0, true));
+        NodeReport report = new NodeReport("node", Instant.EPOCH, Instant.EPOCH, caches, List.of(), "", List.of());
+
+        NodeReport shown = FleetStatus.withSilence(report, Instant.ofEpochSecond(silence));
+
+        assertThat(shown.problems()).hasSize(problems);
+    }
+}
