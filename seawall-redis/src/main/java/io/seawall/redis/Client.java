@@ -26,8 +26,10 @@ import io.netty.util.concurrent.EventExecutor;
 import io.seawall.SeawallException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadFactory;
@@ -49,6 +51,7 @@ final class Client implements Executor {
     private static final long CLOSE_WAIT_MILLIS = 2_000;
 
     private final List<Thread> threads = new CopyOnWriteArrayList<>();
+    private final Set<EventExecutor> ioThreads = new CopyOnWriteArraySet<>();
     private final HashedWheelTimer deadlines;
     private final EventExecutor upkeep;
     private final ClientResources resources;
@@ -86,6 +89,16 @@ final class Client implements Executor {
     CompletableFuture<StatefulRedisPubSubConnection<byte[], byte[]>> connectPubSub(RedisURI uri) {
         return withoutEcho(
                 lettuce.connectPubSubAsync(ByteArrayCodec.INSTANCE, uri).toCompletableFuture());
+    }
+
+    /** Returns the I/O thread that is calling, as an executor; on any other thread, {@code otherwise}. */
+    Executor thisIoThreadOr(Executor otherwise) {
+        for (EventExecutor thread : ioThreads) {
+            if (thread.inEventLoop()) {
+                return thread;
+            }
+        }
+        return otherwise;
     }
 
     /** Fails a future that is not complete in time, and returns it. */
@@ -182,10 +195,11 @@ final class Client implements Executor {
     }
 
     /** Sends the commands that queued while the I/O thread was busy in one system call. None waits for another. */
-    private static final class SharedWrites implements NettyCustomizer {
+    private final class SharedWrites implements NettyCustomizer {
 
         @Override
         public void afterChannelInitialized(Channel channel) {
+            ioThreads.add(channel.eventLoop());
             channel.pipeline().addFirst(new FlushConsolidationHandler(MAX_COMMANDS_PER_WRITE, true));
         }
     }

@@ -11,6 +11,7 @@ record Parts(
         Topology topology,
         Router router,
         Entries entries,
+        ReadGatherer reads,
         Subscription subscription,
         Topology replicaTopology,
         Router replicaRouter) {

@@ -116,6 +116,7 @@ public final class RedisStore implements Store {
                 topology,
                 router,
                 entries,
+                new ReadGatherer(client, entries),
                 subscription,
                 replicaTopology,
                 replicaRouter);
@@ -127,7 +128,10 @@ public final class RedisStore implements Store {
 
     @Override
     public CompletableFuture<Entry> read(EntryKey key) {
-        return entries().read(keyOf(key));
+        // A cluster refuses a command whose keys lie in different slots.
+        return parts().topology().isCluster()
+                ? entries().read(keyOf(key))
+                : parts().reads().read(keyOf(key));
     }
 
     @Override

@@ -51,12 +51,11 @@ final class Detector {
         this.log = new ThrottledLog(scheduler);
     }
 
-    /** Makes a key hot at once if this node's reads alone are enough. */
-    void checkOwnCount(EntryKey key, long unreported, CacheSettings.Hot settings) {
+    /** Makes a key hot here at once if this node's reads alone are enough. Reporting them then tells the others. */
+    boolean heatsByOwnCount(EntryKey key, long unreported, CacheSettings.Hot settings) {
         long sum = ownSum(key, settings) + unreported;
-        if (sum >= settings.threshold()) {
-            judge(List.of(new Reads(key, unreported, settings)), new long[] {sum});
-        }
+        return sum >= settings.threshold()
+                && hot.detect(key, scheduler.nanoTime() + settings.window().toNanos(), sum);
     }
 
     void report(List<Reads> all) {

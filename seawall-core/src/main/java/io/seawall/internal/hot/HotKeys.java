@@ -27,6 +27,8 @@ import org.jspecify.annotations.Nullable;
 public final class HotKeys {
     private static final Duration LONGEST_MARK = Duration.ofDays(3650);
 
+    private static final int MANY = 1_000;
+
     /** Long enough for the board to be read, which has the last word. */
     private static final long HEARSAY_LIFE = Duration.ofSeconds(5).toNanos();
 
@@ -61,6 +63,11 @@ public final class HotKeys {
 
     public boolean isHot(EntryKey key) {
         return hot.contains(key);
+    }
+
+    /** Returns whether so many keys are hot that counting each one's reads closely would slow them all. */
+    public boolean areMany() {
+        return hot.size() > MANY;
     }
 
     public int countIn(String cache) {

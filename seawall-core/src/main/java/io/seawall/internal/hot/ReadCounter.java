@@ -7,8 +7,10 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +36,7 @@ final class ReadCounter {
 
     private static final int MOST_TURNS = REPORTS_PER_WINDOW / 2;
 
+    private static final int ANNOUNCED_ALONE = 2;
     private static final int CROWDED = 4_096;
     private static final int MAX_QUIET_KEYS = 4 * CROWDED;
 
@@ -42,6 +45,8 @@ final class ReadCounter {
     private final Detector detector;
     private final Map<EntryKey, Pending> pending = new ConcurrentHashMap<>();
     private final AtomicBoolean urgentDue = new AtomicBoolean();
+    private final AtomicInteger announcedAlone = new AtomicInteger();
+    private final Set<EntryKey> unannounced = ConcurrentHashMap.newKeySet();
 
     private volatile long routinePause = NOT_DUE;
     private Scheduler.@Nullable Timer routine;
@@ -73,10 +78,8 @@ final class ReadCounter {
         }
         long total = counter.reads.addAndGet(reads);
         if (total > settings.threshold() / THRESHOLD_PER_URGENT_COUNT && !hot.contains(key)) {
-            detector.checkOwnCount(key, total, settings);
-            if (hot.contains(key)) {
-                // Other nodes are about to list the key, and should find its reads in the fleet's sum.
-                detector.report(List.of(new Reads(key, counter.reads.getAndSet(0), settings)));
+            if (detector.heatsByOwnCount(key, total, settings)) {
+                announce(key, counter);
             } else if (isSurging(key, total, settings)) {
                 reportSoon();
             }
@@ -86,6 +89,16 @@ final class ReadCounter {
     /** Reports every count now. */
     void flush() {
         report((key, counter) -> true);
+    }
+
+    /** Tells the fleet of a key at once, unless so many are turning hot that they had better go together. */
+    private void announce(EntryKey key, Pending counter) {
+        if (announcedAlone.incrementAndGet() <= ANNOUNCED_ALONE) {
+            detector.report(List.of(new Reads(key, counter.reads.getAndSet(0), counter.settings)));
+        } else {
+            unannounced.add(key);
+        }
+        reportSoon();
     }
 
     private int quietKeys() {
@@ -107,7 +120,10 @@ final class ReadCounter {
     private void reportUrgent() {
         urgentDue.set(false);
         boolean crowded = quietKeys() >= CROWDED;
-        report((key, counter) -> crowded ? !hot.contains(key) : isSurging(key, counter.reads.get(), counter.settings));
+        announcedAlone.set(0);
+        report((key, counter) -> unannounced.remove(key)
+                || (crowded ? !hot.contains(key) : isSurging(key, counter.reads.get(), counter.settings)));
+        unannounced.retainAll(pending.keySet());
     }
 
     /** The cache with the shortest window sets the pace. */

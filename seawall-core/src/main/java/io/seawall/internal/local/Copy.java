@@ -11,7 +11,9 @@ public final class Copy {
     /** How soon another reader tries a reload that has not replaced this copy. */
     private static final long RELOAD_RETRY = Duration.ofMillis(100).toNanos();
 
-    private static final int SAMPLES_PER_DOUBLING = 16;
+    // How many samples it takes to halve the share of reads that is sampled. Each confirmation doubles that again.
+    private static final int CLOSELY = 16;
+    private static final int ROUGHLY = 2;
     private static final int MOST_READS_PER_SAMPLE = 1 << 16;
 
     /** What one reader does for all the others. */
@@ -29,7 +31,7 @@ public final class Copy {
     private final Content content;
     private final int slot;
     private final long lastChange;
-    private final long plannedReload;
+    private long plannedReload;
     private final long freshUntil;
     private final long servableUntil;
 
@@ -44,6 +46,7 @@ public final class Copy {
     // Racy on purpose: any value of them gives an unbiased count, and they are written only when a read is sampled.
     private int readsPerSample = 1;
     private int samples;
+    private int samplesPerDoubling = CLOSELY;
 
     Copy(CacheKey key, long valueId, Content content, Stamp stamp, Deadlines deadlines) {
         this.key = key;
@@ -95,11 +98,16 @@ public final class Copy {
         if (weight > 1 && (random.nextLong() & (weight - 1)) != 0) {
             return 0;
         }
-        if (++samples >= SAMPLES_PER_DOUBLING) {
+        if (++samples >= samplesPerDoubling) {
             samples = 0;
             readsPerSample = Math.min(2 * weight, MOST_READS_PER_SAMPLE);
         }
         return weight;
+    }
+
+    /** Sets whether a rough count of reads will do, which costs the hit path less. */
+    public void countRoughly(boolean roughly) {
+        samplesPerDoubling = roughly ? ROUGHLY : CLOSELY;
     }
 
     /** Takes the chore that is due, so that no other reader does it too. */
@@ -135,7 +143,7 @@ public final class Copy {
                 reloadAt = plannedReload;
             }
             confirmed = true;
-            readsPerSample = Math.max(1, readsPerSample / (samples < SAMPLES_PER_DOUBLING / 4 ? 4 : 2));
+            readsPerSample = Math.max(1, readsPerSample / (samples < samplesPerDoubling / 4 ? 4 : 2));
             samples = 0;
             updateQuietUntil();
         }
@@ -144,6 +152,15 @@ public final class Copy {
     /** Trusts a copy that the store has never seen, and so cannot confirm, to its end. */
     synchronized void trustUnconfirmed() {
         trustedUntil = servableUntil;
+        updateQuietUntil();
+    }
+
+    /** Moves the reload, as a key's strategy changes when it turns hot or cools. */
+    synchronized void replan(long newReload) {
+        if (reloadAt == plannedReload) {
+            reloadAt = newReload;
+        }
+        plannedReload = newReload;
         updateQuietUntil();
     }
 

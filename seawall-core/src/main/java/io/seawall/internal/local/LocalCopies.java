@@ -2,6 +2,7 @@ package io.seawall.internal.local;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.Policy;
 import io.seawall.spi.EntryKey;
 import io.seawall.spi.Scheduler;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,7 @@ public final class LocalCopies {
     private final Changes changes = new Changes();
     private final Changes ownWrites = new Changes();
     private final Cache<Object, Copy> copies;
+    private final Policy<Object, Copy> lookups;
 
     public LocalCopies(Scheduler clock, long maxBytes) {
         this.clock = clock;
@@ -23,12 +25,18 @@ public final class LocalCopies {
                 .maximumWeight(maxBytes)
                 .weigher((Object key, Copy copy) -> weightOf(copy))
                 .build();
+        this.lookups = copies.policy();
     }
 
     /** Returns the key's copy unless a change has ended it. The caller checks its age. */
     public @Nullable Copy find(Object localKey) {
-        Copy copy = copies.getIfPresent(localKey);
+        Copy copy = lookups.getIfPresentQuietly(localKey);
         return copy == null || copy.predatesChange(changes) ? null : copy;
+    }
+
+    /** Tells Caffeine that a copy is in use. Doing that on every hit would cost more than the lookup does. */
+    public void touch(Copy copy) {
+        Copy unused = copies.getIfPresent(copy.key().local());
     }
 
     /** Call it before sending the command, or starting the load, whose answer may become a copy. */
@@ -86,7 +94,8 @@ public final class LocalCopies {
     }
 
     /** Trusts a copy anew, as the store showed its value still current. */
-    public void confirm(Copy copy, Stamp asked, long maxLag) {
+    public void confirm(Copy copy, Deadlines deadlines, Stamp asked, long maxLag) {
+        copy.replan(deadlines.reloadAt());
         copy.trust(asked.time(), maxLag);
     }
 

@@ -38,6 +38,7 @@ public final class CacheState {
     private final HotKeys hotKeys;
     private final ReplicaReads replicas;
     private final Pins pins;
+    private final Confirmations confirmations;
     private final Nesting nesting;
     private final Map<String, Flight> flights = new ConcurrentHashMap<>();
 
@@ -68,6 +69,7 @@ public final class CacheState {
         this.policies = new Policies(settings);
         this.hotKeys = hotKeys;
         this.replicas = new ReplicaReads(this, store.replicas());
+        this.confirmations = new Confirmations(this, environment.scheduler());
         this.pins = new Pins(this, environment.scheduler());
     }
 
@@ -116,9 +118,9 @@ public final class CacheState {
         pins.changed(key);
     }
 
-    /** Ends a copy that was made under the policy that a key has just left. */
+    /** Ends the copy of a key that no longer gets one. Other copies take up their new policy when next confirmed. */
     public void heatChanged(EntryKey key, boolean hot) {
-        if (!hot || policies.quiet.keepsCopy()) {
+        if (!hot && !policies.quiet.keepsCopy()) {
             copies.changed(key);
         }
     }
@@ -236,25 +238,17 @@ public final class CacheState {
         return copies.keepUnconfirmed(key, ~token, reloaded, new Deadlines(until, until, until), asked);
     }
 
-    /** Asks the store, in the background, whether a copy's value is still current. */
-    void confirm(Copy copy) {
-        EntryKey key = copy.key().entry();
-        Stamp asked = copies.stamp(key);
-        home.peek(key).whenComplete((reply, failure) -> {
-            StoredValue current = reply == null ? null : reply.currentValue();
-            if (failure != null) {
-                copy.confirmationFailed();
-            } else if (current != null && current.id() == copy.valueId()) {
-                copies.confirm(copy, asked, maxLag());
-            } else {
-                copies.drop(copy);
-            }
-        });
+    Confirmations confirmations() {
+        return confirmations;
     }
 
     Policy policyOf(EntryKey key) {
         Policies current = policies;
         return hotKeys.isHot(key) ? current.hot : current.quiet;
+    }
+
+    boolean isOneOfManyHotKeys(EntryKey key) {
+        return hotKeys.areMany() && hotKeys.isHot(key);
     }
 
     void countReads(EntryKey key, int reads) {

@@ -122,7 +122,7 @@ final class Read<K, V> {
         switch (chore) {
             case NONE -> serve(held, value);
             case CONFIRM -> {
-                cache.confirm(copy);
+                cache.confirmations().confirm(copy, now);
                 serve(held, value);
             }
             case RELOAD -> reload(held, value, Hint.MISSED);

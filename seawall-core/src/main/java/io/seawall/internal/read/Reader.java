@@ -102,14 +102,14 @@ public final class Reader<K, V> {
                 : start(key, (same, entry, done) -> origin.loadAsync(same, entry, loader, options, done), options);
     }
 
-    /** The hot path: one lookup, one clock read, no allocation. It leaves chores and troubles to a {@link Read}. */
+    /** The hot path: one lookup, one clock read, no allocation. It leaves reloads and troubles to a {@link Read}. */
     private @Nullable Object localHit(K key) {
         Copy copy = copies.find(keys.localOf(key));
         if (copy == null) {
             return MISS;
         }
         long now = scheduler.nanoTime();
-        if (!copy.isQuiet(now)) {
+        if (!copy.isQuiet(now) && !confirm(copy, now)) {
             return MISS;
         }
         try {
@@ -122,6 +122,14 @@ public final class Reader<K, V> {
         } catch (Exception unreadable) {
             return MISS;
         }
+    }
+
+    /** Has a copy confirmed if that is due, and returns whether nothing else is. */
+    private boolean confirm(Copy copy, long now) {
+        if (copy.isTrusted(now) && copy.takeChore(now, false) == Copy.Chore.CONFIRM) {
+            cache.confirmations().confirm(copy, now);
+        }
+        return copy.isQuiet(now);
     }
 
     private @Nullable V await(CacheKey id, K key, LoaderCall<K> call, ReadOptions<V> options, Kind kind) {

@@ -1,0 +1,86 @@
+package io.seawall.redis;
+
+import io.seawall.spi.Entry;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * Sends one server the reads that came while its I/O thread was busy as one {@code MGET}. They would have waited for
+ * that thread anyway, so none is delayed, and a read that is alone is a plain {@code GET}.
+ */
+final class ReadGatherer {
+    private static final int MAX_KEYS = 128;
+
+    private final Client client;
+    private final Entries entries;
+    private final Queue<Waiting> waiting = new ConcurrentLinkedQueue<>();
+    private final AtomicBoolean sendDue = new AtomicBoolean();
+    private final AtomicInteger unanswered = new AtomicInteger();
+
+    /** The thread that the last reply came on. */
+    private volatile Executor ioThread = Runnable::run;
+
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    private record Waiting(byte[] key, CompletableFuture<Entry> reply) {}
+
+    ReadGatherer(Client client, Entries entries) {
+        this.client = client;
+        this.entries = entries;
+    }
+
+    CompletableFuture<Entry> read(byte[] key) {
+        Waiting read = new Waiting(key, new CompletableFuture<>());
+        if (unanswered.getAndIncrement() == 0) {
+            send(List.of(read));
+            return read.reply;
+        }
+        waiting.add(read);
+        if (!sendDue.get() && sendDue.compareAndSet(false, true)) {
+            try {
+                ioThread.execute(this::sendWaiting);
+            } catch (RejectedExecutionException closed) {
+                sendWaiting();
+            }
+        }
+        return read.reply;
+    }
+
+    private void sendWaiting() {
+        sendDue.set(false);
+        List<Waiting> reads = new ArrayList<>();
+        for (Waiting read = waiting.poll(); read != null; read = waiting.poll()) {
+            reads.add(read);
+            if (reads.size() == MAX_KEYS) {
+                send(reads);
+                reads = new ArrayList<>();
+            }
+        }
+        if (!reads.isEmpty()) {
+            send(reads);
+        }
+    }
+
+    private void send(List<Waiting> reads) {
+        CompletableFuture<List<Entry>> command = reads.size() == 1
+                ? entries.read(reads.get(0).key).thenApply(List::of)
+                : entries.readTogether(reads.stream().map(Waiting::key).toList());
+        command.whenComplete((found, failure) -> {
+            ioThread = client.thisIoThreadOr(ioThread);
+            unanswered.addAndGet(-reads.size());
+            for (int i = 0; i < reads.size(); i++) {
+                if (failure == null) {
+                    reads.get(i).reply.complete(found.get(i));
+                } else {
+                    reads.get(i).reply.completeExceptionally(Futures.unwrap(failure));
+                }
+            }
+        });
+    }
+}
