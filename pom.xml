@@ -28,6 +28,7 @@
     <module>compatibility/config-centres</module>
     <module>examples/drill</module>
     <module>examples/shop</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

@@ -1,0 +1,125 @@
+package io.seawall.benchmarks;
+
+import static io.seawall.benchmarks.peers.Contender.JETCACHE;
+import static io.seawall.benchmarks.peers.Contender.JETCACHE_REFRESH;
+import static io.seawall.benchmarks.peers.Contender.RECIPE;
+import static io.seawall.benchmarks.peers.Contender.REDISSON;
+import static io.seawall.benchmarks.peers.Contender.SEAWALL;
+import static io.seawall.benchmarks.peers.Contender.SEAWALL_BACKGROUND;
+import static io.seawall.benchmarks.peers.Contender.SPRING;
+
+import io.seawall.benchmarks.fleet.Crowds;
+import io.seawall.benchmarks.fleet.Detection;
+import io.seawall.benchmarks.fleet.Growth;
+import io.seawall.benchmarks.fleet.Staleness;
+import io.seawall.benchmarks.fleet.Stampedes;
+import io.seawall.benchmarks.hits.BulkHit;
+import io.seawall.benchmarks.hits.CacheableHit;
+import io.seawall.benchmarks.hits.Hits;
+import io.seawall.benchmarks.hits.LocalHit;
+import io.seawall.benchmarks.hits.RedisHit;
+import io.seawall.benchmarks.peers.Contender;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.logging.LogManager;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The entry point of {@code ./benchmark}. */
+@Command(name = "benchmark", description = "Measures Seawall beside its peers, and prints Markdown tables.")
+public final class Main implements Callable<Integer> {
+
+    enum Scenario {
+        LOCAL,
+        REDIS,
+        BULK,
+        CACHEABLE,
+        STAMPEDE,
+        STEADY,
+        DELAYED,
+        RACE,
+        NOTICES,
+        FROZEN,
+        CHURN,
+        TRACE,
+        DETECTION,
+        NODES,
+        KEYS
+    }
+
+    @Parameters(paramLabel = "SCENARIO", description = "Any of ${COMPLETION-CANDIDATES}; all if none is named.")
+    private List<Scenario> scenarios = List.of(Scenario.values());
+
+    @Option(names = "--only", split = ",", paramLabel = "CONTENDER", description = "Any of ${COMPLETION-CANDIDATES}.")
+    private List<Contender> only = List.of();
+
+    @Option(names = "--trace", paramLabel = "FILE", description = "A time_ms,key,op CSV for the scenario TRACE.")
+    private @Nullable Path trace;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Shows this help.")
+    @SuppressWarnings("UnusedVariable") // Picocli reads it.
+    private boolean help;
+
+    private Main() {}
+
+    public static void main(String[] arguments) {
+        // The faults are on purpose, and so are the warnings that they would print between the tables.
+        LogManager.getLogManager().reset();
+        // The peers leave threads behind.
+        System.exit(new CommandLine(new Main())
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .execute(arguments));
+    }
+
+    @Override
+    public Integer call() throws Exception {
+        System.out.printf(
+                "Java %s, %s on %s, %d cores%n%n",
+                Runtime.version(),
+                System.getProperty("os.name"),
+                System.getProperty("os.arch"),
+                Runtime.getRuntime().availableProcessors());
+        for (Scenario scenario : scenarios) {
+            System.out.println(run(scenario));
+        }
+        return 0;
+    }
+
+    private Object run(Scenario scenario) throws Exception {
+        List<Contender> usual = chosen(RECIPE, SPRING, JETCACHE, REDISSON, SEAWALL);
+        List<Contender> withRefresh =
+                chosen(RECIPE, SPRING, JETCACHE, JETCACHE_REFRESH, REDISSON, SEAWALL, SEAWALL_BACKGROUND);
+        return switch (scenario) {
+            case LOCAL -> Hits.run(LocalHit.class, "A local hit: one thread, 10,000 keys", only);
+            case REDIS -> Hits.run(RedisHit.class, "A Redis hit: 16 threads, 20,000 keys", only);
+            case BULK -> Hits.run(BulkHit.class, "Reading 100 keys from Redis in one call", only);
+            case CACHEABLE -> Hits.run(CacheableHit.class, "A hit through @Cacheable: one thread, 100 keys", only);
+            case STAMPEDE -> Stampedes.run(usual);
+            case STEADY -> Crowds.steady(withRefresh, null);
+            case DELAYED -> Crowds.steady(chosen(RECIPE, JETCACHE_REFRESH, SEAWALL), Duration.ofMillis(1));
+            case RACE -> Staleness.race(usual);
+            case NOTICES -> Staleness.notices(chosen(JETCACHE, REDISSON, SEAWALL));
+            case FROZEN -> Crowds.frozen(usual);
+            case CHURN -> Crowds.churn(chosen(RECIPE, JETCACHE, REDISSON, SEAWALL));
+            case TRACE ->
+                trace == null
+                        ? "The trace was not played; name one with --trace.\n"
+                        : Crowds.trace(chosen(RECIPE, JETCACHE, REDISSON, SEAWALL), trace);
+            case DETECTION -> Detection.run();
+            case NODES -> Growth.nodes();
+            case KEYS -> Growth.keys();
+        };
+    }
+
+    private List<Contender> chosen(Contender... usual) {
+        return only.isEmpty() ? List.of(usual) : only;
+    }
+}

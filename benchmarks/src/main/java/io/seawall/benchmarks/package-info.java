@@ -1,0 +1,5 @@
+/** Seawall beside its peers: {@code ./benchmark} runs it all. */
+@NullMarked
+package io.seawall.benchmarks;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,55 @@
+package io.seawall.benchmarks.peers;
+
+import java.time.Duration;
+import java.util.UUID;
+import java.util.function.Function;
+
+/**
+ * What every contender is given.
+ *
+ * @param port of Redis, or of a proxy before it, on the loopback address
+ * @param timeout of a Redis command
+ */
+public record Setup<V>(
+        int port,
+        String namespace,
+        Class<V> type,
+        Function<Long, V> origin,
+        Duration ttl,
+        Duration timeout,
+        Copies copies) {
+
+    /** Which keys a contender that has local copies keeps them of. */
+    public enum Copies {
+        AS_BY_DEFAULT,
+        ALL,
+        NONE
+    }
+
+    /** Returns a set-up in a new namespace, whose values and commands do not time out within a scenario. */
+    public static <V> Setup<V> of(int port, Class<V> type, Function<Long, V> origin) {
+        String namespace = "b" + UUID.randomUUID().toString().substring(0, 7);
+        return new Setup<>(
+                port, namespace, type, origin, Duration.ofMinutes(10), Duration.ofSeconds(10), Copies.AS_BY_DEFAULT);
+    }
+
+    public Setup<V> at(int port) {
+        return new Setup<>(port, namespace, type, origin, ttl, timeout, copies);
+    }
+
+    public Setup<V> withTtl(Duration ttl) {
+        return new Setup<>(port, namespace, type, origin, ttl, timeout, copies);
+    }
+
+    public Setup<V> withTimeout(Duration timeout) {
+        return new Setup<>(port, namespace, type, origin, ttl, timeout, copies);
+    }
+
+    public Setup<V> with(Copies copies) {
+        return new Setup<>(port, namespace, type, origin, ttl, timeout, copies);
+    }
+
+    public String uri() {
+        return "redis://127.0.0.1:" + port;
+    }
+}
