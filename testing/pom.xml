@@ -21,7 +21,15 @@
   <dependencies>
     <dependency>
       <groupId>io.seawall</groupId>
+      <artifactId>seawall-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.seawall</groupId>
       <artifactId>seawall-redis</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.lettuce</groupId>
+      <artifactId>lettuce-core</artifactId>
     </dependency>
     <dependency>
       <groupId>org.signal</groupId>
@@ -50,4 +58,16 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- These tests mostly wait on Redis, and each starts its own. -->
+          <forkCount>2</forkCount>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -77,7 +77,7 @@
           <!-- The clients keep static state and threads that cannot be stopped, so each gets a JVM of its own. -->
           <reuseForks>false</reuseForks>
           <!-- The hosts file keeps them from looking up any name. -->
-          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC "-Djdk.net.hosts.file=${project.build.testOutputDirectory}/hosts"</argLine>
+          <argLine>${argLine} "-Djdk.net.hosts.file=${project.build.testOutputDirectory}/hosts"</argLine>
         </configuration>
       </plugin>
       <plugin>
