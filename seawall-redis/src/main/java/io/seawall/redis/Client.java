@@ -24,6 +24,7 @@ import io.netty.util.concurrent.DefaultEventExecutor;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import io.netty.util.concurrent.EventExecutor;
 import io.seawall.SeawallException;
+import io.seawall.internal.support.Futures;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;

@@ -85,7 +85,7 @@ final class Connection {
     CompletableFuture<List<Object>> evaluate(
             Script script, byte[] key, Consumer<CommandArgs<byte[], byte[]>> arguments) {
         return evaluate(CommandType.EVALSHA, script.digest(), key, arguments)
-                .exceptionallyCompose(failure -> Futures.errorReply(failure).startsWith("NOSCRIPT")
+                .exceptionallyCompose(failure -> ErrorReplies.textOf(failure).startsWith("NOSCRIPT")
                         ? evaluate(CommandType.EVAL, script.source(), key, arguments)
                         : CompletableFuture.failedFuture(failure));
     }

@@ -107,7 +107,7 @@ final class Entries {
                 ServerClock clock = connection.clock();
                 return EntryFormat.decode(string, type == CommandType.GET, clock, clock.serverNow());
             }
-            if (Futures.errorReply(failure).startsWith("WRONGTYPE")) {
+            if (ErrorReplies.textOf(failure).startsWith("WRONGTYPE")) {
                 return Entry.ABSENT;
             }
             throw new CompletionException(failure);

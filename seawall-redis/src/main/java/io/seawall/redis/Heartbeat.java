@@ -1,6 +1,7 @@
 package io.seawall.redis;
 
 import io.lettuce.core.RedisCommandExecutionException;
+import io.seawall.internal.support.Futures;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;

@@ -1,5 +1,6 @@
 package io.seawall.redis;
 
+import io.seawall.internal.support.Futures;
 import io.seawall.spi.Entry;
 import java.util.ArrayList;
 import java.util.List;

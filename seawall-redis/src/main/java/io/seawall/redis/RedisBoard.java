@@ -6,6 +6,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import io.lettuce.core.protocol.CommandArgs;
 import io.lettuce.core.protocol.CommandType;
 import io.seawall.SeawallException;
+import io.seawall.internal.support.Futures;
 import io.seawall.spi.Board;
 import io.seawall.spi.Lifetime;
 import java.time.Instant;
@@ -54,7 +55,7 @@ final class RedisBoard implements Board {
                 .router()
                 .send(
                         key,
-                        connection -> Futures.ifWrongType(
+                        connection -> ErrorReplies.ifWrongType(
                                         connection.list(
                                                 CommandType.HGETALL,
                                                 Connection.args().add(key)),
@@ -131,7 +132,7 @@ final class RedisBoard implements Board {
                 .router()
                 .send(
                         key,
-                        connection -> Futures.ifWrongType(
+                        connection -> ErrorReplies.ifWrongType(
                                 connection.string(
                                         CommandType.HGET,
                                         Connection.args().add(key).add(field)),

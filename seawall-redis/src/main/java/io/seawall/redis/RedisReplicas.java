@@ -36,7 +36,7 @@ final class RedisReplicas implements Replicas {
         return send(
                 key,
                 index,
-                (connection, name) -> Futures.ifWrongType(
+                (connection, name) -> ErrorReplies.ifWrongType(
                                 connection.string(
                                         CommandType.GET, Connection.args().add(name)),
                                 new byte[0])

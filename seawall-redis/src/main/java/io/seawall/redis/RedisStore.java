@@ -1,5 +1,6 @@
 package io.seawall.redis;
 
+import io.seawall.internal.support.Futures;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.SslOptions;
 import io.seawall.Health;

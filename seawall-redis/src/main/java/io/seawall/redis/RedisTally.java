@@ -6,6 +6,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.lettuce.core.protocol.CommandType;
+import io.seawall.internal.support.Futures;
 import io.seawall.spi.EntryKey;
 import io.seawall.spi.Tally;
 import java.nio.ByteBuffer;

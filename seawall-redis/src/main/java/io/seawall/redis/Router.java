@@ -2,6 +2,7 @@ package io.seawall.redis;
 
 import io.netty.util.Timeout;
 import io.seawall.SeawallException;
+import io.seawall.internal.support.Futures;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -108,7 +109,7 @@ final class Router {
         }
 
         private void failed(Server server, CompletableFuture<Connection> connection, Throwable failure) {
-            String error = Futures.errorReply(failure);
+            String error = ErrorReplies.textOf(failure);
             boolean moved = error.startsWith("MOVED ");
             if (!error.isEmpty() && !result.isDone()) {
                 server.replied(error);

@@ -9,6 +9,7 @@ import io.lettuce.core.output.ArrayOutput;
 import io.lettuce.core.protocol.CommandType;
 import io.seawall.Health;
 import io.seawall.SeawallException;
+import io.seawall.internal.support.Futures;
 import io.seawall.spi.StoreContext;
 import java.time.Duration;
 import java.util.List;

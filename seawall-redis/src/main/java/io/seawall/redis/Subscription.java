@@ -4,6 +4,7 @@ import io.lettuce.core.pubsub.RedisPubSubAdapter;
 import io.lettuce.core.pubsub.StatefulRedisPubSubConnection;
 import io.seawall.Health;
 import io.seawall.SeawallException;
+import io.seawall.internal.support.Futures;
 import io.seawall.spi.StoreContext;
 import java.time.Duration;
 import java.util.Optional;

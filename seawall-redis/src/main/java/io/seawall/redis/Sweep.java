@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import io.lettuce.core.protocol.CommandArgs;
 import io.lettuce.core.protocol.CommandType;
 import io.seawall.SeawallException;
+import io.seawall.internal.support.Futures;
 import java.time.Duration;
 import java.util.BitSet;
 import java.util.List;

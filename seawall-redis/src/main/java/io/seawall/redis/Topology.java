@@ -5,6 +5,7 @@ import io.lettuce.core.protocol.CommandArgs;
 import io.lettuce.core.protocol.CommandType;
 import io.seawall.Health;
 import io.seawall.SeawallException;
+import io.seawall.internal.support.Futures;
 import io.seawall.spi.EntryKey;
 import io.seawall.spi.StoreContext;
 import java.time.Duration;
@@ -219,7 +220,7 @@ final class Topology {
     private CompletableFuture<Boolean> isClustered(Connection connection) {
         CommandArgs<byte[], byte[]> keys = Connection.args().addKeys(layout.keysInDifferentSlots());
         return connection.list(CommandType.MGET, keys).thenApply(reply -> false).exceptionallyCompose(failure -> {
-            String error = Futures.errorReply(failure);
+            String error = ErrorReplies.textOf(failure);
             return error.startsWith("CROSSSLOT") || error.startsWith("CLUSTERDOWN")
                     ? CompletableFuture.completedFuture(true)
                     : CompletableFuture.failedFuture(failure);
