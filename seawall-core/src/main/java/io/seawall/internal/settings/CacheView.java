@@ -150,10 +150,10 @@ final class CacheView {
 
     private SettingInForce describe(Setting setting) {
         Choice choice = chosen.get(setting);
-        String text = Text.print(value(setting));
+        String text = Spelling.print(value(setting));
         return new SettingInForce(
                 setting.canonicalName(),
-                setting == Setting.HOT_STORE_URI ? Text.withoutPassword(text) : text,
+                setting == Setting.HOT_STORE_URI ? Spelling.withoutPassword(text) : text,
                 choice == null ? null : choice.layer());
     }
 

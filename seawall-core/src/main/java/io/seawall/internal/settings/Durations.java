@@ -10,14 +10,14 @@ import java.util.regex.Pattern;
 /** Reads and writes durations: {@code 10m}, {@code 10 min}, {@code 1h30m}, {@code PT10M}. */
 final class Durations {
     private static final Duration LONGEST = Duration.ofDays(3650);
-    private static final Pattern PART = Pattern.compile("(" + Text.NUMBER + ")\\s*([a-z]+)\\s*");
+    private static final Pattern PART = Pattern.compile("(" + Spelling.NUMBER + ")\\s*([a-z]+)\\s*");
     private static final String FORMS = "write a duration such as 500ms, 30s, 10m, 1h30m, 7d or PT10M";
     private static final String TOO_LONG = "the longest duration is 3650d";
 
     private Durations() {}
 
     static Duration parse(Object value) {
-        Duration duration = value instanceof Duration given ? given : read(Text.plain(value));
+        Duration duration = value instanceof Duration given ? given : read(Spelling.plain(value));
         if (duration.isNegative()) {
             throw new BadSetting("a duration cannot be negative; " + FORMS);
         }
@@ -40,7 +40,7 @@ final class Durations {
 
     static Duration orForever(Object value) {
         boolean forever =
-                value.equals(CacheSettings.FOREVER) || Text.plain(value).equals("forever");
+                value.equals(CacheSettings.FOREVER) || Spelling.plain(value).equals("forever");
         return forever ? CacheSettings.FOREVER : parse(value);
     }
 
@@ -63,7 +63,7 @@ final class Durations {
     }
 
     private static Duration read(String text) {
-        if (text.matches(Text.NUMBER)) {
+        if (text.matches(Spelling.NUMBER)) {
             if (new BigDecimal(text).signum() == 0) {
                 return Duration.ZERO;
             }

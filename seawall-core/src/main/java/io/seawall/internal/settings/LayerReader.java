@@ -49,7 +49,7 @@ final class LayerReader {
 
     private void readEntry(String typed, Object value) {
         boolean blank = value instanceof CharSequence && value.toString().isBlank();
-        if (blank && EMPTY_SECTIONS.contains(Text.plain(typed))) {
+        if (blank && EMPTY_SECTIONS.contains(Spelling.plain(typed))) {
             return;
         }
         Matcher indexed = INDEXED.matcher(typed);
@@ -82,8 +82,8 @@ final class LayerReader {
         if (other != null && !other.equals(value)) {
             problems.badValue(
                     name,
-                    Text.print(value),
-                    "another spelling of this name sets " + Problems.show(name.setting(), Text.print(other))
+                    Spelling.print(value),
+                    "another spelling of this name sets " + Problems.show(name.setting(), Spelling.print(other))
                             + "; keep one");
         }
     }

@@ -98,7 +98,7 @@ public final class LayeredSettings {
             if (name.setting().isFixedAtStartup()) {
                 problems.badValue(name, value, "it cannot change while a node runs; set it at start-up");
             }
-            texts.put(name.toString(), Text.print(value));
+            texts.put(name.toString(), Spelling.print(value));
         });
         problems.throwIfAny();
         return texts;
@@ -113,7 +113,7 @@ public final class LayeredSettings {
         Problems problems = new Problems();
         Map<String, String> texts = new TreeMap<>();
         parts.forEach(part -> LayerReader.read(part, problems)
-                .forEach((name, value) -> texts.put(name.toString(), Text.print(value))));
+                .forEach((name, value) -> texts.put(name.toString(), Spelling.print(value))));
         problems.throwIfAny();
         return texts;
     }
@@ -123,7 +123,7 @@ public final class LayeredSettings {
         try {
             return Durations.positive(text);
         } catch (BadSetting unfit) {
-            throw new SettingsException(Text.quote(text) + " is not a span of time: " + unfit.getMessage());
+            throw new SettingsException(Spelling.quote(text) + " is not a span of time: " + unfit.getMessage());
         }
     }
 
@@ -132,7 +132,7 @@ public final class LayeredSettings {
         try {
             return Name.parse(typed.strip()).toString();
         } catch (BadSetting unfit) {
-            throw new SettingsException(Text.quote(typed) + ": " + unfit.getMessage());
+            throw new SettingsException(Spelling.quote(typed) + ": " + unfit.getMessage());
         }
     }
 

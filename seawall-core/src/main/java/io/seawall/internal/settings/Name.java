@@ -59,17 +59,17 @@ record Name(@Nullable String cache, Setting setting) {
         if (cache.isBlank()) {
             throw misplaced(setting);
         }
-        if (!bracketed && Text.plain(cache).endsWith(".hot")) {
+        if (!bracketed && Spelling.plain(cache).endsWith(".hot")) {
             throw new BadSetting("there is no hot." + setting.canonicalName() + "; drop \"hot.\", or if it is part of "
-                    + "the cache's name, write " + Text.quote(new Name(cache, setting)));
+                    + "the cache's name, write " + Spelling.quote(new Name(cache, setting)));
         }
         return cache;
     }
 
     private static @Nullable Setting find(String typed) {
-        String folded = Text.fold(typed);
+        String folded = Spelling.fold(typed);
         return ALL.stream()
-                .filter(setting -> Text.fold(setting.canonicalName()).equals(folded))
+                .filter(setting -> Spelling.fold(setting.canonicalName()).equals(folded))
                 .findFirst()
                 .orElse(null);
     }
@@ -83,27 +83,27 @@ record Name(@Nullable String cache, Setting setting) {
     }
 
     private static BadSetting unknown(String typed) {
-        if (Text.plain(typed).startsWith("seawall.")) {
+        if (Spelling.plain(typed).startsWith("seawall.")) {
             return new BadSetting("unknown name; leave out \"seawall.\"");
         }
-        return new BadSetting("unknown name; the nearest is " + Text.quote(nearest(typed)));
+        return new BadSetting("unknown name; the nearest is " + Spelling.quote(nearest(typed)));
     }
 
     /** Tries every setting against every ending of the name, and keeps the cache that the name seems to mean. */
     private static Name nearest(String typed) {
         List<String> parts = Arrays.asList(typed.replaceFirst("\\.?\\[", ".[").split("\\.", -1));
-        String prefix = Text.fold(parts.get(0));
+        String prefix = Spelling.fold(parts.get(0));
         boolean forOneCache = parts.size() > 2 && distance(prefix, "caches") <= 2;
         boolean forAllCaches = parts.size() > 1 && distance(prefix, "defaults") <= 2;
         record Guess(Name name, double error) {}
         List<Guess> guesses = new ArrayList<>();
         int first = forOneCache ? Math.max(2, parts.size() - 2) : forAllCaches ? 1 : 0;
         for (int from = first; from < (forOneCache ? parts.size() : first + 1); from++) {
-            String ending = Text.fold(String.join("", parts.subList(from, parts.size())));
+            String ending = Spelling.fold(String.join("", parts.subList(from, parts.size())));
             String cache =
                     forOneCache ? String.join(".", parts.subList(1, from)).replaceAll("^\\[|]$", "") : null;
             for (Setting setting : forOneCache || forAllCaches ? PER_CACHE : ALL) {
-                String known = Text.fold(setting.canonicalName());
+                String known = Spelling.fold(setting.canonicalName());
                 double error = (double) distance(ending, known) / Math.max(ending.length(), known.length());
                 guesses.add(new Guess(new Name(cache, setting), error));
             }

@@ -11,15 +11,16 @@ final class Problems {
 
     /** Leaves the value out: under a name that is not Seawall's, it may be a password. */
     void badName(String typed, String mend) {
-        lines.add(Text.quote(typed) + ": " + mend);
+        lines.add(Spelling.quote(typed) + ": " + mend);
     }
 
     void badValue(Name name, @Nullable Object value, String mend) {
-        lines.add(Text.quote(name) + " = " + show(name.setting(), value) + ": " + mend);
+        lines.add(Spelling.quote(name) + " = " + show(name.setting(), value) + ": " + mend);
     }
 
     static String show(Setting setting, @Nullable Object value) {
-        return Text.quote(setting == Setting.HOT_STORE_URI ? Text.withoutPassword(String.valueOf(value)) : value);
+        return Spelling.quote(
+                setting == Setting.HOT_STORE_URI ? Spelling.withoutPassword(String.valueOf(value)) : value);
     }
 
     void throwIfAny() {

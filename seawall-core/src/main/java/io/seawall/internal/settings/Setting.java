@@ -9,30 +9,30 @@ import org.jspecify.annotations.Nullable;
 /** Every setting: its name, how its value is read, and its default. */
 @SuppressWarnings("ImmutableEnumChecker") // The parsers hold no state.
 public enum Setting {
-    NAMESPACE("namespace", Values::namespace, null),
+    NAMESPACE("namespace", Parsers::namespace, null),
     REDIS_TIMEOUT("redis.timeout", Durations::positive, "500ms"),
-    HOT_STORE_URI("hot-store.uri", Values::redisUri, null),
+    HOT_STORE_URI("hot-store.uri", Parsers::redisUri, null),
 
-    STRATEGY("strategy", value -> Values.choice(value, Strategy.values()), "auto"),
+    STRATEGY("strategy", value -> Parsers.choice(value, Strategy.values()), "auto"),
     TTL("ttl", Durations::positive, "10m"),
-    JITTER("jitter", Values::jitter, "10%"),
+    JITTER("jitter", Parsers::jitter, "10%"),
     NULL_TTL("null-ttl", Durations::parse, "30s"),
-    REFRESH_AT("refresh-at", Values::partOfLife, "75%"),
-    RELOAD("reload", value -> Values.choice(value, Reload.values()), "caller"),
+    REFRESH_AT("refresh-at", Parsers::partOfLife, "75%"),
+    RELOAD("reload", value -> Parsers.choice(value, Reload.values()), "caller"),
     MAX_STALE("max-stale", Durations::orForever, "0"),
-    LOCAL("local", Values::local, "hot"),
+    LOCAL("local", Parsers::local, "hot"),
     LOCAL_SIZE("local-size", value -> Size.parse(value, "1024GB"), "64MB"),
     MAX_LAG("max-lag", Durations::parse, "1s"),
-    SHARE_VALUES("share-values", Values::sharing, "by-type"),
+    SHARE_VALUES("share-values", Parsers::sharing, "by-type"),
     MAX_WAIT("max-wait", Durations::parse, "10s"),
-    ON_TIMEOUT("on-timeout", value -> Values.choice(value, OnTimeout.values()), "load"),
-    MAX_LOADS("max-loads", value -> Values.count(value, 1, 1_000_000), "32"),
+    ON_TIMEOUT("on-timeout", value -> Parsers.choice(value, OnTimeout.values()), "load"),
+    MAX_LOADS("max-loads", value -> Parsers.count(value, 1, 1_000_000), "32"),
     SETTLE("settle", Durations::parse, "0"),
     MAX_VALUE_SIZE("max-value-size", value -> Size.parse(value, "512MB"), "8MB"),
-    HOT_THRESHOLD("hot.threshold", value -> Values.count(value, 1, 1_000_000_000), "500"),
+    HOT_THRESHOLD("hot.threshold", value -> Parsers.count(value, 1, 1_000_000_000), "500"),
     HOT_WINDOW("hot.window", Durations::positive, "10s"),
-    HOT_STRATEGY("hot.strategy", Values::hotStrategy, "refresh-ahead"),
-    HOT_REPLICAS("hot.replicas", value -> Values.count(value, 0, 1_024), "0"),
+    HOT_STRATEGY("hot.strategy", Parsers::hotStrategy, "refresh-ahead"),
+    HOT_REPLICAS("hot.replicas", value -> Parsers.count(value, 0, 1_024), "0"),
     HOT_KEYS("hot.keys", KeyLists::parse, "");
 
     private final String canonicalName;

@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 /** A number of bytes. Units step by 1,024, so {@code MB} and {@code MiB} are the same. */
 record Size(long bytes) {
     private static final List<String> UNITS = List.of("B", "KB", "MB", "GB");
-    private static final Pattern FORM = Pattern.compile("(" + Text.NUMBER + ")\\s*(?:([kmg])(?:i?b)?|b|bytes?)");
+    private static final Pattern FORM = Pattern.compile("(" + Spelling.NUMBER + ")\\s*(?:([kmg])(?:i?b)?|b|bytes?)");
 
     static Size parse(Object value, String largest) {
         BigInteger bytes = read(value);
@@ -20,7 +20,7 @@ record Size(long bytes) {
     }
 
     private static BigInteger read(Object value) {
-        Matcher size = FORM.matcher(Text.plain(value));
+        Matcher size = FORM.matcher(Spelling.plain(value));
         if (!size.matches()) {
             throw new BadSetting("write a size with its unit, such as 900B, 512KB, 64MB or 1GB");
         }

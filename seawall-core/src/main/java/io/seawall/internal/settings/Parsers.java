@@ -12,13 +12,13 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads the simple kinds of value. Each method throws {@link BadSetting} with the mend. */
-final class Values {
+final class Parsers {
     private static final Set<String> YES = Set.of("true", "yes", "on");
     private static final Set<String> NO = Set.of("false", "no", "off");
-    private static final Pattern SHARE = Pattern.compile("(" + Text.NUMBER + ")\\s*(%?)");
+    private static final Pattern SHARE = Pattern.compile("(" + Spelling.NUMBER + ")\\s*(%?)");
     private static final Pattern COUNT = Pattern.compile("(\\d{1,18}|\\d{1,3}(?:[,_ ]\\d{3}){1,5})(?:\\.0)?");
 
-    private Values() {}
+    private Parsers() {}
 
     static String namespace(Object value) {
         if (!(value instanceof CharSequence || value instanceof Number)
@@ -37,12 +37,12 @@ final class Values {
     }
 
     static <E extends Enum<E>> E choice(Object value, E[] choices) {
-        String word = Text.fold(value);
+        String word = Spelling.fold(value);
         return Arrays.stream(choices)
-                .filter(choice -> Text.fold(choice).equals(word))
+                .filter(choice -> Spelling.fold(choice).equals(word))
                 .findFirst()
                 .orElseThrow(() -> new BadSetting("write one of "
-                        + Arrays.stream(choices).map(Text::print).collect(joining(", "))));
+                        + Arrays.stream(choices).map(Spelling::print).collect(joining(", "))));
     }
 
     static Strategy hotStrategy(Object value) {
@@ -54,11 +54,11 @@ final class Values {
     }
 
     static Local local(Object value) {
-        return NO.contains(Text.plain(value)) ? Local.NONE : choice(value, Local.values());
+        return NO.contains(Spelling.plain(value)) ? Local.NONE : choice(value, Local.values());
     }
 
     static Sharing sharing(Object value) {
-        String word = Text.plain(value);
+        String word = Spelling.plain(value);
         if (YES.contains(word)) {
             return Sharing.ALWAYS;
         }
@@ -66,7 +66,7 @@ final class Values {
     }
 
     static int count(Object value, int least, int most) {
-        Matcher digits = COUNT.matcher(Text.plain(value));
+        Matcher digits = COUNT.matcher(Spelling.plain(value));
         long count = digits.matches() ? Long.parseLong(digits.group(1).replaceAll("\\D", "")) : -1;
         if (count < least || count > most) {
             throw new BadSetting("write a whole number from " + least + " to " + most);
@@ -84,7 +84,7 @@ final class Values {
 
     /** Returns a {@code Double} for a share of the TTL, or a {@code Duration}. */
     static Object jitter(Object value) {
-        String text = Text.plain(value);
+        String text = Spelling.plain(value);
         if (text.matches(".*[a-z].*")) {
             return Durations.parse(value);
         }
@@ -97,7 +97,7 @@ final class Values {
     }
 
     private static double share(Object value) {
-        Matcher share = SHARE.matcher(Text.plain(value));
+        Matcher share = SHARE.matcher(Spelling.plain(value));
         if (!share.matches()) {
             return Double.NaN;
         }

@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Tidies what people type, and writes values back for them to read. */
-final class Text {
+final class Spelling {
     /** A decimal number, short enough that arithmetic on it is cheap. */
     static final String NUMBER = "\\d{1,20}(?:\\.\\d{1,30})?|\\.\\d{1,30}";
 
@@ -17,7 +17,7 @@ final class Text {
     private static final Pattern BLANKS = Pattern.compile("[\\s\\uFEFF]");
     private static final Pattern SEPARATORS = Pattern.compile("[-_.]");
 
-    private Text() {}
+    private Spelling() {}
 
     /** Returns the value in lower case, with plain characters for full-width ones and no spaces at its ends. */
     static String plain(Object value) {
