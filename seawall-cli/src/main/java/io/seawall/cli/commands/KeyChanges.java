@@ -1,7 +1,7 @@
 package io.seawall.cli.commands;
 
 import io.seawall.cli.fleet.FleetLink;
-import io.seawall.internal.settings.LayeredSettings;
+import io.seawall.internal.settings.SettingsText;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -16,7 +16,7 @@ final class KeyChanges {
 
         @Override
         int run(FleetLink link) {
-            operator(link).mark(cache, key, LayeredSettings.parseDuration(duration));
+            operator(link).mark(cache, key, SettingsText.parseDuration(duration));
             return done("Marked " + described() + " for " + duration + ".");
         }
     }

@@ -9,7 +9,7 @@ import io.seawall.cli.fleet.Operator;
 import io.seawall.cli.fleet.OperatorError;
 import io.seawall.cli.text.KeyList;
 import io.seawall.cli.text.Times;
-import io.seawall.internal.settings.LayeredSettings;
+import io.seawall.internal.settings.SettingsText;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.time.Instant;
@@ -29,7 +29,7 @@ final class Actions {
     void run(String action, Form form) throws IOException {
         switch (action) {
             case "mark" ->
-                operator.mark(form.get("cache"), form.get("key"), LayeredSettings.parseDuration(form.get("duration")));
+                operator.mark(form.get("cache"), form.get("key"), SettingsText.parseDuration(form.get("duration")));
             case "unmark" -> operator.unmark(form.get("cache"), form.get("key"));
             case "invalidate" -> operator.invalidate(form.get("cache"), form.get("key"));
             case "strategy" -> operator.set(strategyOf(form));

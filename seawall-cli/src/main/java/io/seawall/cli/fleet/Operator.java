@@ -7,7 +7,7 @@ import io.seawall.internal.fleet.PlanEditor;
 import io.seawall.internal.hot.HotPost;
 import io.seawall.internal.journal.Clears;
 import io.seawall.internal.ops.Event;
-import io.seawall.internal.settings.LayeredSettings;
+import io.seawall.internal.settings.SettingsText;
 import io.seawall.internal.support.Text;
 import io.seawall.spi.EntryKey;
 import java.time.Duration;
@@ -79,7 +79,7 @@ public final class Operator {
 
     /** Sets some of the fleet's settings, and leaves the others. */
     public void set(Map<String, String> settings) {
-        Map<String, String> canonical = LayeredSettings.canonical(settings);
+        Map<String, String> canonical = SettingsText.canonical(settings);
         requireCachesIn(canonical.keySet());
         editor().change(old -> {
             Map<String, String> changed = new HashMap<>(old);
@@ -91,7 +91,7 @@ public final class Operator {
 
     /** Removes some of the fleet's settings, or none if one of them is not set. */
     public void unset(Collection<String> typed) {
-        List<String> names = typed.stream().map(LayeredSettings::canonicalName).toList();
+        List<String> names = typed.stream().map(SettingsText::canonicalName).toList();
         editor().change(old -> {
             for (String name : names) {
                 if (!old.containsKey(name)) {
@@ -115,7 +115,7 @@ public final class Operator {
 
     public void addCampaign(Campaign campaign) {
         campaign.keys().keySet().forEach(FleetStatus.read(link)::requireCache);
-        requireCachesIn(LayeredSettings.canonical(campaign.settings()).keySet());
+        requireCachesIn(SettingsText.canonical(campaign.settings()).keySet());
         link.node().fleetSettings().addCampaign(campaign);
         record(Event.Kind.CAMPAIGN_ADDED, "", "", campaign.name());
     }
@@ -133,7 +133,7 @@ public final class Operator {
     private void requireCachesIn(Collection<String> settingNames) {
         FleetStatus status = FleetStatus.read(link);
         for (String name : settingNames) {
-            String cache = LayeredSettings.cacheIn(name);
+            String cache = SettingsText.cacheIn(name);
             // Settings find their cache in any letter case.
             if (cache != null && status.caches().stream().noneMatch(cache::equalsIgnoreCase)) {
                 status.requireCache(cache);

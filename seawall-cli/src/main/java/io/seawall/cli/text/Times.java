@@ -1,7 +1,7 @@
 package io.seawall.cli.text;
 
 import io.seawall.cli.fleet.OperatorError;
-import io.seawall.internal.settings.LayeredSettings;
+import io.seawall.internal.settings.SettingsText;
 import io.seawall.internal.support.Text;
 import java.time.DateTimeException;
 import java.time.Duration;
@@ -30,7 +30,7 @@ public final class Times {
             return now;
         }
         if (text.startsWith("+")) {
-            return base.plus(LayeredSettings.parseDuration(text.substring(1)));
+            return base.plus(SettingsText.parseDuration(text.substring(1)));
         }
         Matcher parts = MOMENT.matcher(text);
         if (!parts.matches() || parts.group(7).isEmpty()) {

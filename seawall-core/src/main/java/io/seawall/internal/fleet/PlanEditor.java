@@ -4,7 +4,7 @@ import io.seawall.Campaign;
 import io.seawall.FleetSettings;
 import io.seawall.SeawallException;
 import io.seawall.SettingsException;
-import io.seawall.internal.settings.LayeredSettings;
+import io.seawall.internal.settings.SettingsText;
 import io.seawall.internal.support.Text;
 import io.seawall.spi.Board.Draft;
 import io.seawall.spi.Board.Page;
@@ -47,7 +47,7 @@ public final class PlanEditor implements FleetSettings {
 
     @Override
     public void replace(Map<String, ?> settings) {
-        Map<String, String> canonical = LayeredSettings.canonical(settings);
+        Map<String, String> canonical = SettingsText.canonical(settings);
         change(old -> canonical);
     }
 
@@ -68,7 +68,7 @@ public final class PlanEditor implements FleetSettings {
                 campaign.start(),
                 campaign.end(),
                 tidy(campaign.keys()),
-                LayeredSettings.canonical(campaign.settings()));
+                SettingsText.canonical(campaign.settings()));
         edit((plan, now) -> {
             FleetPlan changed = plan.with(canonical);
             String problem = problemOf(canonical, now, changed.campaigns().size());

@@ -2,6 +2,7 @@ package io.seawall.internal.settings;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -32,6 +33,13 @@ final class LayerReader {
         reader.readSection("", settings, 0);
         reader.indexedKeys.forEach((name, keys) -> reader.set(name, new ArrayList<>(keys.values())));
         return Map.copyOf(reader.values);
+    }
+
+    /** Reads a layer that is given in parts, of which the later win. */
+    static Map<Name, Object> readAll(List<? extends Map<String, ?>> parts, Problems problems) {
+        Map<Name, Object> merged = new HashMap<>();
+        parts.forEach(part -> merged.putAll(read(part, problems)));
+        return merged;
     }
 
     private void readSection(String prefix, Map<?, ?> section, int depth) {

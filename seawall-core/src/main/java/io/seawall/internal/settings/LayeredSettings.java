@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
@@ -71,9 +70,7 @@ public final class LayeredSettings {
 
     private LayeredSettings withAll(Layer layer, List<? extends Map<String, ?>> parts) {
         Problems problems = new Problems();
-        Map<Name, Object> merged = new HashMap<>();
-        parts.forEach(part -> merged.putAll(LayerReader.read(part, problems)));
-        return replacing(Map.of(layer, merged), problems);
+        return replacing(Map.of(layer, LayerReader.readAll(parts, problems)), problems);
     }
 
     private LayeredSettings replacing(Map<Layer, Map<Name, Object>> changed, Problems problems) {
@@ -86,72 +83,23 @@ public final class LayeredSettings {
         return result;
     }
 
-    /**
-     * Returns one layer's settings as text, in the one spelling that is stored for a fleet.
-     *
-     * @throws SettingsException if any name or value is bad
-     */
-    public static Map<String, String> canonical(Map<String, ?> settings) {
-        Problems problems = new Problems();
-        Map<String, String> texts = new TreeMap<>();
-        LayerReader.read(settings, problems).forEach((name, value) -> {
-            if (name.setting().isFixedAtStartup()) {
-                problems.badValue(name, value, "it cannot change while a node runs; set it at start-up");
-            }
-            texts.put(name.toString(), Spelling.print(value));
-        });
-        problems.throwIfAny();
-        return texts;
-    }
-
-    /**
-     * Returns several maps of settings as one of text. Later maps win, however a name is spelled.
-     *
-     * @throws SettingsException if any name or value is bad
-     */
-    public static Map<String, String> merged(List<? extends Map<String, ?>> parts) {
-        Problems problems = new Problems();
-        Map<String, String> texts = new TreeMap<>();
-        parts.forEach(part -> LayerReader.read(part, problems)
-                .forEach((name, value) -> texts.put(name.toString(), Spelling.print(value))));
-        problems.throwIfAny();
-        return texts;
-    }
-
-    /** Reads a span of more than no time, written as in a setting; throws {@link SettingsException} for any other. */
-    public static Duration parseDuration(String text) {
-        try {
-            return Durations.positive(text);
-        } catch (BadSetting unfit) {
-            throw new SettingsException(Spelling.quote(text) + " is not a span of time: " + unfit.getMessage());
-        }
-    }
-
-    /** Returns a setting's name in the spelling that {@link #canonical} gives it. */
-    public static String canonicalName(String typed) {
-        try {
-            return Name.parse(typed.strip()).toString();
-        } catch (BadSetting unfit) {
-            throw new SettingsException(Spelling.quote(typed) + ": " + unfit.getMessage());
-        }
-    }
-
-    /** Returns the cache that a setting's name is about, or null if it is about all. */
-    public static @Nullable String cacheIn(String typed) {
-        return Name.parse(canonicalName(typed)).cache();
-    }
-
     private void check(Problems problems) {
         Map<Name, Object> startup = layers.getOrDefault(Layer.STARTUP, Map.of());
         for (Map<Name, Object> layer : layers.values()) {
             layer.forEach((name, value) -> {
-                if (name.setting().isFixedAtStartup() && !value.equals(startup.get(name))) {
-                    problems.badValue(name, value, "it cannot change while a node runs; set it at start-up");
+                if (!value.equals(startup.get(name))) {
+                    refuseIfFixed(name, value, problems);
                 }
             });
         }
         defaults.check(problems);
         cacheNames().forEach(cache -> new CacheView(layers, cache).check(problems));
+    }
+
+    static void refuseIfFixed(Name name, Object value, Problems problems) {
+        if (name.setting().isFixedAtStartup()) {
+            problems.badValue(name, value, "it cannot change while a node runs; set it at start-up");
+        }
     }
 
     /** Returns the namespace, or null if none is set. */

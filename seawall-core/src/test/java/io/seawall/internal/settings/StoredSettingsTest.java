@@ -29,7 +29,7 @@ class StoredSettingsTest {
     }
 
     private static void assertReadsBack(Map<String, ?> typed) {
-        assertThat(read(LayeredSettings.canonical(typed))).hasSize(1).isEqualTo(read(typed));
+        assertThat(read(SettingsText.canonical(typed))).hasSize(1).isEqualTo(read(typed));
     }
 
     private static Map<Name, Object> read(Map<String, ?> settings) {

@@ -1,0 +1,67 @@
+package io.seawall.internal.settings;
+
+import io.seawall.SettingsException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Reads settings as they were typed, apart from any node, and writes them in one spelling. */
+public final class SettingsText {
+    private SettingsText() {}
+
+    /**
+     * Returns one layer's settings as text, in the one spelling that is stored for a fleet.
+     *
+     * @throws SettingsException if any name or value is bad
+     */
+    public static Map<String, String> canonical(Map<String, ?> settings) {
+        Problems problems = new Problems();
+        Map<Name, Object> read = LayerReader.read(settings, problems);
+        read.forEach((name, value) -> LayeredSettings.refuseIfFixed(name, value, problems));
+        problems.throwIfAny();
+        return print(read);
+    }
+
+    /**
+     * Returns several maps of settings as one of text. Later maps win, however a name is spelled.
+     *
+     * @throws SettingsException if any name or value is bad
+     */
+    public static Map<String, String> merged(List<? extends Map<String, ?>> parts) {
+        Problems problems = new Problems();
+        Map<Name, Object> read = LayerReader.readAll(parts, problems);
+        problems.throwIfAny();
+        return print(read);
+    }
+
+    /** Reads a span of more than no time, written as in a setting; throws {@link SettingsException} for any other. */
+    public static Duration parseDuration(String text) {
+        try {
+            return Durations.positive(text);
+        } catch (BadSetting unfit) {
+            throw new SettingsException(Spelling.quote(text) + " is not a span of time: " + unfit.getMessage());
+        }
+    }
+
+    /** Returns a setting's name in the spelling that {@link #canonical} gives it. */
+    public static String canonicalName(String typed) {
+        try {
+            return Name.parse(typed.strip()).toString();
+        } catch (BadSetting unfit) {
+            throw new SettingsException(Spelling.quote(typed) + ": " + unfit.getMessage());
+        }
+    }
+
+    /** Returns the cache that a setting's name is about, or null if it is about all. */
+    public static @Nullable String cacheIn(String typed) {
+        return Name.parse(canonicalName(typed)).cache();
+    }
+
+    private static Map<String, String> print(Map<Name, Object> settings) {
+        Map<String, String> texts = new TreeMap<>();
+        settings.forEach((name, value) -> texts.put(name.toString(), Spelling.print(value)));
+        return texts;
+    }
+}
