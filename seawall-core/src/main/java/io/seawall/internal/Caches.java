@@ -19,9 +19,7 @@ import io.seawall.internal.settings.LayeredSettings;
 import io.seawall.internal.support.Environment;
 import io.seawall.internal.support.Futures;
 import io.seawall.internal.support.Text;
-import io.seawall.spi.Board;
 import io.seawall.spi.EntryKey;
-import io.seawall.spi.Notices;
 import io.seawall.spi.Store;
 import java.lang.System.Logger.Level;
 import java.lang.reflect.Modifier;
@@ -35,16 +33,15 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A node's caches by name. It passes settings and notices on to them. Its lock is taken before those of the hot set and
- * the plan's follower, and never under them.
+ * A node's caches by name. It passes settings and pinned keys on to them. Its lock is taken before those of the hot
+ * set and the plan's follower, and never under them.
  */
-final class Caches implements Notices {
+final class Caches {
     private static final System.Logger LOG = System.getLogger("io.seawall");
     private static final int MAX_CACHES = 10_000;
 
@@ -181,35 +178,7 @@ final class Caches implements Notices {
         return Futures.allEnded(all().stream().map(CacheState::close).toList());
     }
 
-    @Override
-    public void changed(EntryKey key) {
-        tell(key.cache(), cache -> cache.changed(key));
-    }
-
-    @Override
-    public void leaseEnded(EntryKey key) {
-        tell(key.cache(), cache -> cache.wake(key));
-    }
-
-    @Override
-    public void cleared(String cache) {
-        tell(cache, CacheState::cleared);
-    }
-
-    @Override
-    public void boardChanged(List<Board.Draft> headlines) {
-        hotKeys.hear(headlines);
-        watcher.refresh();
-    }
-
-    @Override
-    public void changesInDoubt(Predicate<EntryKey> affected) {
-        journal.resendRecent(affected);
-        all().forEach(CacheState::forgetGenerations);
-    }
-
-    @Override
-    public synchronized void subscribed(boolean subscribed) {
+    synchronized void subscribed(boolean subscribed) {
         this.subscribed = subscribed;
         all().forEach(cache -> cache.subscribed(subscribed));
         if (subscribed) {
@@ -292,7 +261,8 @@ final class Caches implements Notices {
         tell(key.cache(), cache -> cache.heatChanged(key, hot));
     }
 
-    private void tell(String name, Consumer<CacheState> notice) {
+    /** Passes a notice to the cache of this name, if this node has one. */
+    void tell(String name, Consumer<CacheState> notice) {
         CacheState cache = byName.get(name);
         if (cache != null) {
             notice.accept(cache);

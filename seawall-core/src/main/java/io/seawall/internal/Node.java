@@ -1,7 +1,6 @@
 package io.seawall.internal;
 
 import io.seawall.CacheBuilder;
-import io.seawall.CacheStats;
 import io.seawall.FleetSettings;
 import io.seawall.Health;
 import io.seawall.HotKey;
@@ -9,33 +8,22 @@ import io.seawall.Seawall;
 import io.seawall.ValueType;
 import io.seawall.internal.fleet.BoardWatcher;
 import io.seawall.internal.ops.PreheatWorker;
-import io.seawall.internal.ops.Reported;
 import io.seawall.internal.ops.Reporter;
 import io.seawall.internal.read.CacheState;
 import io.seawall.internal.settings.LayeredSettings;
-import io.seawall.internal.settings.SettingInForce;
 import io.seawall.internal.support.Environment;
 import io.seawall.internal.support.Futures;
-import io.seawall.spi.Notices;
-import io.seawall.spi.Scheduler;
 import io.seawall.spi.Store;
-import io.seawall.spi.StoreContext;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
-import java.util.TreeSet;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /** A {@link Seawall}: it joins a store, its settings and its caches, and ends them together. */
-final class Node implements Seawall, StoreContext, NodeView, Reported {
+final class Node implements Seawall {
     private static final long SWEEP_EVERY = Duration.ofSeconds(5).toNanos();
     private static final long RECONNECT_GRACE = Duration.ofSeconds(2).toNanos();
 
@@ -43,6 +31,7 @@ final class Node implements Seawall, StoreContext, NodeView, Reported {
     private final Environment environment;
     private final BoardWatcher watcher;
     private final Caches caches;
+    private final LiveView view;
     private final Reporter reporter;
     private final PreheatWorker preheatWorker;
     private final List<Runnable> shutdown;
@@ -54,12 +43,13 @@ final class Node implements Seawall, StoreContext, NodeView, Reported {
         this.watcher = new BoardWatcher(store.board(), environment.scheduler());
         this.caches = new Caches(store, settings, watcher, environment);
         this.shutdown = shutdown;
-        this.reporter = new Reporter(this, store.board(), environment);
-        this.preheatWorker = new PreheatWorker(this, store.board(), environment);
+        this.view = new LiveView(store, caches, environment.scheduler());
+        this.reporter = new Reporter(view, store.board(), environment);
+        this.preheatWorker = new PreheatWorker(view, store.board(), environment);
     }
 
     void open() {
-        store.open(this);
+        store.open(new StoreLink(caches, watcher, environment.scheduler()));
         if (store.needsNamespace()) {
             // Only a shared store can be seen from the command line.
             watcher.addReader(reporter::follow);
@@ -70,6 +60,10 @@ final class Node implements Seawall, StoreContext, NodeView, Reported {
         // The first read should already find the fleet's settings in force, and its hot keys hot.
         Futures.allEnded(List.of(watcher.start())).join();
         sweepPeriodically();
+    }
+
+    NodeView view() {
+        return view;
     }
 
     @Override
@@ -104,105 +98,12 @@ final class Node implements Seawall, StoreContext, NodeView, Reported {
 
     @Override
     public Health health() {
-        List<Health.Problem> problems = new ArrayList<>(store.problems());
-        caches.journal().problem().ifPresent(problems::add);
-        problems.addAll(caches.problems());
-        return new Health(problems);
+        return view.health();
     }
 
     @Override
     public long nanoTime() {
         return environment.scheduler().nanoTime();
-    }
-
-    @Override
-    public String namespace() {
-        return Objects.requireNonNullElse(caches.settings().namespace(), "default");
-    }
-
-    @Override
-    public Duration timeout() {
-        return caches.settings().redisTimeout();
-    }
-
-    @Override
-    public @Nullable String hotStoreUri() {
-        return caches.settings().hotStoreUri();
-    }
-
-    @Override
-    public Scheduler scheduler() {
-        return environment.scheduler();
-    }
-
-    @Override
-    public Notices notices() {
-        return caches;
-    }
-
-    @Override
-    public Set<String> cacheNames() {
-        return caches.all().stream().map(CacheState::name).collect(Collectors.toCollection(TreeSet::new));
-    }
-
-    @Override
-    public Set<String> cacheNamesInSettings() {
-        return caches.settings().cacheNames();
-    }
-
-    @Override
-    public String storeName() {
-        return store.needsNamespace() ? store.toString() : "memory";
-    }
-
-    @Override
-    public List<String> pinningWithoutLoader() {
-        return caches.all().stream()
-                .filter(cache -> !cache.settings().hot().keys().isEmpty()
-                        && !cache.pins().hasLoader())
-                .map(CacheState::name)
-                .toList();
-    }
-
-    @Override
-    public void forEachCache(Consumer<String> listener) {
-        caches.forEach(listener);
-    }
-
-    @Override
-    public CacheStats statsOf(String cache) {
-        return caches.named(cache).stats();
-    }
-
-    @Override
-    public List<SettingInForce> settingsOf(String cache) {
-        return caches.settings().describe(cache);
-    }
-
-    @Override
-    public Object settingsVersion() {
-        return caches.settings();
-    }
-
-    @Override
-    public boolean canPreheat(String cache) {
-        return cacheNames().contains(cache) && caches.named(cache).pins().hasLoader();
-    }
-
-    @Override
-    public CompletableFuture<Map<String, String>> preheat(String cache, List<String> keys) {
-        return caches.named(cache).pins().preheatOnce(keys);
-    }
-
-    @Override
-    public int hotKeyCount(String cache) {
-        return caches.hotKeys().countIn(cache);
-    }
-
-    @Override
-    public CompletableFuture<?> pinnedKeysTried() {
-        return Futures.allEnded(
-                caches.all().stream().map(cache -> cache.pins().tried()).toList());
     }
 
     @Override
@@ -237,7 +138,7 @@ final class Node implements Seawall, StoreContext, NodeView, Reported {
         if (!closed.get()) {
             caches.all().forEach(CacheState::sweep);
             caches.journal().sweep();
-            scheduler().schedule(this::sweepPeriodically, SWEEP_EVERY);
+            environment.scheduler().schedule(this::sweepPeriodically, SWEEP_EVERY);
         }
     }
 }

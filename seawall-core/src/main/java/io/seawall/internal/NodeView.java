@@ -13,7 +13,7 @@ import java.util.function.Consumer;
 public interface NodeView {
 
     static NodeView of(Seawall seawall) {
-        return (NodeView) seawall;
+        return ((Node) seawall).view();
     }
 
     Scheduler scheduler();
