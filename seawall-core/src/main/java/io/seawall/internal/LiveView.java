@@ -54,7 +54,7 @@ final class LiveView implements NodeView, Reported {
 
     @Override
     public String storeName() {
-        return store.needsNamespace() ? store.toString() : "memory";
+        return store.isShared() ? store.toString() : "memory";
     }
 
     @Override

@@ -50,7 +50,7 @@ final class Node implements Seawall {
 
     void open() {
         store.open(new StoreLink(caches, watcher, environment.scheduler()));
-        if (store.needsNamespace()) {
+        if (store.isShared()) {
             // Only a shared store can be seen from the command line.
             watcher.addReader(reporter::follow);
             watcher.addReader(preheatWorker::follow);

@@ -86,7 +86,7 @@ public final class NodeBuilder implements Seawall.Builder {
     private LayeredSettings startupSettings() {
         try {
             LayeredSettings startup = LayeredSettings.ofAll(settings);
-            if (store != null && store.needsNamespace() && startup.namespace() == null) {
+            if (store != null && store.isShared() && startup.namespace() == null) {
                 throw new SettingsException("The setting 'namespace' is required with Redis, to keep this "
                         + "application's entries apart from others'. Set it to the application's name");
             }

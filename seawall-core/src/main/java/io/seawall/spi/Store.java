@@ -23,8 +23,8 @@ public interface Store extends AutoCloseable {
     /** How long an entry remembers a change. */
     Duration CHANGE_MEMORY = Duration.ofMinutes(1);
 
-    /** Returns whether other applications may use the same storage, so that a namespace must be chosen. */
-    boolean needsNamespace();
+    /** Returns whether other processes can reach the storage. A node then needs a namespace, and posts reports. */
+    boolean isShared();
 
     /** Joins a node, once. It may wait briefly for a connection, and returns whether or not it got one. */
     void open(StoreContext context);

@@ -1,10 +1,10 @@
 package io.seawall.redis;
 
-import io.seawall.internal.support.Futures;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.SslOptions;
 import io.seawall.Health;
 import io.seawall.SettingsException;
+import io.seawall.internal.support.Futures;
 import io.seawall.spi.Board;
 import io.seawall.spi.Entry;
 import io.seawall.spi.EntryKey;
@@ -84,7 +84,7 @@ public final class RedisStore implements Store {
     }
 
     @Override
-    public boolean needsNamespace() {
+    public boolean isShared() {
         return true;
     }
 

@@ -32,7 +32,7 @@ final class MemoryStore implements Store {
     }
 
     @Override
-    public boolean needsNamespace() {
+    public boolean isShared() {
         return false;
     }
 

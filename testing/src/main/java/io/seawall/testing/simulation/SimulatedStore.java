@@ -41,7 +41,7 @@ final class SimulatedStore implements Store {
     }
 
     @Override
-    public boolean needsNamespace() {
+    public boolean isShared() {
         return false;
     }
 

@@ -146,7 +146,7 @@ class ReadContractTest extends StoreContract {
 
     @Test
     void onlyASharedServerNeedsANamespace() {
-        assertThat(store.needsNamespace()).isEqualTo(backend != Backend.MEMORY);
+        assertThat(store.isShared()).isEqualTo(backend != Backend.MEMORY);
     }
 
     @Test
