@@ -24,6 +24,7 @@ public interface Seawall extends AutoCloseable {
     /**
      * Starts building a cache. Caches of one name share their entries, on this node and across the fleet.
      *
+     * @throws IllegalArgumentException if the name is blank or longer than 200 characters
      * @throws CodecException if keys of this type have no stable text form
      */
     <K, V> CacheBuilder<K, V> cache(String name, Class<K> keyType, Class<V> valueType);

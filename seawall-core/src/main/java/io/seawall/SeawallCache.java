@@ -14,7 +14,9 @@ import org.jspecify.annotations.Nullable;
  * miss a key, one load runs. Once a change has returned, no later read on this node gets an older value, and no
  * earlier load can store one. A failing store fails neither a read nor a change; see {@link Delivery}.
  *
- * <p>Callers never share a mutable value. A blocking read runs its loader on its own thread. Keys must not be null.
+ * <p>Callers never share a mutable value, unless {@code share-values} is {@code always}. A blocking read runs its loader
+ * on the calling thread; only a background reload runs it on the node's executor. Keys must not be null. A method that
+ * needs the cache's own loader throws {@link IllegalStateException} if the cache was built without one.
  *
  * <p>A read that can load throws the loader's unchecked exceptions unchanged, and:
  *

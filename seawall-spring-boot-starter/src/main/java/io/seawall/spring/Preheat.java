@@ -18,10 +18,12 @@ import java.util.function.Supplier;
 public record Preheat<K>(
         String cache, Class<K> keyType, Loader<K, ?> loader, Supplier<? extends Collection<? extends K>> keys) {
 
+    /** Returns a preheat of the cache's pinned keys and campaign keys alone. */
     public static <K> Preheat<K> of(String cache, Class<K> keyType, Loader<K, ?> loader) {
         return new Preheat<>(cache, keyType, loader, List::of);
     }
 
+    /** Returns a copy that also loads these keys at start-up, in place of any given before. */
     public Preheat<K> withKeys(Supplier<? extends Collection<? extends K>> keys) {
         return new Preheat<>(cache, keyType, loader, keys);
     }
