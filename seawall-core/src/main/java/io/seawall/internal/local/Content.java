@@ -11,7 +11,7 @@ public final class Content {
     private volatile @Nullable Decoded shared;
 
     // Caches of one name may differ in their value type, so an instance is good only for the codec that made it.
-    private record Decoded(Codec<?> codec, Object instance) {}
+    record Decoded(Codec<?> codec, Object instance) {}
 
     public Content(Payload payload) {
         this.payload = payload;
@@ -26,6 +26,11 @@ public final class Content {
     public <V> @Nullable V sharedInstance(Codec<V> codec) {
         Decoded decoded = shared;
         return decoded != null && decoded.codec == codec ? (V) decoded.instance : null;
+    }
+
+    @Nullable
+    Decoded decoded() {
+        return shared;
     }
 
     /** Hands this instance to every later caller that uses this codec. */

@@ -1,8 +1,10 @@
 package io.seawall.internal.local;
 
+import io.seawall.Codec;
 import io.seawall.spi.Entry;
 import java.time.Duration;
 import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 
 /** A value, and the moment until which this node trusts it. Its readers keep it alive by doing its chores. */
 public final class Copy {
@@ -34,6 +36,10 @@ public final class Copy {
     private long plannedReload;
     private final long freshUntil;
     private final long servableUntil;
+
+    // The content's shared instance again, two pointers nearer to the hit path. The codec is written last.
+    private volatile @Nullable Codec<?> instanceCodec;
+    private @Nullable Object instance;
 
     // The earliest of the three times below it, so that the hit path makes one comparison.
     private volatile long quietUntil;
@@ -70,6 +76,24 @@ public final class Copy {
 
     public Content content() {
         return content;
+    }
+
+    /** Returns the instance that this codec's callers share, if the copy has noted one. */
+    public @Nullable Object sharedInstance(Codec<?> codec) {
+        return instanceCodec == codec ? instance : null;
+    }
+
+    /** Notes the content's shared instance, once there is one. */
+    public void noteSharedInstance() {
+        Content.Decoded decoded = instanceCodec == null ? content.decoded() : null;
+        if (decoded != null) {
+            synchronized (this) {
+                if (instanceCodec == null) {
+                    instance = decoded.instance();
+                    instanceCodec = decoded.codec();
+                }
+            }
+        }
     }
 
     public long freshUntil() {

@@ -7,7 +7,6 @@ import io.seawall.internal.local.CacheKey;
 import io.seawall.internal.local.Stamp;
 import io.seawall.internal.read.Request.Kind;
 import io.seawall.internal.support.CallerThread;
-import io.seawall.internal.support.Futures;
 import io.seawall.internal.support.TaskRunner;
 import io.seawall.spi.Entry;
 import io.seawall.spi.EntryKey;
@@ -80,7 +79,7 @@ final class BulkRead<K, V> {
             return;
         }
         List<CompletableFuture<Entry>> replies = cache.home().readAll(entries);
-        caller.await(Futures.allEnded(replies));
+        replies.forEach(caller::awaitEnd);
         for (int i = 0; i < missed.size(); i++) {
             CompletableFuture<Entry> reply = replies.get(i);
             missed.get(i).resume(reply.isCompletedExceptionally() ? null : reply.join(), stamps.get(i));

@@ -1,6 +1,7 @@
 package io.seawall.internal.read;
 
 import io.seawall.BulkLoader;
+import io.seawall.Codec;
 import io.seawall.Loader;
 import io.seawall.OverloadedException;
 import io.seawall.ReadOptions;
@@ -36,6 +37,7 @@ public final class Reader<K, V> {
     final Origin<K, V> origin;
     final @Nullable Function<? super K, ? extends @Nullable V> fallback;
 
+    private final Codec<V> codec;
     private final LocalCopies copies;
     private final Counters counters;
     private final Scheduler scheduler;
@@ -51,6 +53,7 @@ public final class Reader<K, V> {
         this.values = values;
         this.origin = new Origin<>(cache, values);
         this.fallback = fallback;
+        this.codec = values.codec();
         this.copies = cache.copies();
         this.counters = cache.counters();
         this.scheduler = cache.environment().scheduler();
@@ -112,12 +115,24 @@ public final class Reader<K, V> {
         if (!copy.isQuiet(now) && !confirm(copy, now)) {
             return MISS;
         }
+        Object value = copy.sharedInstance(codec);
+        if (value == null) {
+            value = decode(copy);
+            if (value == MISS) {
+                return MISS;
+            }
+        }
+        cache.countHit(copy);
+        if (now >= copy.freshUntil()) {
+            counters.staleServed.increment();
+        }
+        return value;
+    }
+
+    private @Nullable Object decode(Copy copy) {
         try {
             V value = values.decode(copy.content());
-            cache.countHit(copy);
-            if (now >= copy.freshUntil()) {
-                counters.staleServed.increment();
-            }
+            copy.noteSharedInstance();
             return value;
         } catch (Exception unreadable) {
             return MISS;

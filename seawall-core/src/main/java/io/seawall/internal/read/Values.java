@@ -27,6 +27,10 @@ public final class Values<V> {
         this.ttlOfValue = ttlOfValue;
     }
 
+    Codec<V> codec() {
+        return codec;
+    }
+
     /** Returns an instance that the caller may have; throws if the content cannot be read. */
     @Nullable
     V decode(Content content) throws Exception {

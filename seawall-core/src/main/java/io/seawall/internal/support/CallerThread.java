@@ -32,7 +32,15 @@ public final class CallerThread implements Executor, AutoCloseable {
 
     /** Runs tasks until the future is done, and returns its value or throws its failure unchanged. */
     public <T extends @Nullable Object> T await(CompletableFuture<T> future) {
-        future.whenComplete((value, failure) -> wake());
+        awaitEnd(future);
+        return Futures.resultOf(future);
+    }
+
+    /** Runs tasks until the future is done, well or badly. */
+    public void awaitEnd(CompletableFuture<?> future) {
+        if (!future.isDone()) {
+            future.whenComplete((value, failure) -> wake());
+        }
         while (!future.isDone()) {
             Runnable task = next();
             if (task != null) {
@@ -43,7 +51,6 @@ public final class CallerThread implements Executor, AutoCloseable {
                 LockSupport.park(this);
             }
         }
-        return Futures.resultOf(future);
     }
 
     /** Rejects further tasks, and runs those already accepted, since other callers may depend on them. */
