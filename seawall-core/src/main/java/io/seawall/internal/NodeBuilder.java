@@ -2,6 +2,7 @@ package io.seawall.internal;
 
 import io.seawall.Seawall;
 import io.seawall.SettingsException;
+import io.seawall.internal.codec.JacksonVersion;
 import io.seawall.internal.memory.MemoryServer;
 import io.seawall.internal.settings.LayeredSettings;
 import io.seawall.internal.support.DaemonThreads;
@@ -73,6 +74,7 @@ public final class NodeBuilder implements Seawall.Builder {
 
     @Override
     public Seawall build() {
+        JacksonVersion.check(getClass().getClassLoader());
         LayeredSettings startup = startupSettings();
         List<Runnable> shutdown = new ArrayList<>();
         Scheduler clock = scheduler != null ? scheduler : newScheduler(shutdown);
