@@ -50,7 +50,8 @@ final class Topology {
     private final AtomicBoolean refreshDue = new AtomicBoolean();
 
     private volatile @Nullable SlotMap slots;
-    private volatile Throwable lastFailure = new SeawallException("Redis has not answered yet");
+    private volatile Throwable lastFailure =
+            new SeawallException("Redis has not answered yet; check its address, or try again on a less busy machine");
     private volatile Runnable onNewPrimaries = () -> {};
     private long beats;
 
