@@ -107,7 +107,7 @@ public final class Main implements Callable<Integer> {
             case DELAYED -> Crowds.steady(chosen(RECIPE, JETCACHE_REFRESH, SEAWALL), Duration.ofMillis(1));
             case RACE -> Staleness.race(usual);
             case NOTICES -> Staleness.notices(chosen(JETCACHE, REDISSON, SEAWALL));
-            case FROZEN -> Crowds.frozen(usual);
+            case FROZEN -> Crowds.frozen(chosen(RECIPE, SPRING, JETCACHE, JETCACHE_REFRESH, REDISSON, SEAWALL));
             case CHURN -> Crowds.churn(chosen(RECIPE, JETCACHE, REDISSON, SEAWALL));
             case TRACE ->
                 trace == null

@@ -2,6 +2,7 @@ package io.seawall.redis;
 
 import io.seawall.internal.support.Futures;
 import io.seawall.spi.Entry;
+import io.seawall.spi.StoredValue;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
@@ -9,6 +10,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -19,11 +21,16 @@ import java.util.concurrent.atomic.AtomicInteger;
 final class ReadGatherer {
     private static final int MAX_KEYS = 128;
 
+    // Large values would hold up, and time out, the small ones in their command. So one ends gathering for a while.
+    private static final int LARGE_VALUE = 64 << 10;
+    private static final int READS_ALONE_AFTER_LARGE = 10_000;
+
     private final Client client;
     private final Entries entries;
     private final Queue<Waiting> waiting = new ConcurrentLinkedQueue<>();
     private final AtomicBoolean sendDue = new AtomicBoolean();
     private final AtomicInteger unanswered = new AtomicInteger();
+    private final AtomicInteger readsToSendAlone = new AtomicInteger();
 
     /** The thread that the last reply came on. */
     private volatile Executor ioThread = Runnable::run;
@@ -38,7 +45,8 @@ final class ReadGatherer {
 
     CompletableFuture<Entry> read(byte[] key) {
         Waiting read = new Waiting(key, new CompletableFuture<>());
-        if (unanswered.getAndIncrement() == 0) {
+        if (unanswered.getAndIncrement() == 0
+                || (readsToSendAlone.get() > 0 && readsToSendAlone.getAndDecrement() > 0)) {
             send(List.of(read));
             return read.reply;
         }
@@ -75,6 +83,10 @@ final class ReadGatherer {
         command.whenComplete((found, failure) -> {
             ioThread = client.thisIoThreadOr(ioThread);
             unanswered.addAndGet(-reads.size());
+            boolean timedOut = failure != null && Futures.unwrap(failure) instanceof TimeoutException;
+            if (timedOut || (failure == null && holdsLargeValue(found))) {
+                readsToSendAlone.set(READS_ALONE_AFTER_LARGE);
+            }
             for (int i = 0; i < reads.size(); i++) {
                 if (failure == null) {
                     reads.get(i).reply.complete(found.get(i));
@@ -82,6 +94,20 @@ final class ReadGatherer {
                     reads.get(i).reply.completeExceptionally(Futures.unwrap(failure));
                 }
             }
+            if (timedOut) {
+                // The I/O thread may be stalled, and a read has no deadline until it is sent.
+                sendWaiting();
+            }
         });
+    }
+
+    private static boolean holdsLargeValue(List<Entry> entries) {
+        for (Entry entry : entries) {
+            StoredValue value = entry.value();
+            if (value != null && value.payload() != null && value.payload().bytes().length > LARGE_VALUE) {
+                return true;
+            }
+        }
+        return false;
     }
 }

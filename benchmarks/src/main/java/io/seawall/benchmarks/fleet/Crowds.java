@@ -36,7 +36,8 @@ public final class Crowds {
                 "Reads over 10 ms",
                 "p50 ms",
                 "p99 ms",
-                "Redis commands");
+                "Redis commands",
+                "Errors");
         for (Contender contender : contenders) {
             try (Fleet fleet =
                     new Fleet(contender, Fleet.USUAL_SIZE, Origin.usual(), networkDelay, setup -> setup.withTtl(TTL))) {
@@ -50,7 +51,8 @@ public final class Crowds {
                         reads.slowerThan(Duration.ofMillis(10)),
                         reads.percentile(50),
                         reads.percentile(99),
-                        fleet.commands());
+                        fleet.commands(),
+                        reads.failed());
             }
         }
         return table;

@@ -14,9 +14,11 @@ import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
+import org.openjdk.jmh.annotations.Warmup;
 
 /** One thread reads 100 keys at a time, all in Redis and none in a local tier. */
 @State(Scope.Benchmark)
+@Warmup(iterations = 10)
 @SuppressWarnings("NullAway.Init") // JMH sets the fields.
 public class BulkHit {
     private static final int KEYS = 20_000;

@@ -13,6 +13,7 @@ import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
+import org.openjdk.jmh.annotations.Warmup;
 import org.springframework.cache.CacheManager;
 import org.springframework.cache.annotation.Cacheable;
 import org.springframework.cache.annotation.EnableCaching;
@@ -23,6 +24,7 @@ import org.springframework.core.env.MapPropertySource;
 
 /** One thread calls a {@code @Cacheable} method with 100 keys, which Seawall finds hot by itself. */
 @State(Scope.Benchmark)
+@Warmup(iterations = 10)
 @SuppressWarnings("NullAway.Init") // JMH sets the fields.
 public class CacheableHit {
 

@@ -5,6 +5,7 @@ import io.seawall.benchmarks.report.Table;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
+import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.profile.GCProfiler;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
@@ -16,18 +17,17 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 
 /** Runs a JMH benchmark, one JVM for each contender and value, and sets each beside the first contender. */
 public final class Hits {
-    private static final int WARMUP_SECONDS = 10;
     private static final int MEASURED_SECONDS = 5;
 
     private Hits() {}
 
-    /** Runs the benchmark for those of its contenders that are named, or for all if none is. */
-    public static Table run(Class<?> benchmark, String title, List<Contender> only) throws RunnerException {
+    /** Runs the benchmark for the contenders that are named, or for all of its own if none is. */
+    public static Table run(Class<?> benchmark, String title, List<Contender> only)
+            throws RunnerException, NoSuchFieldException {
         ChainedOptionsBuilder options = new OptionsBuilder()
                 .include(benchmark.getName())
                 .forks(1)
                 .jvmArgs("-Xms2g", "-Xmx2g", "-XX:+UseG1GC")
-                .warmupIterations(WARMUP_SECONDS)
                 .warmupTime(TimeValue.seconds(1))
                 .measurementIterations(MEASURED_SECONDS)
                 .measurementTime(TimeValue.seconds(1))
@@ -35,7 +35,13 @@ public final class Hits {
                 .shouldFailOnError(true)
                 .verbosity(VerboseMode.SILENT);
         if (!only.isEmpty()) {
-            options.param("contender", only.stream().map(Contender::name).toArray(String[]::new));
+            List<String> entered = List.of(
+                    benchmark.getField("contender").getAnnotation(Param.class).value());
+            List<String> named = only.stream().map(Contender::name).toList();
+            if (!entered.containsAll(named)) {
+                throw new IllegalArgumentException("This scenario has only " + entered + "; name those with --only");
+            }
+            options.param("contender", named.toArray(String[]::new));
         }
         return tableOf(title, new Runner(options.build()).run());
     }

@@ -10,9 +10,11 @@ import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
+import org.openjdk.jmh.annotations.Warmup;
 
 /** One thread reads 10,000 keys by Zipf's law, all of them in the local tier, with a real Redis behind it. */
 @State(Scope.Benchmark)
+@Warmup(iterations = 20)
 @SuppressWarnings("NullAway.Init") // JMH sets the fields.
 public class LocalHit {
     private static final int KEYS = 10_000;

@@ -12,16 +12,18 @@ import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.annotations.Threads;
+import org.openjdk.jmh.annotations.Warmup;
 import org.openjdk.jmh.infra.ThreadParams;
 
 /** Sixteen threads read keys that are all in Redis, and too many for any to be hot. */
 @State(Scope.Benchmark)
+@Warmup(iterations = 10)
 @Threads(16)
 @SuppressWarnings("NullAway.Init") // JMH sets the fields.
 public class RedisHit {
     private static final int KEYS = 20_000;
 
-    @Param({"LETTUCE", "SPRING", "SPRING_UNLOCKED", "JETCACHE", "REDISSON", "SEAWALL"})
+    @Param({"LETTUCE", "SPRING_UNLOCKED", "JETCACHE", "REDISSON", "SEAWALL"})
     public Contender contender;
 
     @Param

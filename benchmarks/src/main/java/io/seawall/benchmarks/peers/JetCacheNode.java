@@ -51,7 +51,8 @@ final class JetCacheNode<V> implements Node<V> {
                 .penetrationProtect(true)
                 .loader((Long key) -> setup.origin().apply(key));
         if (refresh) {
-            config.refreshPolicy(RefreshPolicy.newPolicy(setup.ttl().toMillis() / 2, TimeUnit.MILLISECONDS));
+            config.refreshPolicy(RefreshPolicy.newPolicy(setup.ttl().toMillis() / 2, TimeUnit.MILLISECONDS)
+                    .stopRefreshAfterLastAccess(setup.ttl().toMillis() / 2, TimeUnit.MILLISECONDS));
         }
         cache = manager.getOrCreateCache(config.build());
     }

@@ -4,7 +4,12 @@ import io.lettuce.core.ClientOptions;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.TimeoutOptions;
+import io.lettuce.core.resource.ClientResources;
+import io.lettuce.core.resource.NettyCustomizer;
+import io.netty.channel.Channel;
+import io.netty.handler.flush.FlushConsolidationHandler;
 import java.time.Duration;
+import java.util.concurrent.TimeUnit;
 
 /** Makes the client of a contender that takes one. */
 final class Lettuce {
@@ -17,13 +22,30 @@ final class Lettuce {
                 .build();
     }
 
+    /** Shares system calls between commands, as Seawall's own client does. */
+    static ClientResources resources() {
+        return ClientResources.builder()
+                .nettyCustomizer(new NettyCustomizer() {
+                    @Override
+                    public void afterChannelInitialized(Channel channel) {
+                        channel.pipeline().addFirst(new FlushConsolidationHandler(256, true));
+                    }
+                })
+                .build();
+    }
+
+    static void close(ClientResources resources) {
+        resources.shutdown(0, 2, TimeUnit.SECONDS).awaitUninterruptibly();
+    }
+
     static RedisClient client(Setup<?> setup) {
-        RedisClient client = RedisClient.create(RedisURI.create(setup.uri()));
+        RedisClient client = RedisClient.create(resources(), RedisURI.create(setup.uri()));
         client.setOptions(options(setup));
         return client;
     }
 
     static void close(RedisClient client) {
         client.shutdown(Duration.ZERO, Duration.ofSeconds(2));
+        close(client.getResources());
     }
 }

@@ -1,5 +1,6 @@
 package io.seawall.benchmarks.peers;
 
+import io.lettuce.core.resource.ClientResources;
 import java.time.Duration;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,7 @@ import org.springframework.data.redis.serializer.RedisSerializationContext.Seria
 /** Spring Data Redis's cache, read as {@code sync = true} reads it. Only its locking writer merges loads. */
 public final class SpringNode<V> implements Node<V> {
     private final Setup<V> setup;
+    private final ClientResources resources = Lettuce.resources();
     private final LettuceConnectionFactory connections;
     private final RedisCacheManager manager;
     private final Cache cache;
@@ -24,6 +26,7 @@ public final class SpringNode<V> implements Node<V> {
         connections = new LettuceConnectionFactory(
                 new RedisStandaloneConfiguration("127.0.0.1", setup.port()),
                 LettuceClientConfiguration.builder()
+                        .clientResources(resources)
                         .clientOptions(Lettuce.options(setup))
                         .commandTimeout(setup.timeout())
                         .shutdownQuietPeriod(Duration.ZERO)
@@ -61,5 +64,6 @@ public final class SpringNode<V> implements Node<V> {
     @Override
     public void close() {
         connections.destroy();
+        Lettuce.close(resources);
     }
 }

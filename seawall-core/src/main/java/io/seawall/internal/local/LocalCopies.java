@@ -62,7 +62,8 @@ public final class LocalCopies {
         }
         Copy held = find(key.local());
         if (held != null && held.valueId() == valueId) {
-            held.trust(asked.time(), maxLag);
+            confirm(held, deadlines, asked, maxLag);
+            touch(held);
             return;
         }
         Copy copy = new Copy(key, valueId, content, asked, deadlines);

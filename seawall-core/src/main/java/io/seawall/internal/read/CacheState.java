@@ -118,9 +118,9 @@ public final class CacheState {
         pins.changed(key);
     }
 
-    /** Ends the copy of a key that no longer gets one. Other copies take up their new policy when next confirmed. */
+    /** Ends the copy of a key that has cooled, if it rests on being hot. Others are replanned when next confirmed. */
     public void heatChanged(EntryKey key, boolean hot) {
-        if (!hot && !policies.quiet.keepsCopy()) {
+        if (!hot && (!policies.quiet.keepsCopy() || policies.quiet.maxStale() < policies.hot.maxStale())) {
             copies.changed(key);
         }
     }
