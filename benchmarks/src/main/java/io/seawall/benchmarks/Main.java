@@ -19,6 +19,7 @@ import io.seawall.benchmarks.hits.Hits;
 import io.seawall.benchmarks.hits.LocalHit;
 import io.seawall.benchmarks.hits.RedisHit;
 import io.seawall.benchmarks.peers.Contender;
+import io.seawall.testing.detection.Measure;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -49,7 +50,8 @@ public final class Main implements Callable<Integer> {
         TRACE,
         DETECTION,
         NODES,
-        KEYS
+        KEYS,
+        HEAP
     }
 
     @Parameters(paramLabel = "SCENARIO", description = "Any of ${COMPLETION-CANDIDATES}; all if none is named.")
@@ -116,6 +118,10 @@ public final class Main implements Callable<Integer> {
             case DETECTION -> Detection.run();
             case NODES -> Growth.nodes();
             case KEYS -> Growth.keys();
+            case HEAP -> {
+                Measure.main(new String[] {"heap"});
+                yield "";
+            }
         };
     }
 
