@@ -4,40 +4,53 @@ import java.time.Duration;
 
 /**
  * One cache's counts on one node. Each key that is read counts once: as a local hit, a store hit or a miss.
- *
- * @param localHits reads answered by a local copy
- * @param storeHits reads answered by the store with no wait for a load
- * @param misses reads that found no value
- * @param waits misses that waited for another caller's load
- * @param timeouts reads that gave up after {@code max-wait}, whether or not a fallback answered
- * @param staleServed reads answered with a value past its TTL
- * @param loads calls of a loader that have ended, reloads included; a bulk load counts once
- * @param loadFailures those of them that threw
- * @param loadTime the time that they took in all
- * @param refusedFills loaded values that did not become current, as the key had changed or the lease was lost
- * @param oversizedValues values not stored because they were over {@code max-value-size}
- * @param unreadableValues stored values that could not be decoded
- * @param storeFailures commands that the store failed or did not answer in time
- * @param localCopies the local copies held now
+ * Instances are immutable. Later releases may add methods, so do not implement this interface.
  */
-public record CacheStats(
-        long localHits,
-        long storeHits,
-        long misses,
-        long waits,
-        long timeouts,
-        long staleServed,
-        long loads,
-        long loadFailures,
-        Duration loadTime,
-        long refusedFills,
-        long oversizedValues,
-        long unreadableValues,
-        long storeFailures,
-        long localCopies) {
+public interface CacheStats {
+    /** Returns reads answered by a local copy. */
+    long localHits();
+
+    /** Returns reads answered by the store with no wait for a load. */
+    long storeHits();
+
+    /** Returns reads that found no value. */
+    long misses();
+
+    /** Returns misses that waited for another caller's load. */
+    long waits();
+
+    /** Returns reads that gave up after {@code max-wait}, whether or not a fallback answered. */
+    long timeouts();
+
+    /** Returns reads answered with a value past its TTL. */
+    long staleServed();
+
+    /** Returns calls of a loader that have ended, reloads included; a bulk load counts once. */
+    long loads();
+
+    /** Returns those of them that threw. */
+    long loadFailures();
+
+    /** Returns the time that they took in all. */
+    Duration loadTime();
+
+    /** Returns loaded values that did not become current, as the key had changed or the lease was lost. */
+    long refusedFills();
+
+    /** Returns values not stored because they were over {@code max-value-size}. */
+    long oversizedValues();
+
+    /** Returns stored values that could not be decoded. */
+    long unreadableValues();
+
+    /** Returns commands that the store failed or did not answer in time. */
+    long storeFailures();
+
+    /** Returns the local copies held now. */
+    long localCopies();
 
     /** Returns the number of keys read. */
-    public long reads() {
-        return localHits + storeHits + misses;
+    default long reads() {
+        return localHits() + storeHits() + misses();
     }
 }

@@ -1,14 +1,13 @@
 package io.seawall;
 
-import io.seawall.internal.NodeBuilder;
-import io.seawall.spi.Scheduler;
+import io.seawall.admin.NodeAdmin;
+import io.seawall.internal.node.NodeBuilder;
 import io.seawall.spi.Store;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
-import java.util.random.RandomGenerator;
 
 /**
  * One node of a fleet: the nodes that share a Redis and a namespace. An application builds one, keeps it for its whole
@@ -54,6 +53,9 @@ public interface Seawall extends AutoCloseable {
     /** Returns what is degraded on this node, and why. It does not wait for the store. */
     Health health();
 
+    /** Returns a view of this node for monitoring and for framework integrations. */
+    NodeAdmin admin();
+
     /** Reads this node's monotonic clock, for {@link ReadOptions#since}. */
     long nanoTime();
 
@@ -64,7 +66,7 @@ public interface Seawall extends AutoCloseable {
     /** Builds a {@link Seawall}. */
     interface Builder {
 
-        /** Sets where entries live. The node owns the store from here on, and closes it. */
+        /** Sets where entries live. The node makes its own connections to the store, and closes them. */
         Builder store(Store store);
 
         /** Adds start-up settings, by the names that {@link Settings} lists. Later calls win over earlier ones. */
@@ -81,12 +83,6 @@ public interface Seawall extends AutoCloseable {
          * is called on the reading thread, and the task that it returns runs on the executor.
          */
         Builder contextCarrier(UnaryOperator<Runnable> carrier);
-
-        /** Replaces the clock and the timers, for tests. */
-        Builder scheduler(Scheduler scheduler);
-
-        /** Replaces the source of jitter and ids, for tests. It must be thread-safe, and differ between nodes. */
-        Builder random(RandomGenerator random);
 
         /**
          * Opens the store and returns the node.

@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Copies of hot values away from their home: on other shards, or on the hot store. The store only keeps them; the
- * engine decides how long they are trusted. The rules of {@link Store} for futures apply.
+ * engine decides how long they are trusted. The rules of {@link StoreClient} for futures apply.
  */
 public interface Replicas {
 

@@ -20,5 +20,5 @@ public interface StoreContext {
     Scheduler scheduler();
 
     /** Returns where notices go. */
-    Notices notices();
+    StoreListener listener();
 }

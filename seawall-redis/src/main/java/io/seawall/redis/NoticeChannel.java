@@ -2,10 +2,10 @@ package io.seawall.redis;
 
 import io.lettuce.core.protocol.CommandArgs;
 import io.lettuce.core.protocol.CommandType;
-import io.seawall.spi.Board;
-import io.seawall.spi.Board.Draft;
 import io.seawall.spi.EntryKey;
-import io.seawall.spi.Notices;
+import io.seawall.spi.FleetRegistry;
+import io.seawall.spi.FleetRegistry.Update;
+import io.seawall.spi.StoreListener;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
@@ -15,7 +15,7 @@ import tools.jackson.databind.json.JsonMapper;
 
 /**
  * A namespace's notices, as one store sends and hears them. A notice is a letter for its kind, eight bytes that name
- * its sender, and a Redis key; for a cleared cache, that of the empty text; for the board, its headlines as JSON instead.
+ * its sender, and a Redis key; for a cleared cache, that of the empty text; for the board, its preview as JSON instead.
  */
 final class NoticeChannel {
 
@@ -45,8 +45,8 @@ final class NoticeChannel {
         return args.add(name).add(sender);
     }
 
-    byte[] boardChanged(List<Draft> headlines) {
-        return notice(BOARD_CHANGED, json.writeValueAsBytes(headlines));
+    byte[] registryChanged(List<Update> preview) {
+        return notice(BOARD_CHANGED, json.writeValueAsBytes(preview));
     }
 
     /** Tells the other nodes that a cache was cleared. Like any notice it may be lost, so the future never fails. */
@@ -61,12 +61,12 @@ final class NoticeChannel {
     }
 
     /** Passes a notice on, unless it is damaged or this store's own. */
-    void deliver(byte[] notice, Notices listener) {
+    void deliver(byte[] notice, StoreListener listener) {
         if (notice.length < KEY_AT || Arrays.equals(notice, 1, KEY_AT, sender, 0, sender.length)) {
             return;
         }
         if (notice[0] == BOARD_CHANGED) {
-            listener.boardChanged(headlinesIn(notice));
+            listener.registryChanged(headlinesIn(notice));
             return;
         }
         EntryKey key = layout.parse(Arrays.copyOfRange(notice, KEY_AT, notice.length));
@@ -89,9 +89,10 @@ final class NoticeChannel {
                 .array();
     }
 
-    private List<Draft> headlinesIn(byte[] notice) {
+    private List<Update> headlinesIn(byte[] notice) {
         try {
-            return Board.headlinesOf(List.of(json.readValue(notice, KEY_AT, notice.length - KEY_AT, Draft[].class)));
+            return FleetRegistry.previewOf(
+                    List.of(json.readValue(notice, KEY_AT, notice.length - KEY_AT, Update[].class)));
         } catch (RuntimeException damaged) {
             // The board itself is read all the same.
             return List.of();

@@ -5,9 +5,9 @@ import static java.util.concurrent.TimeUnit.MICROSECONDS;
 
 import io.lettuce.core.codec.Base16;
 import io.seawall.CacheSettings;
-import io.seawall.spi.Board;
+import io.seawall.spi.FleetRegistry;
 import io.seawall.spi.Lease;
-import io.seawall.spi.Store;
+import io.seawall.spi.StoreClient;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -36,9 +36,9 @@ enum Script {
         source = define("TERM", Lease.TERM)
                 + define("FIRST_BACKOFF", Lease.FIRST_BACKOFF)
                 + define("LONGEST_PAUSE", Lease.LONGEST_PAUSE)
-                + define("CHANGE_MEMORY", Store.CHANGE_MEMORY)
+                + define("CHANGE_MEMORY", StoreClient.CHANGE_MEMORY)
                 + define("FOREVER", CacheSettings.FOREVER)
-                + ("local MAX_POSTS = " + Board.MAX_POSTS + "\n")
+                + ("local MAX_ITEMS = " + FleetRegistry.MAX_ITEMS + "\n")
                 + (onEntry ? read("prelude.lua") : "")
                 + read(name().toLowerCase(Locale.ROOT) + ".lua");
         digest = Base16.digest(source.getBytes(UTF_8));

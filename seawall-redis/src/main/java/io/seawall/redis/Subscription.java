@@ -66,7 +66,7 @@ final class Subscription
         connection.addListener(new RedisPubSubAdapter<>() {
             @Override
             public void message(byte[] name, byte[] notice) {
-                channel.deliver(notice, node.notices());
+                channel.deliver(notice, node.listener());
             }
         });
         return connection
@@ -78,7 +78,7 @@ final class Subscription
 
     @Override
     public void changed(boolean up) {
-        node.notices().subscribed(up);
+        node.listener().subscribed(up);
         client.execute(this::leaveFormerPrimary);
     }
 

@@ -44,7 +44,7 @@ final class Topology {
     private final @Nullable Sentinels sentinels;
     private final KeyLayout layout;
     private final StoreContext node;
-    private final Consumer<Predicate<EntryKey>> changesInDoubt;
+    private final Consumer<Predicate<EntryKey>> changesMayBeLost;
     private final Set<Server> redirecting = Collections.synchronizedSet(new HashSet<>());
     private final Map<String, Server> servers = new HashMap<>();
     private final AtomicBoolean refreshDue = new AtomicBoolean();
@@ -60,12 +60,12 @@ final class Topology {
             List<RedisURI> seeds,
             KeyLayout layout,
             StoreContext node,
-            Consumer<Predicate<EntryKey>> changesInDoubt) {
+            Consumer<Predicate<EntryKey>> changesMayBeLost) {
         this.client = client;
         this.seeds = seeds;
         this.layout = layout;
         this.node = node;
-        this.changesInDoubt = changesInDoubt;
+        this.changesMayBeLost = changesMayBeLost;
         this.sentinels =
                 seeds.get(0).getSentinels().isEmpty() ? null : new Sentinels(client, seeds.get(0), node, this::refresh);
     }
@@ -246,9 +246,9 @@ final class Topology {
         if (before != null && !before.hasSameOwners(found)) {
             Predicate<EntryKey> moved = key -> before.ownerOf(layout.keyOf(key)) != found.ownerOf(layout.keyOf(key));
             // Before, so that no read finds the new primary first; after, for changes that the old one took meanwhile.
-            changesInDoubt.accept(moved);
+            changesMayBeLost.accept(moved);
             slots = found;
-            changesInDoubt.accept(moved);
+            changesMayBeLost.accept(moved);
             onNewPrimaries.run();
         }
         slots = found;
@@ -266,7 +266,7 @@ final class Topology {
     private void doubt(Server server) {
         SlotMap known = slots;
         if (known != null) {
-            changesInDoubt.accept(key -> known.ownerOf(layout.keyOf(key)) == server);
+            changesMayBeLost.accept(key -> known.ownerOf(layout.keyOf(key)) == server);
         }
     }
 

@@ -95,7 +95,7 @@ end
 
 -- Hot keys that fill the board must not lock out the one conditional post, the fleet's settings.
 local function isFull()
-  return condition == '' and added > 0 and redis.call('HLEN', key) - OWN_FIELDS + added > MAX_POSTS
+  return condition == '' and added > 0 and redis.call('HLEN', key) - OWN_FIELDS + added > MAX_ITEMS
 end
 
 local full = isFull()

@@ -63,7 +63,7 @@ class RedisUrisTest {
     void theCallersUriIsLeftAlone() {
         RedisURI uri = RedisURI.create("redis-sentinel://localhost:26379?timeout=60s#shop");
 
-        RedisStore.connect(uri).close();
+        RedisStore.connect(uri);
 
         assertThat(uri.getTimeout()).isEqualTo(Duration.ofMinutes(1));
         assertThat(uri.getSentinels().get(0).getTimeout()).isEqualTo(Duration.ofMinutes(1));

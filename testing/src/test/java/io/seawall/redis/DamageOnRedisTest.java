@@ -12,7 +12,7 @@ import io.lettuce.core.codec.StringCodec;
 import io.seawall.Delivery;
 import io.seawall.Seawall;
 import io.seawall.SeawallCache;
-import io.seawall.spi.Tally;
+import io.seawall.spi.ReadCounts;
 import io.seawall.testing.RedisServer;
 import java.util.List;
 import java.util.Map;
@@ -106,11 +106,11 @@ class DamageOnRedisTest {
     @Property(seed = "3", tries = 100)
     void aDamagedTallyGoesOnCounting(@ForAll("damage") Damage damage) {
         String table = "shop:sw1-tally:0";
-        List<Tally.Count> counts = List.of(new Tally.Count(StoreNode.key("counted"), 5, StoreNode.HOUR));
-        counter.store.tally().add(counts).join();
+        List<ReadCounts.Count> counts = List.of(new ReadCounts.Count(StoreNode.key("counted"), 5, StoreNode.HOUR));
+        counter.store.readCounts().add(counts).join();
         redis.hgetall(table).forEach((slot, bytes) -> redis.hset(table, slot, damage.applyTo(bytes)));
 
-        assertThat(counter.store.tally().add(counts).join()[0]).isGreaterThanOrEqualTo(5);
+        assertThat(counter.store.readCounts().add(counts).join()[0]).isGreaterThanOrEqualTo(5);
         assertThat(products.hotKeys(5)).allMatch(key -> key.readsPerSecond() >= 0);
         redis.del(table);
     }

@@ -3,7 +3,7 @@ package io.seawall.redis;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.seawall.spi.Entry;
-import io.seawall.spi.Notices;
+import io.seawall.spi.StoreListener;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -45,8 +45,10 @@ final class FormatOne {
     /** Returns what a node makes of a notice from another. */
     static List<Object> hear(byte[] notice) {
         List<Object> heard = new ArrayList<>();
-        Notices listener = (Notices) Proxy.newProxyInstance(
-                Notices.class.getClassLoader(), new Class<?>[] {Notices.class}, (self, method, arguments) -> {
+        StoreListener listener = (StoreListener) Proxy.newProxyInstance(
+                StoreListener.class.getClassLoader(),
+                new Class<?>[] {StoreListener.class},
+                (self, method, arguments) -> {
                     heard.addAll(List.of(method.getName(), arguments[0]));
                     return null;
                 });

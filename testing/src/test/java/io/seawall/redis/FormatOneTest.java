@@ -18,12 +18,12 @@ import io.seawall.Campaign;
 import io.seawall.HotKey;
 import io.seawall.Seawall;
 import io.seawall.SeawallCache;
-import io.seawall.internal.codec.JsonCodec;
-import io.seawall.internal.codec.KeyFormat;
 import io.seawall.internal.fleet.FleetPlan;
-import io.seawall.spi.Board;
+import io.seawall.internal.key.KeyFormat;
+import io.seawall.internal.value.JsonCodec;
 import io.seawall.spi.Entry;
 import io.seawall.spi.EntryKey;
+import io.seawall.spi.FleetRegistry;
 import io.seawall.spi.Lease;
 import io.seawall.spi.Payload;
 import io.seawall.spi.Replicas;
@@ -162,7 +162,7 @@ class FormatOneTest {
         assertThat(hear(bytes("notice-lease-ended.bin"))).containsExactly("leaseEnded", key(42));
         assertThat(hear(bytes("notice-cleared.bin"))).containsExactly("cleared", "product");
         assertThat(hear(bytes("notice-board.bin")))
-                .containsExactly("boardChanged", List.of(new Board.Draft("hot:7:product:43", "0", HOUR)));
+                .containsExactly("registryChanged", List.of(new FleetRegistry.Update("hot:7:product:43", "0", HOUR)));
     }
 
     @Test

@@ -8,10 +8,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.seawall.internal.fleet.FleetPlan;
 import io.seawall.internal.fleet.PlanFollower;
-import io.seawall.internal.hot.HotPost;
-import io.seawall.spi.Board;
+import io.seawall.internal.hot.HotItem;
 import io.seawall.spi.Entry;
 import io.seawall.spi.EntryKey;
+import io.seawall.spi.FleetRegistry;
 import io.seawall.spi.Payload;
 import io.seawall.spi.Replicas;
 import io.seawall.spi.StoredValue;
@@ -84,28 +84,29 @@ class FormatPropertiesTest {
         List<Object> heard = hear(damage.applyTo(bytes(name)));
 
         assertThat(heard.size()).isIn(0, 2);
-        if (heard.contains("boardChanged")) {
+        if (heard.contains("registryChanged")) {
             assertThat((List<?>) heard.get(1))
-                    .allSatisfy(draft -> assertThat(draft).hasNoNullFieldsOrProperties());
+                    .allSatisfy(update -> assertThat(update).hasNoNullFieldsOrProperties());
         }
     }
 
     @Property(seed = "6", tries = 300)
     void aHotPostReachesAnotherNodeWithItsKey(
-            @ForAll HotPost kind, @ForAll("text") String cache, @ForAll("text") String text) {
+            @ForAll HotItem kind, @ForAll("text") String cache, @ForAll("text") String text) {
         EntryKey key = new EntryKey(cache, text);
-        List<Board.Draft> drafts = List.of(kind.draft(key, 1));
+        List<FleetRegistry.Update> updates = List.of(kind.update(key, 1));
 
-        assertThat(hear(new NoticeChannel(LAYOUT, 0, 1).boardChanged(drafts))).containsExactly("boardChanged", drafts);
-        for (HotPost reader : HotPost.values()) {
-            assertThat(reader.keyOf(drafts.get(0).name())).isEqualTo(reader == kind ? key : null);
+        assertThat(hear(new NoticeChannel(LAYOUT, 0, 1).registryChanged(updates)))
+                .containsExactly("registryChanged", updates);
+        for (HotItem reader : HotItem.values()) {
+            assertThat(reader.keyOf(updates.get(0).name())).isEqualTo(reader == kind ? key : null);
         }
     }
 
     @Property(seed = "7", tries = 500)
     void aDamagedPostNameIsDroppedOrGivesAPartOfItself(@ForAll("damage") Damage damage) {
         String name = new String(damage.applyTo("hot:7:product:43".getBytes(UTF_8)), UTF_8);
-        EntryKey key = HotPost.DETECTED.keyOf(name);
+        EntryKey key = HotItem.DETECTED.keyOf(name);
 
         assertThat(key == null || name.endsWith(":" + key.cache() + ":" + key.text()))
                 .isTrue();
@@ -152,8 +153,9 @@ class FormatPropertiesTest {
                 .map(parts -> String.join("", parts));
     }
 
-    private static Board.Page pageWith(String plan) {
+    private static FleetRegistry.Section pageWith(String plan) {
         Instant now = Instant.EPOCH.plus(FormatOne.TAKEN_AT, ChronoUnit.MICROS);
-        return new Board.Page(1, now, 0, Map.of(FleetPlan.POST, new Board.Post(plan, now, now.plusSeconds(60))));
+        return new FleetRegistry.Section(
+                1, now, 0, Map.of(FleetPlan.POST, new FleetRegistry.Item(plan, now, now.plusSeconds(60))));
     }
 }

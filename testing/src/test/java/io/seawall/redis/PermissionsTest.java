@@ -6,7 +6,7 @@ import static io.seawall.redis.StoreNode.redisKey;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lettuce.core.cluster.SlotHash;
-import io.seawall.spi.Board.Draft;
+import io.seawall.spi.FleetRegistry.Update;
 import io.seawall.spi.Lifetime;
 import io.seawall.testing.RedisCluster;
 import io.seawall.testing.RedisSentinel;
@@ -88,11 +88,11 @@ class PermissionsTest {
 
     private static void doEverything(StoreNode node, String uri) {
         node.store
-                .board()
-                .post("section", List.of(new Draft("a", "1", Lifetime.FOREVER)), true)
+                .registry()
+                .post("section", List.of(new Update("a", "1", Lifetime.FOREVER)), true)
                 .join();
-        node.store.board().version("section").join();
-        node.store.tally().sums().join();
+        node.store.registry().version("section").join();
+        node.store.readCounts().sums().join();
         node.store.peek(key(42)).join();
         try (Shelf shelf =
                 new Shelf(uri, () -> "tea", Map.of("defaults.hot.replicas", "2", "defaults.hot.threshold", "20"))) {

@@ -2,14 +2,15 @@ package io.seawall.redis;
 
 import static org.awaitility.Awaitility.await;
 
-import io.seawall.spi.Board;
 import io.seawall.spi.Entry;
 import io.seawall.spi.EntryKey;
+import io.seawall.spi.FleetRegistry;
 import io.seawall.spi.Lifetime;
-import io.seawall.spi.Notices;
 import io.seawall.spi.Payload;
 import io.seawall.spi.Scheduler;
+import io.seawall.spi.StoreClient;
 import io.seawall.spi.StoreContext;
+import io.seawall.spi.StoreListener;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
@@ -19,12 +20,12 @@ import java.util.function.Predicate;
 import org.awaitility.core.ConditionFactory;
 
 /** An open Redis store, with the node around it reduced to a clock and a list of what it heard. */
-final class StoreNode implements StoreContext, Scheduler, Notices, AutoCloseable {
+final class StoreNode implements StoreContext, Scheduler, StoreListener, AutoCloseable {
     static final Duration PATIENCE = Duration.ofSeconds(30);
     static final long HOUR = Duration.ofHours(1).toNanos();
     static final Lifetime AN_HOUR = new Lifetime(HOUR, HOUR, HOUR);
 
-    final RedisStore store;
+    final StoreClient store;
     final List<String> heard = new CopyOnWriteArrayList<>();
     final List<Boolean> subscriptions = new CopyOnWriteArrayList<>();
     volatile Duration timeout = PATIENCE;
@@ -36,8 +37,8 @@ final class StoreNode implements StoreContext, Scheduler, Notices, AutoCloseable
         this(RedisStore.connect(uri));
     }
 
-    StoreNode(RedisStore store) {
-        this.store = store;
+    StoreNode(RedisStore redis) {
+        this.store = redis.newClient();
         store.open(this);
     }
 
@@ -101,7 +102,7 @@ final class StoreNode implements StoreContext, Scheduler, Notices, AutoCloseable
     }
 
     @Override
-    public Notices notices() {
+    public StoreListener listener() {
         return this;
     }
 
@@ -136,7 +137,7 @@ final class StoreNode implements StoreContext, Scheduler, Notices, AutoCloseable
     }
 
     @Override
-    public void boardChanged(List<Board.Draft> headlines) {}
+    public void registryChanged(List<FleetRegistry.Update> preview) {}
 
     @Override
     public String hotStoreUri() {
@@ -144,7 +145,7 @@ final class StoreNode implements StoreContext, Scheduler, Notices, AutoCloseable
     }
 
     @Override
-    public void changesInDoubt(Predicate<EntryKey> affected) {}
+    public void changesMayBeLost(Predicate<EntryKey> affected) {}
 
     @Override
     public void subscribed(boolean subscribed) {

@@ -98,7 +98,7 @@ class TlsTest {
     private static void assertRefused(RedisStore store, String reason) {
         try (StoreNode node = new StoreNode(store)) {
             eventually()
-                    .untilAsserted(() -> assertThat(store.problems().toString())
+                    .untilAsserted(() -> assertThat(node.store.problems().toString())
                             .containsPattern(reason)
                             .doesNotContain(Identity.PASSWORD));
             assertThat(node.store.read(key(42))).isCompletedExceptionally();

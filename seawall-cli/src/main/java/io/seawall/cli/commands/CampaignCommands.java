@@ -1,11 +1,11 @@
 package io.seawall.cli.commands;
 
 import io.seawall.Campaign;
+import io.seawall.admin.SafeText;
 import io.seawall.cli.fleet.FleetLink;
 import io.seawall.cli.fleet.FleetStatus;
 import io.seawall.cli.text.Grid;
 import io.seawall.cli.text.Times;
-import io.seawall.internal.support.Text;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.HashMap;
@@ -64,7 +64,7 @@ final class CampaignCommands {
             Instant from = Times.parse(start, now, now);
             Instant until = Times.parse(end, now, from);
             operator(link).addCampaign(new Campaign(name, from, until, keys, settings));
-            return done("Campaign " + Text.quote(name) + " runs from " + Times.format(from) + " to "
+            return done("Campaign " + SafeText.quote(name) + " runs from " + Times.format(from) + " to "
                     + Times.format(until) + ".");
         }
     }
@@ -99,7 +99,7 @@ final class CampaignCommands {
         @Override
         int run(FleetLink link) {
             operator(link).cancelCampaign(name);
-            return done("Cancelled campaign " + Text.quote(name) + ".");
+            return done("Cancelled campaign " + SafeText.quote(name) + ".");
         }
     }
 }

@@ -2,9 +2,9 @@ package io.seawall.cli.commands;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.seawall.admin.SafeText;
 import io.seawall.cli.fleet.FleetLink;
 import io.seawall.cli.fleet.FleetStatus;
-import io.seawall.internal.support.Text;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -30,13 +30,13 @@ final class Clear extends FleetCommand {
             return SeawallCommand.NOT_ALL_WELL;
         }
         operator(link).clear(cache);
-        return done("Cleared cache " + Text.quote(cache) + ".");
+        return done("Cleared cache " + SafeText.quote(cache) + ".");
     }
 
     private boolean ask(FleetLink link) throws IOException {
         err().printf(
                         "Every key of cache %s in %s will be loaded from the database again. Clear it? [y/N] ",
-                        Text.quote(cache), Text.quote(link.namespace()));
+                        SafeText.quote(cache), SafeText.quote(link.namespace()));
         String answer = new BufferedReader(new InputStreamReader(root().in, UTF_8)).readLine();
         return answer != null && answer.strip().matches("(?i)y|yes");
     }

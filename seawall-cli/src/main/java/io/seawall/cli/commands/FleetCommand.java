@@ -1,9 +1,9 @@
 package io.seawall.cli.commands;
 
+import io.seawall.admin.SafeText;
 import io.seawall.cli.fleet.FleetLink;
 import io.seawall.cli.fleet.Operator;
-import io.seawall.internal.ops.Json;
-import io.seawall.internal.support.Text;
+import io.seawall.internal.report.Json;
 import java.io.PrintWriter;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -44,17 +44,17 @@ abstract class FleetCommand implements Callable<Integer> {
     }
 
     final void warn(String message) {
-        err().println("seawall: " + Text.printable(message));
+        err().println("seawall: " + SafeText.printable(message));
     }
 
     /** Prints the result as JSON or as text, whose parts must already be printable. */
     final int show(Object result, Supplier<Object> text) {
-        out().print(root().json ? Text.printable(Json.write(result)) + "\n" : text.get());
+        out().print(root().json ? SafeText.printable(Json.write(result)) + "\n" : text.get());
         out().flush();
         return SeawallCommand.DONE;
     }
 
     final int done(String message) {
-        return show(Map.of("done", message), () -> Text.printable(message) + "\n");
+        return show(Map.of("done", message), () -> SafeText.printable(message) + "\n");
     }
 }

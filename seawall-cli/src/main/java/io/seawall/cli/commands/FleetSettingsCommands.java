@@ -1,9 +1,9 @@
 package io.seawall.cli.commands;
 
+import io.seawall.admin.SettingInForce;
 import io.seawall.cli.fleet.FleetLink;
 import io.seawall.cli.fleet.FleetStatus;
 import io.seawall.cli.text.Grid;
-import io.seawall.internal.settings.SettingInForce;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

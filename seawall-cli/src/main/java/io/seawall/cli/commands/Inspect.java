@@ -1,5 +1,6 @@
 package io.seawall.cli.commands;
 
+import io.seawall.admin.SettingInForce;
 import io.seawall.cli.fleet.FleetLink;
 import io.seawall.cli.fleet.FleetStatus;
 import io.seawall.cli.fleet.KeyDetail;
@@ -7,7 +8,6 @@ import io.seawall.cli.fleet.KeyViews;
 import io.seawall.cli.fleet.StoredEntry;
 import io.seawall.cli.text.Grid;
 import io.seawall.cli.text.Times;
-import io.seawall.internal.settings.SettingInForce;
 import io.seawall.spi.EntryKey;
 import java.time.Duration;
 import java.util.Locale;

@@ -1,6 +1,6 @@
 package io.seawall.cli.commands;
 
-import io.seawall.internal.support.Text;
+import io.seawall.admin.SafeText;
 import io.seawall.spi.EntryKey;
 import picocli.CommandLine.Parameters;
 
@@ -13,6 +13,6 @@ abstract class KeyCommand extends FleetCommand {
     String key = "";
 
     final String described() {
-        return Text.describe(new EntryKey(cache, key));
+        return SafeText.describe(new EntryKey(cache, key));
     }
 }

@@ -1,8 +1,8 @@
 package io.seawall.cli.commands;
 
+import io.seawall.admin.SafeText;
 import io.seawall.cli.fleet.OperatorError;
 import io.seawall.cli.text.KeyList;
-import io.seawall.internal.support.Text;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -27,7 +27,7 @@ final class KeyFile {
         try (InputStream in = file.equals("-") ? command.root().in : Files.newInputStream(Path.of(file))) {
             return new KeyList(column, noHeader, command::warn).keysIn(in);
         } catch (NoSuchFileException missing) {
-            throw new OperatorError(OperatorError.Kind.BAD_INPUT, "There is no file " + Text.quote(file));
+            throw new OperatorError(OperatorError.Kind.BAD_INPUT, "There is no file " + SafeText.quote(file));
         }
     }
 }

@@ -2,9 +2,9 @@ package io.seawall.cli.commands;
 
 import io.seawall.SeawallException;
 import io.seawall.SettingsException;
+import io.seawall.admin.SafeText;
 import io.seawall.cli.fleet.FleetLink;
 import io.seawall.cli.fleet.OperatorError;
-import io.seawall.internal.support.Text;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
@@ -107,9 +107,10 @@ public final class SeawallCommand {
     private static int refuse(ParameterException failure, PrintWriter err) {
         String message = failure instanceof UnmatchedArgumentException unmatched
                         && !unmatched.getUnmatched().isEmpty()
-                ? "Did not expect " + Text.quote(unmatched.getUnmatched().get(0).replaceFirst("(?s)=.*", "=..."))
+                ? "Did not expect "
+                        + SafeText.quote(unmatched.getUnmatched().get(0).replaceFirst("(?s)=.*", "=..."))
                 : String.valueOf(failure.getMessage());
-        err.println("seawall: " + Text.printable(message.replaceAll("(?s)://.*@", "://***@")));
+        err.println("seawall: " + SafeText.printable(message.replaceAll("(?s)://.*@", "://***@")));
         err.print(failure.getCommandLine().getUsageMessage());
         err.flush();
         return BAD_INPUT;
@@ -131,7 +132,7 @@ public final class SeawallCommand {
             throw failure;
         }
         String message = failure instanceof IOException ? failure.toString() : String.valueOf(failure.getMessage());
-        err.println("seawall: " + Text.printable(message.replaceAll("\\s*\\R\\s*", " ")));
+        err.println("seawall: " + SafeText.printable(message.replaceAll("\\s*\\R\\s*", " ")));
         return code;
     }
 }

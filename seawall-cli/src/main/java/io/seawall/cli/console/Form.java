@@ -3,7 +3,7 @@ package io.seawall.cli.console;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.seawall.cli.fleet.OperatorError;
-import io.seawall.internal.ops.Json;
+import io.seawall.internal.report.Json;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Map;

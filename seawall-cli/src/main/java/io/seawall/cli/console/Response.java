@@ -1,6 +1,6 @@
 package io.seawall.cli.console;
 
-import io.seawall.internal.ops.Json;
+import io.seawall.internal.report.Json;
 import java.util.Map;
 
 /** What a request is answered with. */

@@ -7,7 +7,7 @@ import io.seawall.cli.fleet.FleetStatus;
 import io.seawall.cli.fleet.KeyViews;
 import io.seawall.cli.fleet.Operator;
 import io.seawall.cli.fleet.Timeline;
-import io.seawall.internal.ops.Event;
+import io.seawall.internal.report.Event;
 import io.seawall.internal.support.DaemonThreads;
 import io.seawall.spi.EntryKey;
 import java.time.Instant;

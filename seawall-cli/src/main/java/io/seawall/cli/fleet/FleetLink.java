@@ -2,17 +2,16 @@ package io.seawall.cli.fleet;
 
 import io.seawall.Health;
 import io.seawall.Seawall;
+import io.seawall.admin.SafeText;
 import io.seawall.cli.fleet.OperatorError.Kind;
-import io.seawall.internal.NodeView;
-import io.seawall.internal.fleet.BoardWatcher;
-import io.seawall.internal.ops.Json;
-import io.seawall.internal.ops.NodeReport;
+import io.seawall.internal.fleet.RegistryWatcher;
+import io.seawall.internal.report.Json;
+import io.seawall.internal.report.NodeReport;
 import io.seawall.internal.support.Futures;
-import io.seawall.internal.support.Text;
 import io.seawall.redis.RedisStore;
-import io.seawall.spi.Board;
-import io.seawall.spi.Board.Page;
-import io.seawall.spi.Store;
+import io.seawall.spi.FleetRegistry;
+import io.seawall.spi.FleetRegistry.Section;
+import io.seawall.spi.StoreClient;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
@@ -22,14 +21,14 @@ import java.util.stream.Collectors;
 /** A connection to a fleet's Redis. It is a node without caches, so it follows the fleet and is not listed in it. */
 public final class FleetLink implements AutoCloseable {
     private final String namespace;
-    private final Store store;
+    private final StoreClient store;
     private final Seawall node;
 
     private FleetLink(String uri, String namespace) {
         this.namespace = namespace;
-        this.store = RedisStore.connect(uri);
+        this.store = RedisStore.connect(uri).newClient();
         this.node = Seawall.builder()
-                .store(store)
+                .store(() -> store)
                 .settings(Map.of("namespace", namespace, "redis.timeout", "3s"))
                 .build();
     }
@@ -38,17 +37,17 @@ public final class FleetLink implements AutoCloseable {
     public static FleetLink toExisting(String uri, String namespace) {
         FleetLink link = new FleetLink(uri, namespace.isEmpty() ? "-" : namespace);
         try {
-            Board board = link.store.board();
+            FleetRegistry board = link.store.registry();
             if (link.await(board.version(NodeReport.SECTION)) == 0
-                    && link.await(board.version(BoardWatcher.SECTION)) == 0) {
+                    && link.await(board.version(RegistryWatcher.SECTION)) == 0) {
                 String known = link.await(board.namespacesWith(NodeReport.SECTION)).stream()
-                        .map(Text::quote)
+                        .map(SafeText::quote)
                         .collect(Collectors.joining(", "));
                 throw new OperatorError(
                         namespace.isEmpty() ? Kind.BAD_INPUT : Kind.NOT_FOUND,
                         (namespace.isEmpty()
                                         ? "Name the fleet with --namespace"
-                                        : "No fleet has the namespace " + Text.quote(namespace))
+                                        : "No fleet has the namespace " + SafeText.quote(namespace))
                                 + (known.isEmpty()
                                         ? ". No node has reported to this Redis lately; check --redis"
                                         : ". This Redis has: " + known));
@@ -64,7 +63,7 @@ public final class FleetLink implements AutoCloseable {
         return namespace;
     }
 
-    Store store() {
+    StoreClient store() {
         return store;
     }
 
@@ -73,18 +72,18 @@ public final class FleetLink implements AutoCloseable {
     }
 
     long nanoTime() {
-        return NodeView.of(node).scheduler().nanoTime();
+        return node.nanoTime();
     }
 
-    Page read(String section) {
-        return await(store.board().read(section));
+    Section read(String section) {
+        return await(store.registry().read(section));
     }
 
-    /** Returns a page's readable posts, by name. */
-    static <T> Map<String, T> postsOn(Page page, Class<T> type) {
-        Map<String, T> posts = new TreeMap<>();
-        page.posts().forEach((name, post) -> Json.read(post.body(), type).ifPresent(value -> posts.put(name, value)));
-        return posts;
+    /** Returns a page's readable items, by name. */
+    static <T> Map<String, T> postsOn(Section page, Class<T> type) {
+        Map<String, T> items = new TreeMap<>();
+        page.items().forEach((name, post) -> Json.read(post.body(), type).ifPresent(value -> items.put(name, value)));
+        return items;
     }
 
     <T> T await(CompletableFuture<T> command) {

@@ -2,14 +2,14 @@ package io.seawall.cli.fleet;
 
 import io.seawall.CacheSettings;
 import io.seawall.Health;
-import io.seawall.internal.ops.NodeReport;
-import io.seawall.internal.ops.NodeSettingsReport;
-import io.seawall.internal.ops.Traffic;
+import io.seawall.admin.SafeText;
+import io.seawall.admin.SettingInForce;
+import io.seawall.internal.report.NodeReport;
+import io.seawall.internal.report.NodeSettingsReport;
+import io.seawall.internal.report.Traffic;
 import io.seawall.internal.settings.LayeredSettings;
 import io.seawall.internal.settings.Setting;
-import io.seawall.internal.settings.SettingInForce;
-import io.seawall.internal.support.Text;
-import io.seawall.spi.Board.Page;
+import io.seawall.spi.FleetRegistry.Section;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -43,7 +43,7 @@ public record FleetStatus(Instant time, List<NodeReport> nodes, Map<String, Node
     public record Difference(String cache, String setting, Map<String, List<String>> nodesByValue) {}
 
     public static FleetStatus read(FleetLink link) {
-        Page page = link.read(NodeReport.SECTION);
+        Section page = link.read(NodeReport.SECTION);
         List<NodeReport> nodes = FleetLink.postsOn(page, NodeReport.class).values().stream()
                 .map(node -> withSilence(node, page.time()))
                 .toList();
@@ -73,8 +73,8 @@ public record FleetStatus(Instant time, List<NodeReport> nodes, Map<String, Node
         if (!caches().contains(cache)) {
             throw new OperatorError(
                     OperatorError.Kind.NOT_FOUND,
-                    "No running node has a cache " + Text.quote(cache) + ". They have: "
-                            + caches().stream().map(Text::quote).collect(Collectors.joining(", ")));
+                    "No running node has a cache " + SafeText.quote(cache) + ". They have: "
+                            + caches().stream().map(SafeText::quote).collect(Collectors.joining(", ")));
         }
     }
 
@@ -89,7 +89,7 @@ public record FleetStatus(Instant time, List<NodeReport> nodes, Map<String, Node
         if (!knowsSettingsOf(cache)) {
             throw new OperatorError(
                     OperatorError.Kind.UNREACHABLE,
-                    "Redis has lost the nodes' settings for cache " + Text.quote(cache)
+                    "Redis has lost the nodes' settings for cache " + SafeText.quote(cache)
                             + ". They report them again within 15 seconds; try again");
         }
     }

@@ -2,7 +2,7 @@ package io.seawall.cli.fleet;
 
 import io.seawall.HotKey;
 import io.seawall.Strategy;
-import io.seawall.internal.settings.SettingInForce;
+import io.seawall.admin.SettingInForce;
 import io.seawall.spi.Lease;
 import java.time.Duration;
 import java.util.List;

@@ -1,14 +1,14 @@
 package io.seawall.cli.fleet;
 
 import io.seawall.Campaign;
+import io.seawall.admin.SafeText;
 import io.seawall.cli.fleet.OperatorError.Kind;
-import io.seawall.internal.fleet.BoardWatcher;
 import io.seawall.internal.fleet.PlanEditor;
-import io.seawall.internal.hot.HotPost;
-import io.seawall.internal.journal.Clears;
-import io.seawall.internal.ops.Event;
+import io.seawall.internal.fleet.RegistryWatcher;
+import io.seawall.internal.hot.HotItem;
+import io.seawall.internal.journal.ClearMarker;
+import io.seawall.internal.report.Event;
 import io.seawall.internal.settings.SettingsText;
-import io.seawall.internal.support.Text;
 import io.seawall.spi.EntryKey;
 import java.time.Duration;
 import java.util.Collection;
@@ -63,7 +63,7 @@ public final class Operator {
     }
 
     public void clear(String cache) {
-        link.await(Clears.send(link.store(), cache, settleOf(cache)));
+        link.await(ClearMarker.send(link.store(), cache, settleOf(cache)));
         record(Event.Kind.CLEARED, cache, "", "");
     }
 
@@ -98,7 +98,7 @@ public final class Operator {
                     requireCachesIn(List.of(name));
                     throw new OperatorError(
                             Kind.NOT_FOUND,
-                            Text.quote(name) + " is not set for the fleet, so nothing was changed. Set: "
+                            SafeText.quote(name) + " is not set for the fleet, so nothing was changed. Set: "
                                     + listed(old.keySet()));
                 }
             }
@@ -124,7 +124,7 @@ public final class Operator {
         if (!link.node().fleetSettings().cancelCampaign(name)) {
             throw new OperatorError(
                     Kind.NOT_FOUND,
-                    "There is no campaign " + Text.quote(name) + ". Campaigns: "
+                    "There is no campaign " + SafeText.quote(name) + ". Campaigns: "
                             + listed(campaigns().stream().map(Campaign::name).toList()));
         }
         record(Event.Kind.CAMPAIGN_CANCELLED, "", "", name);
@@ -152,7 +152,7 @@ public final class Operator {
     private static String listed(Collection<String> names) {
         return names.isEmpty()
                 ? "none"
-                : names.stream().sorted().map(Text::quote).collect(Collectors.joining(", "));
+                : names.stream().sorted().map(SafeText::quote).collect(Collectors.joining(", "));
     }
 
     private PlanEditor editor() {
@@ -162,8 +162,8 @@ public final class Operator {
     private void postMark(String cache, String key, long life) {
         FleetStatus.read(link).requireCache(cache);
         link.await(link.store()
-                .board()
-                .post(BoardWatcher.SECTION, List.of(HotPost.MARKED.draft(new EntryKey(cache, key), life)), true));
+                .registry()
+                .post(RegistryWatcher.SECTION, List.of(HotItem.MARKED.update(new EntryKey(cache, key), life)), true));
     }
 
     private long settleOf(String cache) {

@@ -2,13 +2,13 @@ package io.seawall.cli.fleet;
 
 import io.seawall.PreheatReport;
 import io.seawall.SeawallException;
-import io.seawall.internal.fleet.BoardWatcher;
-import io.seawall.internal.ops.Json;
-import io.seawall.internal.ops.PreheatJob;
-import io.seawall.internal.support.Text;
-import io.seawall.spi.Board.Draft;
-import io.seawall.spi.Board.Page;
-import io.seawall.spi.Board.Post;
+import io.seawall.admin.SafeText;
+import io.seawall.internal.fleet.RegistryWatcher;
+import io.seawall.internal.report.Json;
+import io.seawall.internal.report.PreheatJob;
+import io.seawall.spi.FleetRegistry.Item;
+import io.seawall.spi.FleetRegistry.Section;
+import io.seawall.spi.FleetRegistry.Update;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -48,7 +48,7 @@ public final class Preheat implements AutoCloseable {
                 .noneMatch(own -> own != null && own.canPreheat())) {
             throw new OperatorError(
                     OperatorError.Kind.BAD_INPUT,
-                    "No node has a loader for cache " + Text.quote(cache)
+                    "No node has a loader for cache " + SafeText.quote(cache)
                             + "; build it with one, or add a Preheat bean");
         }
         Preheat preheat = new Preheat(link, cache, keys);
@@ -56,7 +56,7 @@ public final class Preheat implements AutoCloseable {
             String body = Json.write(new PreheatJob.Keys(preheat.keysOf(part)));
             preheat.post(
                     preheat.job.keysSection(part),
-                    new Draft(PreheatJob.KEYS_POST, body, PreheatJob.LIFE.toNanos()),
+                    new Update(PreheatJob.KEYS_POST, body, PreheatJob.LIFE.toNanos()),
                     false);
         }
         preheat.renew();
@@ -68,11 +68,11 @@ public final class Preheat implements AutoCloseable {
         if (link.nanoTime() >= renewAt) {
             renew();
         }
-        Page page = link.read(job.progressSection());
+        Section page = link.read(job.progressSection());
         Map<String, Throwable> failures = new LinkedHashMap<>();
         int done = 0;
         for (int part = 0; part < job.parts(); part++) {
-            Post post = page.posts().get(PreheatJob.resultPost(part));
+            Item post = page.items().get(PreheatJob.resultPost(part));
             if (post != null) {
                 done += keysOf(part).size();
                 Json.read(post.body(), PreheatJob.Result.class)
@@ -85,15 +85,15 @@ public final class Preheat implements AutoCloseable {
 
     @Override
     public void close() {
-        post(BoardWatcher.SECTION, new Draft(job.post(), "", 0), true);
+        post(RegistryWatcher.SECTION, new Update(job.post(), "", 0), true);
         for (int part = 0; part < job.parts(); part++) {
-            post(job.keysSection(part), new Draft(PreheatJob.KEYS_POST, "", 0), false);
+            post(job.keysSection(part), new Update(PreheatJob.KEYS_POST, "", 0), false);
         }
     }
 
     private void renew() {
         renewAt = link.nanoTime() + JOB_LIFE.toNanos() / 3;
-        post(BoardWatcher.SECTION, new Draft(job.post(), Json.write(job), JOB_LIFE.toNanos()), true);
+        post(RegistryWatcher.SECTION, new Update(job.post(), Json.write(job), JOB_LIFE.toNanos()), true);
     }
 
     private List<String> keysOf(int part) {
@@ -101,7 +101,7 @@ public final class Preheat implements AutoCloseable {
         return keys.subList(from, Math.min(from + PreheatJob.KEYS_PER_PART, keys.size()));
     }
 
-    private void post(String section, Draft draft, boolean announce) {
-        link.await(link.store().board().post(section, List.of(draft), announce));
+    private void post(String section, Update update, boolean announce) {
+        link.await(link.store().registry().post(section, List.of(update), announce));
     }
 }

@@ -1,9 +1,9 @@
 package io.seawall.cli.fleet;
 
-import io.seawall.internal.ops.Event;
-import io.seawall.internal.ops.Json;
-import io.seawall.spi.Board.Draft;
-import io.seawall.spi.Board.Page;
+import io.seawall.internal.report.Event;
+import io.seawall.internal.report.Json;
+import io.seawall.spi.FleetRegistry.Section;
+import io.seawall.spi.FleetRegistry.Update;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -56,15 +56,15 @@ public final class Timeline {
     }
 
     void record(Event.Kind kind, String source, String cache, String key, String detail) {
-        Page page = link.read(SECTION);
-        Stream<Draft> oldest = page.posts().entrySet().stream()
+        Section page = link.read(SECTION);
+        Stream<Update> oldest = page.items().entrySet().stream()
                 .sorted(Comparator.comparing(post -> post.getValue().since()))
-                .limit(Math.max(0, page.posts().size() + 1 - MOST_KEPT))
-                .map(post -> new Draft(post.getKey(), "", 0));
+                .limit(Math.max(0, page.items().size() + 1 - MOST_KEPT))
+                .map(post -> new Update(post.getKey(), "", 0));
         Event event = new Event(page.time(), kind, source, cache, key, detail);
-        Draft draft = new Draft(UUID.randomUUID().toString(), Json.write(event), LIFE.toNanos());
+        Update update = new Update(UUID.randomUUID().toString(), Json.write(event), LIFE.toNanos());
         link.await(link.store()
-                .board()
-                .post(SECTION, Stream.concat(Stream.of(draft), oldest).toList(), false));
+                .registry()
+                .post(SECTION, Stream.concat(Stream.of(update), oldest).toList(), false));
     }
 }

@@ -1,6 +1,6 @@
 package io.seawall.cli.text;
 
-import io.seawall.internal.support.Text;
+import io.seawall.admin.SafeText;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -52,7 +52,7 @@ public final class Grid {
             boolean small = cell instanceof Double && number.doubleValue() < 10;
             return String.format(Locale.ROOT, small ? "%.1f" : "%,.0f", number.doubleValue());
         }
-        return Text.printable(cell.toString());
+        return SafeText.printable(cell.toString());
     }
 
     private static int widthOf(String text) {

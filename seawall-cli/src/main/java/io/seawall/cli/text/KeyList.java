@@ -2,8 +2,8 @@ package io.seawall.cli.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.seawall.admin.SafeText;
 import io.seawall.cli.fleet.OperatorError;
-import io.seawall.internal.support.Text;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -86,7 +86,7 @@ public final class KeyList {
                 }
             }
         }
-        throw refusal("No column is headed " + Text.quote(heading) + ". Line "
+        throw refusal("No column is headed " + SafeText.quote(heading) + ". Line "
                 + rows.get(0).line() + " has " + shown(rows.get(0)));
     }
 
@@ -104,7 +104,7 @@ public final class KeyList {
     private List<Row> withoutHeader(List<Row> rows, int index) {
         String first = rows.get(0).cell(index);
         List<Row> rest = rows.subList(1, rows.size());
-        String where = "Line " + rows.get(0).line() + ", " + Text.quote(first) + ", ";
+        String where = "Line " + rows.get(0).line() + ", " + SafeText.quote(first) + ", ";
         if (HEADING.matcher(first).matches()) {
             notes.accept(where + "is taken for a heading; --no-header keeps it as a key.");
             return rest;
@@ -124,7 +124,7 @@ public final class KeyList {
         for (Row row : rows) {
             String key = row.cell(index);
             if (REFORMATTED.matcher(key).matches()) {
-                throw refusal("Line " + row.line() + " has " + Text.quote(key)
+                throw refusal("Line " + row.line() + " has " + SafeText.quote(key)
                         + ", a number that a spreadsheet has changed. Format the column as text, and export it again");
             }
             if (!key.isEmpty()) {
@@ -201,7 +201,7 @@ public final class KeyList {
     }
 
     private static String shown(Row row) {
-        return row.cells().stream().limit(10).map(Text::quote).collect(Collectors.joining(", "));
+        return row.cells().stream().limit(10).map(SafeText::quote).collect(Collectors.joining(", "));
     }
 
     private static OperatorError refusal(String message) {

@@ -1,8 +1,8 @@
 package io.seawall.cli.text;
 
+import io.seawall.admin.SafeText;
 import io.seawall.cli.fleet.OperatorError;
 import io.seawall.internal.settings.SettingsText;
-import io.seawall.internal.support.Text;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
@@ -86,7 +86,7 @@ public final class Times {
     private static OperatorError refusal(String typed, String why) {
         return new OperatorError(
                 OperatorError.Kind.BAD_INPUT,
-                Text.quote(typed) + " " + why
+                SafeText.quote(typed) + " " + why
                         + ". Write it as '2030-06-18 20:00 +08:00', '2030-06-18 20:00 Asia/Shanghai', now, or +30m");
     }
 }

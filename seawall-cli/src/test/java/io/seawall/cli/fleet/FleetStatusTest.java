@@ -2,8 +2,8 @@ package io.seawall.cli.fleet;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.seawall.internal.ops.NodeReport;
-import io.seawall.internal.ops.Traffic;
+import io.seawall.internal.report.NodeReport;
+import io.seawall.internal.report.Traffic;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;

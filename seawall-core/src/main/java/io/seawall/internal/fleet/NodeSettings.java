@@ -1,7 +1,7 @@
 package io.seawall.internal.fleet;
 
 import io.seawall.SettingsException;
-import io.seawall.internal.settings.Layer;
+import io.seawall.admin.Layer;
 import io.seawall.internal.settings.LayeredSettings;
 import java.util.List;
 import java.util.Map;

@@ -4,11 +4,11 @@ import io.seawall.Campaign;
 import io.seawall.FleetSettings;
 import io.seawall.SeawallException;
 import io.seawall.SettingsException;
+import io.seawall.admin.SafeText;
 import io.seawall.internal.settings.SettingsText;
-import io.seawall.internal.support.Text;
-import io.seawall.spi.Board.Draft;
-import io.seawall.spi.Board.Page;
-import io.seawall.spi.Board.Post;
+import io.seawall.spi.FleetRegistry.Item;
+import io.seawall.spi.FleetRegistry.Section;
+import io.seawall.spi.FleetRegistry.Update;
 import io.seawall.spi.Lifetime;
 import java.time.Duration;
 import java.time.Instant;
@@ -29,12 +29,12 @@ public final class PlanEditor implements FleetSettings {
     private static final int MAX_NAME_LENGTH = 200;
     private static final Duration FARTHEST = Duration.ofDays(3650);
 
-    private final BoardWatcher watcher;
+    private final RegistryWatcher watcher;
     private final PlanFollower follower;
     private final Consumer<Overrides> check;
 
     /** Makes an editor whose check throws {@link SettingsException} for overrides that a node would refuse. */
-    public PlanEditor(BoardWatcher watcher, PlanFollower follower, Consumer<Overrides> check) {
+    public PlanEditor(RegistryWatcher watcher, PlanFollower follower, Consumer<Overrides> check) {
         this.watcher = watcher;
         this.follower = follower;
         this.check = check;
@@ -73,7 +73,7 @@ public final class PlanEditor implements FleetSettings {
             FleetPlan changed = plan.with(canonical);
             String problem = problemOf(canonical, now, changed.campaigns().size());
             if (problem != null) {
-                throw new SettingsException("Campaign " + Text.quote(campaign.name()) + " is refused: " + problem);
+                throw new SettingsException("Campaign " + SafeText.quote(campaign.name()) + " is refused: " + problem);
             }
             check.accept(new Overrides(Map.of(), List.of(), List.of(canonical.keys())));
             return checked(changed, now);
@@ -89,15 +89,16 @@ public final class PlanEditor implements FleetSettings {
     /** Stores what the function makes of the stored plan at the store's time, and returns the plan that it replaced. */
     private FleetPlan edit(BiFunction<FleetPlan, Instant, FleetPlan> change) {
         for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-            Page page = read();
+            Section page = read();
             FleetPlan before = planOn(page);
             FleetPlan after = change.apply(before, page.time());
-            Post stored = page.posts().get(FleetPlan.POST);
-            Draft draft = new Draft(FleetPlan.POST, after.toJson(), Lifetime.FOREVER);
-            if (BoardWatcher.await(
-                    watcher.board().postIf(BoardWatcher.SECTION, draft, stored == null ? null : stored.body()),
+            Item stored = page.items().get(FleetPlan.POST);
+            Update update = new Update(FleetPlan.POST, after.toJson(), Lifetime.FOREVER);
+            if (RegistryWatcher.await(
+                    watcher.registry()
+                            .compareAndSet(RegistryWatcher.SECTION, update, stored == null ? null : stored.body()),
                     "store the fleet's settings")) {
-                BoardWatcher.await(watcher.refreshAtOnce(), "read back the fleet's settings, which are stored");
+                RegistryWatcher.await(watcher.refreshAtOnce(), "read back the fleet's settings, which are stored");
                 return before;
             }
         }
@@ -133,12 +134,12 @@ public final class PlanEditor implements FleetSettings {
         return (typed.startsWith("\uFEFF") ? typed.substring(1) : typed).strip();
     }
 
-    private Page read() {
-        return BoardWatcher.await(watcher.refreshAtOnce(), "read the fleet's settings");
+    private Section read() {
+        return RegistryWatcher.await(watcher.refreshAtOnce(), "read the fleet's settings");
     }
 
-    private FleetPlan planOn(Page page) {
-        Post post = page.posts().get(FleetPlan.POST);
+    private FleetPlan planOn(Section page) {
+        Item post = page.items().get(FleetPlan.POST);
         try {
             return post == null ? FleetPlan.EMPTY : FleetPlan.parse(post.body()).withoutEnded(page.time());
         } catch (RuntimeException damaged) {

@@ -1,8 +1,8 @@
 package io.seawall.internal.fleet;
 
-import io.seawall.internal.support.Text;
-import io.seawall.spi.Board.Page;
-import io.seawall.spi.Board.Post;
+import io.seawall.admin.SafeText;
+import io.seawall.spi.FleetRegistry.Item;
+import io.seawall.spi.FleetRegistry.Section;
 import io.seawall.spi.Scheduler;
 import java.lang.System.Logger.Level;
 import java.time.Instant;
@@ -12,7 +12,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Puts the fleet's plan in force on this node, and starts and ends campaigns on time even with the store down. */
-public final class PlanFollower implements Consumer<Page> {
+public final class PlanFollower implements Consumer<Section> {
     private static final System.Logger LOG = System.getLogger("io.seawall");
 
     private final Scheduler scheduler;
@@ -37,8 +37,8 @@ public final class PlanFollower implements Consumer<Page> {
     }
 
     @Override
-    public void accept(Page page) {
-        Post post = page.posts().get(FleetPlan.POST);
+    public void accept(Section page) {
+        Item post = page.items().get(FleetPlan.POST);
         StoreClock clock = StoreClock.of(page);
         adopt(post == null ? null : post.body(), clock);
         follow(clock);
@@ -82,7 +82,7 @@ public final class PlanFollower implements Consumer<Page> {
             plan = parsed;
         } catch (RuntimeException damaged) {
             complain("The fleet's settings in the store cannot be read, so the last good ones stay; store them again: "
-                    + Text.quote(String.valueOf(damaged.getMessage())));
+                    + SafeText.quote(String.valueOf(damaged.getMessage())));
         }
     }
 

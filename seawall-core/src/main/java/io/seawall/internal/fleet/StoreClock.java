@@ -1,14 +1,14 @@
 package io.seawall.internal.fleet;
 
 import io.seawall.CacheSettings;
-import io.seawall.spi.Board.Page;
+import io.seawall.spi.FleetRegistry.Section;
 import java.time.Duration;
 import java.time.Instant;
 
 /** Ties the store's wall clock to this node's monotonic one, as of one reply. */
 public record StoreClock(Instant time, long nodeTime) {
 
-    public static StoreClock of(Page page) {
+    public static StoreClock of(Section page) {
         return new StoreClock(page.time(), page.nodeTime());
     }
 

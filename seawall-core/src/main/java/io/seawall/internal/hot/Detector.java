@@ -1,22 +1,22 @@
 package io.seawall.internal.hot;
 
 import io.seawall.CacheSettings;
-import io.seawall.internal.fleet.BoardWatcher;
+import io.seawall.internal.fleet.RegistryWatcher;
 import io.seawall.internal.support.Environment;
 import io.seawall.internal.support.Futures;
 import io.seawall.internal.support.SlidingCounts;
 import io.seawall.internal.support.ThrottledLog;
-import io.seawall.spi.Board;
-import io.seawall.spi.Board.Draft;
 import io.seawall.spi.Entry;
 import io.seawall.spi.EntryKey;
+import io.seawall.spi.FleetRegistry;
+import io.seawall.spi.FleetRegistry.Update;
+import io.seawall.spi.ReadCounts;
 import io.seawall.spi.Scheduler;
-import io.seawall.spi.Tally;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Adds this node's reads to the fleet's sums, and posts the keys that those show to be hot. */
+/** Adds this node's reads to the fleet's sums, and items the keys that those show to be hot. */
 final class Detector {
     /** The fleet's sum lacks what nodes have yet to report, so it need not quite reach the threshold. */
     private static final double HEATS_AT = 0.85;
@@ -32,8 +32,8 @@ final class Detector {
     private static final int KEYS_PER_COMMAND = 500;
     private static final int OWN_SLOTS = 4_096;
 
-    private final Tally tally;
-    private final Board board;
+    private final ReadCounts tally;
+    private final FleetRegistry board;
     private final HotSet hot;
     private final Environment environment;
     private final Scheduler scheduler;
@@ -42,13 +42,13 @@ final class Detector {
     /** This node's own sums. They find a key without a round trip, and keep it hot while the store is down. */
     private final SlidingCounts own = new SlidingCounts(OWN_SLOTS);
 
-    Detector(Tally tally, Board board, HotSet hot, Environment environment) {
+    Detector(ReadCounts tally, FleetRegistry board, HotSet hot, Environment environment) {
         this.tally = tally;
         this.board = board;
         this.hot = hot;
         this.environment = environment;
         this.scheduler = environment.scheduler();
-        this.log = new ThrottledLog(scheduler);
+        this.log = new ThrottledLog(scheduler::nanoTime);
     }
 
     /** Makes a key hot here at once if this node's reads alone are enough. Reporting them then tells the others. */
@@ -58,15 +58,15 @@ final class Detector {
                 && hot.detect(key, scheduler.nanoTime() + settings.window().toNanos(), sum);
     }
 
-    void report(List<Reads> all) {
-        List<Reads> sample = Sampling.shrink(all, environment.random());
+    void report(List<KeyReads> all) {
+        List<KeyReads> sample = Sampling.shrink(all, environment.random());
         for (int from = 0; from < sample.size(); from += KEYS_PER_COMMAND) {
             send(sample.subList(from, Math.min(sample.size(), from + KEYS_PER_COMMAND)));
         }
     }
 
-    private void send(List<Reads> sample) {
-        List<Tally.Count> counts = sample.stream().map(Reads::toCount).toList();
+    private void send(List<KeyReads> sample) {
+        List<ReadCounts.Count> counts = sample.stream().map(KeyReads::toCount).toList();
         long now = scheduler.nanoTime();
         long[] ownSums = counts.stream().mapToLong(count -> own.add(count, now)).toArray();
         tally.add(counts)
@@ -84,17 +84,17 @@ final class Detector {
         return own.sum(key, settings.window().toNanos(), scheduler.nanoTime());
     }
 
-    List<Tally.Count> ownSums() {
+    List<ReadCounts.Count> ownSums() {
         return own.sums(scheduler.nanoTime());
     }
 
-    private void judge(List<Reads> reported, long[] sums) {
+    private void judge(List<KeyReads> reported, long[] sums) {
         long now = scheduler.nanoTime();
-        List<Reads> hotOnes = new ArrayList<>();
+        List<KeyReads> hotOnes = new ArrayList<>();
         boolean announce = false;
         boolean anyDue = false;
         for (int i = 0; i < sums.length; i++) {
-            Reads reads = reported.get(i);
+            KeyReads reads = reported.get(i);
             double share = (double) sums[i] / reads.settings().threshold();
             if (share >= COOLS_BELOW
                     && (share >= HEATS_AT || hot.isDetected(reads.key()))
@@ -103,7 +103,8 @@ final class Detector {
                 announce |= postedUntil < now + TOO_LATE_FOR_POLLS;
                 anyDue |= postedUntil < now + reads.window();
                 // New ones first, where the notice will carry them.
-                hotOnes.add(postedUntil <= now ? 0 : hotOnes.size(), new Reads(reads.key(), sums[i], reads.settings()));
+                hotOnes.add(
+                        postedUntil <= now ? 0 : hotOnes.size(), new KeyReads(reads.key(), sums[i], reads.settings()));
             }
         }
         if (anyDue) {
@@ -112,14 +113,14 @@ final class Detector {
         }
     }
 
-    private void post(List<Reads> hotOnes, long now, boolean announce) {
-        List<Draft> drafts = new ArrayList<>(hotOnes.size());
-        for (Reads reads : hotOnes) {
+    private void post(List<KeyReads> hotOnes, long now, boolean announce) {
+        List<Update> updates = new ArrayList<>(hotOnes.size());
+        for (KeyReads reads : hotOnes) {
             long life = (long) (reads.window() * POST_LIFE);
-            drafts.add(HotPost.DETECTED.draft(reads.key(), life, reads.count()));
+            updates.add(HotItem.DETECTED.update(reads.key(), life, reads.count()));
             hot.notePosted(reads.key(), now + life);
         }
-        board.post(BoardWatcher.SECTION, drafts, announce)
+        board.post(RegistryWatcher.SECTION, updates, announce)
                 .whenCompleteAsync(
                         (posted, failure) -> {
                             if (failure != null) {

@@ -23,7 +23,7 @@ final class HotKeyListeners {
 
     HotKeyListeners(Scheduler scheduler) {
         this.scheduler = scheduler;
-        this.log = new ThrottledLog(scheduler);
+        this.log = new ThrottledLog(scheduler::nanoTime);
     }
 
     void add(Consumer<HotKey> listener) {

@@ -2,14 +2,14 @@ package io.seawall.internal.hot;
 
 import io.seawall.CacheSettings;
 import io.seawall.HotKey;
-import io.seawall.internal.fleet.BoardWatcher;
+import io.seawall.admin.SafeText;
+import io.seawall.internal.fleet.RegistryWatcher;
 import io.seawall.internal.hot.HotSet.Heat;
 import io.seawall.internal.support.Environment;
-import io.seawall.internal.support.Text;
-import io.seawall.spi.Board.Draft;
 import io.seawall.spi.EntryKey;
+import io.seawall.spi.FleetRegistry.Update;
+import io.seawall.spi.ReadCounts;
 import io.seawall.spi.Scheduler;
-import io.seawall.spi.Tally;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -33,8 +33,8 @@ public final class HotKeys {
     private static final long HEARSAY_LIFE = Duration.ofSeconds(5).toNanos();
 
     private final Scheduler scheduler;
-    private final Tally tally;
-    private final BoardWatcher watcher;
+    private final ReadCounts tally;
+    private final RegistryWatcher watcher;
     private final Function<String, CacheSettings> settings;
     private final BiConsumer<EntryKey, Boolean> onChange;
     private final HotKeyListeners listeners;
@@ -44,8 +44,8 @@ public final class HotKeys {
 
     /** {@code onChange} hears of each key that turns hot or cools; it must neither block nor call back. */
     public HotKeys(
-            Tally tally,
-            BoardWatcher watcher,
+            ReadCounts tally,
+            RegistryWatcher watcher,
             Environment environment,
             Function<String, CacheSettings> settings,
             BiConsumer<EntryKey, Boolean> onChange) {
@@ -56,7 +56,7 @@ public final class HotKeys {
         this.onChange = onChange;
         this.listeners = new HotKeyListeners(environment.scheduler());
         this.hot = new HotSet(environment.scheduler(), this::changed);
-        this.detector = new Detector(tally, watcher.board(), hot, environment);
+        this.detector = new Detector(tally, watcher.registry(), hot, environment);
         this.counter = new ReadCounter(environment.scheduler(), hot, detector);
         watcher.addReader(hot::follow);
     }
@@ -98,13 +98,13 @@ public final class HotKeys {
     }
 
     /** Makes the keys that a notice names hot at once, since reading the board takes time when it is large. */
-    public void hear(List<Draft> headlines) {
-        scheduler.execute(() -> headlines.forEach(draft -> {
-            EntryKey key = HotPost.DETECTED.keyOf(draft.name());
+    public void hear(List<Update> preview) {
+        scheduler.execute(() -> preview.forEach(update -> {
+            EntryKey key = HotItem.DETECTED.keyOf(update.name());
             long now = scheduler.nanoTime();
             if (key != null
-                    && hot.detect(key, now + Math.min(draft.life(), HEARSAY_LIFE), HotPost.sumIn(draft.body()))) {
-                hot.notePosted(key, now + draft.life());
+                    && hot.detect(key, now + Math.min(update.life(), HEARSAY_LIFE), HotItem.sumIn(update.body()))) {
+                hot.notePosted(key, now + update.life());
             }
         }));
     }
@@ -119,7 +119,7 @@ public final class HotKeys {
             throw new IllegalArgumentException("Cannot list " + limit + " keys; ask for zero or more");
         }
         counter.flush();
-        List<Tally.Count> sums =
+        List<ReadCounts.Count> sums =
                 tally.sums().exceptionally(failure -> detector.ownSums()).join();
         Map<EntryKey, Heat> unlisted = hot.snapshot();
         List<HotKey> all = new ArrayList<>();
@@ -139,11 +139,11 @@ public final class HotKeys {
     }
 
     private void postMark(EntryKey key, long life, String verb) {
-        BoardWatcher.await(
-                watcher.board()
-                        .post(BoardWatcher.SECTION, List.of(HotPost.MARKED.draft(key, life)), true)
+        RegistryWatcher.await(
+                watcher.registry()
+                        .post(RegistryWatcher.SECTION, List.of(HotItem.MARKED.update(key, life)), true)
                         .thenCompose(posted -> watcher.refreshAtOnce()),
-                verb + Text.describe(key));
+                verb + SafeText.describe(key));
     }
 
     private void changed(EntryKey key, @Nullable Heat heat) {

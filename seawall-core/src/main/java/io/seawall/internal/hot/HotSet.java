@@ -2,9 +2,9 @@ package io.seawall.internal.hot;
 
 import io.seawall.HotKey.Reason;
 import io.seawall.internal.fleet.StoreClock;
-import io.seawall.spi.Board.Page;
 import io.seawall.spi.Entry;
 import io.seawall.spi.EntryKey;
+import io.seawall.spi.FleetRegistry.Section;
 import io.seawall.spi.Scheduler;
 import java.time.Duration;
 import java.time.Instant;
@@ -97,14 +97,14 @@ final class HotSet {
     }
 
     /** Takes the board's word for marks. Detected keys only gain from it, so a Redis that restarts cools nothing. */
-    synchronized void follow(Page page) {
+    synchronized void follow(Section page) {
         clock = StoreClock.of(page);
         marked.clear();
         postedUntil.clear();
-        page.posts().forEach((name, post) -> {
-            Span span = new Span(post.since(), clock.nodeTimeAt(post.until()), HotPost.sumIn(post.body()));
-            EntryKey found = HotPost.DETECTED.keyOf(name);
-            EntryKey chosen = HotPost.MARKED.keyOf(name);
+        page.items().forEach((name, post) -> {
+            Span span = new Span(post.since(), clock.nodeTimeAt(post.until()), HotItem.sumIn(post.body()));
+            EntryKey found = HotItem.DETECTED.keyOf(name);
+            EntryKey chosen = HotItem.MARKED.keyOf(name);
             if (found != null) {
                 extend(found, span);
                 postedUntil.put(found, span.until);

@@ -94,7 +94,7 @@ final class ReadCounter {
     /** Tells the fleet of a key at once, unless so many are turning hot that they had better go together. */
     private void announce(EntryKey key, Pending counter) {
         if (announcedAlone.incrementAndGet() <= ANNOUNCED_ALONE) {
-            detector.report(List.of(new Reads(key, counter.reads.getAndSet(0), counter.settings)));
+            detector.report(List.of(new KeyReads(key, counter.reads.getAndSet(0), counter.settings)));
         } else {
             unannounced.add(key);
         }
@@ -154,7 +154,7 @@ final class ReadCounter {
     }
 
     private void report(BiPredicate<EntryKey, Pending> wanted) {
-        List<Reads> taken = new ArrayList<>();
+        List<KeyReads> taken = new ArrayList<>();
         pending.forEach((key, counter) -> {
             if (wanted.test(key, counter)) {
                 // A hot key keeps its counter while it is read, so that its local hits allocate nothing.
@@ -163,7 +163,7 @@ final class ReadCounter {
                 }
                 long reads = counter.reads.getAndSet(0);
                 if (reads > 0) {
-                    taken.add(new Reads(key, reads, counter.settings));
+                    taken.add(new KeyReads(key, reads, counter.settings));
                 }
             }
         });

@@ -22,25 +22,25 @@ final class Sampling {
 
     private Sampling() {}
 
-    static List<Reads> shrink(List<Reads> all, RandomGenerator random) {
+    static List<KeyReads> shrink(List<KeyReads> all, RandomGenerator random) {
         long step = stepFor(all);
-        List<Reads> sample = new ArrayList<>();
-        for (Reads reads : all) {
+        List<KeyReads> sample = new ArrayList<>();
+        for (KeyReads reads : all) {
             long own = stepOf(reads, step);
             if (reads.count() >= own) {
                 sample.add(reads);
             } else if (random.nextLong(own) < reads.count()) {
-                sample.add(new Reads(reads.key(), own, reads.settings()));
+                sample.add(new KeyReads(reads.key(), own, reads.settings()));
             }
         }
         if (sample.size() <= MAX_SIZE) {
             return sample;
         }
-        sample.sort(Comparator.comparingLong(Reads::count).reversed());
+        sample.sort(Comparator.comparingLong(KeyReads::count).reversed());
         return sample.subList(0, MAX_SIZE);
     }
 
-    private static long stepFor(List<Reads> all) {
+    private static long stepFor(List<KeyReads> all) {
         long threshold = all.stream()
                 .mapToLong(reads -> reads.settings().threshold())
                 .max()
@@ -56,15 +56,15 @@ final class Sampling {
         return step;
     }
 
-    private static double expectedSize(List<Reads> all, long step) {
+    private static double expectedSize(List<KeyReads> all, long step) {
         double size = 0;
-        for (Reads reads : all) {
+        for (KeyReads reads : all) {
             size += Math.min(1, (double) reads.count() / stepOf(reads, step));
         }
         return size;
     }
 
-    private static long stepOf(Reads reads, long step) {
+    private static long stepOf(KeyReads reads, long step) {
         return Math.max(1, Math.min(step, reads.settings().threshold() / THRESHOLD_PER_LARGEST_STEP));
     }
 }

@@ -7,7 +7,7 @@ import io.seawall.internal.support.ThrottledLog;
 import io.seawall.spi.Entry;
 import io.seawall.spi.EntryKey;
 import io.seawall.spi.Scheduler;
-import io.seawall.spi.Store;
+import io.seawall.spi.StoreClient;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -33,16 +33,16 @@ public final class Journal {
 
     private static final int KEYS_PER_ROUND = 256;
 
-    private final Store store;
+    private final StoreClient store;
     private final Scheduler scheduler;
     private final Supplier<Duration> timeout;
     private final Consumer<EntryKey> onInvalidated;
     private final Consumer<String> onCleared;
     private final ThrottledLog log;
 
-    private final History history = new History();
-    private final Map<EntryKey, Debt> keys = new LinkedHashMap<>();
-    private final Map<String, Debt> clears = new LinkedHashMap<>();
+    private final RecentChanges history = new RecentChanges();
+    private final Map<EntryKey, PendingInvalidation> keys = new LinkedHashMap<>();
+    private final Map<String, PendingInvalidation> clears = new LinkedHashMap<>();
     private String lastFailure = "";
     private final Resender resender;
     private volatile boolean owing;
@@ -50,7 +50,7 @@ public final class Journal {
 
     /** Makes a journal that tells of each delivery, since copies and replicas made before it may be old. */
     public Journal(
-            Store store,
+            StoreClient store,
             Scheduler scheduler,
             Supplier<Duration> timeout,
             Consumer<EntryKey> onInvalidated,
@@ -60,7 +60,7 @@ public final class Journal {
         this.timeout = timeout;
         this.onInvalidated = onInvalidated;
         this.onCleared = onCleared;
-        this.log = new ThrottledLog(scheduler);
+        this.log = new ThrottledLog(scheduler::nanoTime);
         this.resender = new Resender(scheduler, this::resendRound, this::roundsOwed);
     }
 
@@ -103,7 +103,11 @@ public final class Journal {
                 history.changed(key, settle, scheduler.nanoTime());
                 // A loss reported while the command was out found nothing of it in the history.
                 if (failure != null || losses.get() != lossesBefore) {
-                    owe(key, failure == null ? Debt.inDoubt(settle) : Debt.failed(settle, deadline));
+                    owe(
+                            key,
+                            failure == null
+                                    ? PendingInvalidation.inDoubt(settle)
+                                    : PendingInvalidation.failed(settle, deadline));
                 }
             }
             return finish(failure);
@@ -113,11 +117,15 @@ public final class Journal {
     /** As {@link #change}, for a whole cache. */
     public CompletableFuture<Void> clear(String cache, long settle) {
         int lossesBefore = losses.get();
-        return Clears.send(store, cache, settle).handle((none, failure) -> {
+        return ClearMarker.send(store, cache, settle).handle((none, failure) -> {
             synchronized (this) {
                 history.cleared(cache, settle, scheduler.nanoTime());
                 if (failure != null || losses.get() != lossesBefore) {
-                    oweClear(cache, failure == null ? Debt.inDoubt(settle) : Debt.failed(settle, 0));
+                    oweClear(
+                            cache,
+                            failure == null
+                                    ? PendingInvalidation.inDoubt(settle)
+                                    : PendingInvalidation.failed(settle, 0));
                 }
             }
             return finish(failure);
@@ -141,10 +149,10 @@ public final class Journal {
                     scheduler.nanoTime(),
                     (key, settle) -> {
                         if (affected.test(key)) {
-                            owe(key, Debt.inDoubt(settle));
+                            owe(key, PendingInvalidation.inDoubt(settle));
                         }
                     },
-                    (cache, settle) -> oweClear(cache, Debt.inDoubt(settle)));
+                    (cache, settle) -> oweClear(cache, PendingInvalidation.inDoubt(settle)));
             losses.incrementAndGet();
         }
         resender.start();
@@ -216,25 +224,25 @@ public final class Journal {
         throw new DeferredException(cause);
     }
 
-    private void owe(EntryKey key, Debt debt) {
+    private void owe(EntryKey key, PendingInvalidation debt) {
         owing = true;
         if (keys.size() >= MAX_KEYS && !keys.containsKey(key)) {
             oweClear(key.cache(), debt);
         } else {
-            keys.merge(key, debt, Debt::plus);
+            keys.merge(key, debt, PendingInvalidation::plus);
         }
     }
 
     /** The clear takes over the debts of the cache's keys. */
-    private void oweClear(String cache, Debt debt) {
+    private void oweClear(String cache, PendingInvalidation debt) {
         owing = true;
         if (!clears.containsKey(cache)) {
             keys.entrySet().stream()
                     .filter(owed -> owed.getKey().cache().equals(cache))
-                    .forEach(owed -> clears.merge(cache, owed.getValue(), Debt::plus));
+                    .forEach(owed -> clears.merge(cache, owed.getValue(), PendingInvalidation::plus));
             keys.keySet().removeIf(key -> key.cache().equals(cache));
         }
-        clears.merge(cache, debt, Debt::plus);
+        clears.merge(cache, debt, PendingInvalidation::plus);
     }
 
     private int roundsOwed() {
@@ -262,7 +270,8 @@ public final class Journal {
     }
 
     private CompletableFuture<Void> deliverClear(String cache) {
-        return deliver(clears, cache, debt -> Clears.send(store, cache, debt.settle), () -> onCleared.accept(cache));
+        return deliver(
+                clears, cache, debt -> ClearMarker.send(store, cache, debt.settle), () -> onCleared.accept(cache));
     }
 
     private CompletableFuture<Void> deliver(EntryKey key) {
@@ -270,8 +279,11 @@ public final class Journal {
     }
 
     private <K> CompletableFuture<Void> deliver(
-            Map<K, Debt> debts, K name, Function<Debt, CompletableFuture<Void>> send, Runnable announce) {
-        Debt debt;
+            Map<K, PendingInvalidation> debts,
+            K name,
+            Function<PendingInvalidation, CompletableFuture<Void>> send,
+            Runnable announce) {
+        PendingInvalidation debt;
         int lossesBefore = losses.get();
         CompletableFuture<Void> delivery = new CompletableFuture<>();
         synchronized (this) {
@@ -302,7 +314,11 @@ public final class Journal {
     }
 
     private synchronized <K> void settle(
-            Map<K, Debt> debts, K name, Debt debt, @Nullable Throwable failure, int lossesBefore) {
+            Map<K, PendingInvalidation> debts,
+            K name,
+            PendingInvalidation debt,
+            @Nullable Throwable failure,
+            int lossesBefore) {
         debt.delivery = null;
         boolean stillOwed = debts.remove(name, debt) && (failure != null || losses.get() != lossesBefore);
         if (stillOwed) {

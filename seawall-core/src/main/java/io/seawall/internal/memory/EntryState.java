@@ -5,12 +5,12 @@ import static io.seawall.spi.Entry.NEVER;
 import io.seawall.spi.Lease;
 import io.seawall.spi.Lifetime;
 import io.seawall.spi.Payload;
-import io.seawall.spi.Store;
+import io.seawall.spi.StoreClient;
 import io.seawall.spi.StoredValue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One entry, and the protocol of {@link Store} as pure transitions on it. Times are on the server's clock.
+ * One entry, and the protocol of {@link StoreClient} as pure transitions on it. Times are on the server's clock.
  *
  * @param lingerUntil keeps a failure count, or a value that is not current, for the callers that come back for it
  */
@@ -124,7 +124,8 @@ record EntryState(
     long expiresAt() {
         long forValue = value != null && hasCurrentValue() ? value.keepUntil() : NEVER;
         long forLease = Math.max(claim.lease.until(), lingerUntil);
-        long forChange = changedAt == NEVER ? NEVER : Math.max(changedAt + Store.CHANGE_MEMORY.toNanos(), settledAt);
+        long forChange =
+                changedAt == NEVER ? NEVER : Math.max(changedAt + StoreClient.CHANGE_MEMORY.toNanos(), settledAt);
         return Math.max(forValue, Math.max(forLease, forChange));
     }
 

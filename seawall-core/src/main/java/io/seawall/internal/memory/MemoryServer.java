@@ -5,12 +5,12 @@ import com.github.benmanes.caffeine.cache.Expiry;
 import io.seawall.internal.memory.EntryState.Step;
 import io.seawall.internal.support.SlidingCounts;
 import io.seawall.spi.EntryKey;
-import io.seawall.spi.Notices;
 import io.seawall.spi.Payload;
 import io.seawall.spi.Replicas;
 import io.seawall.spi.Scheduler;
-import io.seawall.spi.Store;
+import io.seawall.spi.StoreClient;
 import io.seawall.spi.StoreContext;
+import io.seawall.spi.StoreListener;
 import io.seawall.spi.StoredValue;
 import java.time.Duration;
 import java.time.Instant;
@@ -34,7 +34,7 @@ public final class MemoryServer {
     private final long capacity;
     private final ConcurrentMap<Address, EntryState> entries;
     private final List<StoreContext> subscribers = new CopyOnWriteArrayList<>();
-    private final ConcurrentMap<List<String>, MemoryBoard> boards = new ConcurrentHashMap<>();
+    private final ConcurrentMap<List<String>, MemorySection> boards = new ConcurrentHashMap<>();
     private final ConcurrentMap<String, SlidingCounts> tallies = new ConcurrentHashMap<>();
     private final Instant epoch;
 
@@ -59,13 +59,13 @@ public final class MemoryServer {
     }
 
     /** Returns a connection for one node. */
-    public Store connect() {
+    public StoreClient connect() {
         return connect(Replicas.NONE);
     }
 
     /** As {@link #connect()}, with a stand-in for other servers. One heap gains nothing by them, except in a test. */
-    public Store connect(Replicas replicas) {
-        return new MemoryStore(this, replicas);
+    public StoreClient connect(Replicas replicas) {
+        return new MemoryClient(this, replicas);
     }
 
     Scheduler clock() {
@@ -77,8 +77,8 @@ public final class MemoryServer {
         return epoch.plusNanos(clock.nanoTime());
     }
 
-    MemoryBoard board(StoreContext node, String section) {
-        return boards.computeIfAbsent(List.of(node.namespace(), section), name -> new MemoryBoard());
+    MemorySection board(StoreContext node, String section) {
+        return boards.computeIfAbsent(List.of(node.namespace(), section), name -> new MemorySection());
     }
 
     SlidingCounts tally(StoreContext node) {
@@ -126,10 +126,10 @@ public final class MemoryServer {
         tellOthers(node, notices -> notices.cleared(cache));
     }
 
-    void tellOthers(StoreContext sender, Consumer<Notices> notice) {
+    void tellOthers(StoreContext sender, Consumer<StoreListener> notice) {
         for (StoreContext node : subscribers) {
             if (node != sender && node.namespace().equals(sender.namespace())) {
-                notice.accept(node.notices());
+                notice.accept(node.listener());
             }
         }
     }

@@ -11,6 +11,8 @@ import io.seawall.CacheSettings.OnTimeout;
 import io.seawall.CacheSettings.Reload;
 import io.seawall.CacheSettings.Sharing;
 import io.seawall.Strategy;
+import io.seawall.admin.Layer;
+import io.seawall.admin.SettingInForce;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collections;
@@ -118,7 +120,7 @@ final class CacheView {
     CacheSettings settings() {
         Strategy hotStrategy = strategy() == Strategy.AUTO ? get(Setting.HOT_STRATEGY, Strategy.class) : strategy();
         List<?> keys = get(Setting.HOT_KEYS, List.class);
-        return new CacheSettings(
+        return new ResolvedSettings(
                 strategy(),
                 duration(Setting.TTL),
                 jitter(),
@@ -135,7 +137,7 @@ final class CacheView {
                 get(Setting.MAX_LOADS, Integer.class),
                 duration(Setting.SETTLE),
                 get(Setting.MAX_VALUE_SIZE, Size.class).bytes(),
-                new CacheSettings.Hot(
+                new ResolvedSettings.HotSettings(
                         get(Setting.HOT_THRESHOLD, Integer.class),
                         duration(Setting.HOT_WINDOW),
                         hotStrategy,

@@ -2,6 +2,8 @@ package io.seawall.internal.settings;
 
 import io.seawall.CacheSettings;
 import io.seawall.SettingsException;
+import io.seawall.admin.Layer;
+import io.seawall.admin.SettingInForce;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.EnumMap;

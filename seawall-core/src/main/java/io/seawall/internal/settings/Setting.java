@@ -3,6 +3,7 @@ package io.seawall.internal.settings;
 import io.seawall.CacheSettings.OnTimeout;
 import io.seawall.CacheSettings.Reload;
 import io.seawall.Strategy;
+import io.seawall.admin.Layer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 

@@ -7,9 +7,17 @@ import java.util.concurrent.Executor;
 import java.util.function.UnaryOperator;
 import java.util.random.RandomGenerator;
 
-/** All that a node takes from outside besides its store, so that a test can replace every part. */
+/** What all parts of a node share: its clock, randomness and threads, which a test can replace, and its lifecycle. */
 public record Environment(
-        Scheduler scheduler, RandomGenerator random, Executor executor, UnaryOperator<Runnable> contextCarrier) {
+        Scheduler scheduler,
+        RandomGenerator random,
+        Executor executor,
+        UnaryOperator<Runnable> contextCarrier,
+        Lifecycle lifecycle) {
+
+    public long now() {
+        return scheduler.nanoTime();
+    }
 
     /** Returns a lease token or a value id: unique in the fleet, and never zero. */
     public long newId() {

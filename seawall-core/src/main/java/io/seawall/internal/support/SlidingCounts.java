@@ -1,7 +1,7 @@
 package io.seawall.internal.support;
 
 import io.seawall.spi.EntryKey;
-import io.seawall.spi.Tally.Count;
+import io.seawall.spi.ReadCounts.Count;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

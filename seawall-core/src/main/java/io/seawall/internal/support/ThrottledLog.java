@@ -1,9 +1,9 @@
 package io.seawall.internal.support;
 
-import io.seawall.spi.Scheduler;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -12,16 +12,16 @@ public final class ThrottledLog {
     private static final System.Logger LOG = System.getLogger("io.seawall");
     private static final long INTERVAL = Duration.ofSeconds(10).toNanos();
 
-    private final Scheduler clock;
+    private final LongSupplier clock;
     private final AtomicLong quietUntil = new AtomicLong(Long.MIN_VALUE);
     private final AtomicLong leftOut = new AtomicLong();
 
-    public ThrottledLog(Scheduler clock) {
+    public ThrottledLog(LongSupplier clock) {
         this.clock = clock;
     }
 
     public void warn(Supplier<String> message, @Nullable Throwable cause) {
-        long now = clock.nanoTime();
+        long now = clock.getAsLong();
         long until = quietUntil.get();
         if (now < until || !quietUntil.compareAndSet(until, now + INTERVAL)) {
             leftOut.incrementAndGet();

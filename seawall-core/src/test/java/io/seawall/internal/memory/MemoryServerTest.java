@@ -15,7 +15,7 @@ class MemoryServerTest {
     private static final int CAPACITY = 1 << 20;
 
     private final Seawall seawall = Seawall.builder()
-            .store(new MemoryServer(new Stopped(), CAPACITY).connect())
+            .store(new MemoryServer(new Stopped(), CAPACITY)::connect)
             .build();
     private final SeawallCache<Integer, String> cache =
             seawall.cache("items", Integer.class, String.class).build();

@@ -7,6 +7,8 @@ import io.seawall.CacheSettings;
 import io.seawall.CacheSettings.Reload;
 import io.seawall.SettingsException;
 import io.seawall.Strategy;
+import io.seawall.admin.Layer;
+import io.seawall.admin.SettingInForce;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +26,7 @@ class LayeredSettingsTest {
         assertThat(settings.hotStoreUri()).isNull();
         assertThat(settings.redisTimeout()).hasMillis(500);
         assertThat(settings.forCache("any"))
-                .isEqualTo(new CacheSettings(
+                .isEqualTo(new ResolvedSettings(
                         Strategy.AUTO,
                         Duration.ofMinutes(10),
                         Duration.ofMinutes(1),
@@ -41,7 +43,7 @@ class LayeredSettingsTest {
                         32,
                         Duration.ZERO,
                         8 << 20,
-                        new CacheSettings.Hot(
+                        new ResolvedSettings.HotSettings(
                                 500, Duration.ofSeconds(10), Strategy.REFRESH_AHEAD, Duration.ZERO, 0, List.of())));
     }
 

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.seawall.CacheSettings;
 import io.seawall.SettingsException;
+import io.seawall.admin.Layer;
+import io.seawall.admin.SettingInForce;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;

@@ -4,9 +4,8 @@ import io.seawall.Loader;
 import io.seawall.PreheatReport;
 import io.seawall.Seawall;
 import io.seawall.SeawallCache;
-import io.seawall.internal.NodeView;
+import io.seawall.admin.SafeText;
 import io.seawall.internal.support.DaemonThreads;
-import io.seawall.internal.support.Text;
 import io.seawall.spring.internal.annotations.Preheating;
 import io.seawall.spring.internal.caching.SpringCache;
 import io.seawall.spring.internal.caching.SpringCaches;
@@ -47,21 +46,24 @@ public final class StartupPreheater {
             try {
                 log(name, cache.preheat(keys.get()));
             } catch (RuntimeException failure) {
-                LOG.log(Level.WARNING, "The listed keys of cache " + Text.quote(name) + " were not preheated", failure);
+                LOG.log(
+                        Level.WARNING,
+                        "The listed keys of cache " + SafeText.quote(name) + " were not preheated",
+                        failure);
             }
         });
     }
 
     public void run(Duration limit) throws InterruptedException {
-        for (String cache : NodeView.of(node).pinningWithoutLoader()) {
+        for (String cache : node.admin().cachesWithPinsButNoLoader()) {
             LOG.log(
                     Level.WARNING,
-                    "The pinned keys of cache " + Text.quote(cache)
+                    "The pinned keys of cache " + SafeText.quote(cache)
                             + " are hot but not preheated, as it has no loader. Declare a Preheat bean for it");
         }
         FutureTask<Object> work = new FutureTask<>(() -> {
             lists.forEach(Runnable::run);
-            return NodeView.of(node).pinnedKeysTried().get();
+            return node.admin().pinnedKeysTried().get();
         });
         new DaemonThreads("seawall-preheat").newThread(work).start();
         try {
@@ -82,8 +84,8 @@ public final class StartupPreheater {
         if (first != null) {
             LOG.log(
                     Level.WARNING,
-                    report.failures().size() + " of " + report.total() + " keys of cache " + Text.quote(cache)
-                            + " were not preheated, such as " + Text.quote(String.valueOf(first.getKey())),
+                    report.failures().size() + " of " + report.total() + " keys of cache " + SafeText.quote(cache)
+                            + " were not preheated, such as " + SafeText.quote(String.valueOf(first.getKey())),
                     first.getValue());
         }
     }

@@ -1,8 +1,7 @@
 package io.seawall.spring.setup;
 
 import io.seawall.Seawall;
-import io.seawall.internal.NodeView;
-import io.seawall.internal.settings.SettingInForce;
+import io.seawall.admin.SettingInForce;
 import io.seawall.spring.SeawallAutoConfiguration;
 import java.util.List;
 import java.util.Map;
@@ -61,7 +60,7 @@ final class Apps {
     }
 
     static Map<String, String> settingsOf(ApplicationContext context, String cache) {
-        return NodeView.of(context.getBean(Seawall.class)).settingsOf(cache).stream()
+        return context.getBean(Seawall.class).admin().settingsOf(cache).stream()
                 .collect(Collectors.toMap(SettingInForce::name, SettingInForce::value));
     }
 }

@@ -4,6 +4,7 @@ import io.seawall.HotKey;
 import io.seawall.Seawall;
 import io.seawall.SeawallCache;
 import io.seawall.internal.memory.MemoryServer;
+import io.seawall.internal.node.NodeBuilder;
 import io.seawall.testing.ManualScheduler;
 import io.seawall.testing.load.Request;
 import java.time.Duration;
@@ -46,8 +47,8 @@ public final class Simulation implements AutoCloseable {
     public Simulation(int size) {
         MemoryServer server = new MemoryServer(clock);
         for (int i = 0; i < size; i++) {
-            Seawall node = Seawall.builder()
-                    .store(server.connect())
+            Seawall node = new NodeBuilder()
+                    .store(() -> server.connect())
                     .scheduler(clock)
                     .executor(Runnable::run)
                     .random(new Random(random.nextLong()))

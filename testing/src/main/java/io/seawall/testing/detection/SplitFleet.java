@@ -3,9 +3,10 @@ package io.seawall.testing.detection;
 import io.seawall.Seawall;
 import io.seawall.SeawallCache;
 import io.seawall.internal.memory.MemoryServer;
+import io.seawall.internal.node.NodeBuilder;
 import io.seawall.internal.support.SystemScheduler;
 import io.seawall.redis.RedisStore;
-import io.seawall.spi.Store;
+import io.seawall.spi.StoreClient;
 import io.seawall.spi.StoreContext;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
@@ -20,17 +21,17 @@ final class SplitFleet implements AutoCloseable {
     final List<SeawallCache<Integer, String>> caches = new ArrayList<>();
 
     private final SystemScheduler clock = new SystemScheduler();
-    private final List<AtomicReference<Store>> entries = new ArrayList<>();
+    private final List<AtomicReference<StoreClient>> entries = new ArrayList<>();
     private final List<StoreContext> contexts = new ArrayList<>();
 
     SplitFleet(String uri, int size) {
         Map<String, String> settings = Map.of("namespace", UUID.randomUUID().toString(), "redis.timeout", "20s");
         MemoryServer memory = new MemoryServer(clock);
         for (int i = 0; i < size; i++) {
-            AtomicReference<Store> own = new AtomicReference<>(memory.connect());
+            AtomicReference<StoreClient> own = new AtomicReference<>(memory.connect());
             entries.add(own);
-            Seawall node = Seawall.builder()
-                    .store(split(RedisStore.connect(uri), own))
+            Seawall node = new NodeBuilder()
+                    .store(() -> split(RedisStore.connect(uri).newClient(), own))
                     .scheduler(clock)
                     .settings(settings)
                     .build();
@@ -43,7 +44,7 @@ final class SplitFleet implements AutoCloseable {
     void forgetEntries() {
         MemoryServer memory = new MemoryServer(clock);
         for (int i = 0; i < entries.size(); i++) {
-            Store empty = memory.connect();
+            StoreClient empty = memory.connect();
             empty.open(contexts.get(i));
             entries.get(i).set(empty);
         }
@@ -55,11 +56,11 @@ final class SplitFleet implements AutoCloseable {
         clock.close();
     }
 
-    private Store split(Store redis, AtomicReference<Store> memory) {
-        Class<?>[] type = {Store.class};
-        return (Store) Proxy.newProxyInstance(Store.class.getClassLoader(), type, (proxy, method, args) -> {
+    private StoreClient split(StoreClient redis, AtomicReference<StoreClient> memory) {
+        Class<?>[] type = {StoreClient.class};
+        return (StoreClient) Proxy.newProxyInstance(StoreClient.class.getClassLoader(), type, (proxy, method, args) -> {
             switch (method.getName()) {
-                case "board", "tally" -> {
+                case "registry", "readCounts" -> {
                     return method.invoke(redis, args);
                 }
                 case "open" -> {

@@ -1,12 +1,12 @@
 package io.seawall.testing.simulation;
 
 import io.seawall.internal.memory.MemoryServer;
-import io.seawall.spi.Board;
 import io.seawall.spi.EntryKey;
-import io.seawall.spi.Notices;
+import io.seawall.spi.FleetRegistry;
 import io.seawall.spi.Scheduler;
-import io.seawall.spi.Store;
+import io.seawall.spi.StoreClient;
 import io.seawall.spi.StoreContext;
+import io.seawall.spi.StoreListener;
 import io.seawall.testing.ManualScheduler;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -22,14 +22,14 @@ final class Partition {
     private final List<Logged> log = new ArrayList<>();
     private Server server = new Server();
 
-    private record Logged(long time, Function<Store, ?> command) {}
+    private record Logged(long time, Function<StoreClient, ?> command) {}
 
     Partition(Scheduler clock) {
         this.clock = clock;
     }
 
     /** Runs a command, and passes on the notices that it causes. */
-    <T> T run(Function<Store, T> command, Consumer<Consumer<Notices>> publish) {
+    <T> T run(Function<StoreClient, T> command, Consumer<Consumer<StoreListener>> publish) {
         log.add(new Logged(clock.nanoTime(), command));
         return server.run(clock.nanoTime(), command, publish);
     }
@@ -41,10 +41,10 @@ final class Partition {
         log.forEach(logged -> server.run(logged.time, logged.command, notice -> {}));
     }
 
-    private static final class Server implements Notices {
+    private static final class Server implements StoreListener {
         private final ManualScheduler time = new ManualScheduler();
-        private final Store sender;
-        private Consumer<Consumer<Notices>> publish = notice -> {};
+        private final StoreClient sender;
+        private Consumer<Consumer<StoreListener>> publish = notice -> {};
 
         Server() {
             MemoryServer memory = new MemoryServer(time);
@@ -54,7 +54,7 @@ final class Partition {
             memory.connect().open(new Context(time, this));
         }
 
-        <T> T run(long now, Function<Store, T> command, Consumer<Consumer<Notices>> listener) {
+        <T> T run(long now, Function<StoreClient, T> command, Consumer<Consumer<StoreListener>> listener) {
             time.advance(Duration.ofNanos(now - time.nanoTime()));
             publish = listener;
             return command.apply(sender);
@@ -71,8 +71,8 @@ final class Partition {
         }
 
         @Override
-        public void boardChanged(List<Board.Draft> headlines) {
-            publish.accept(notices -> notices.boardChanged(headlines));
+        public void registryChanged(List<FleetRegistry.Update> preview) {
+            publish.accept(notices -> notices.registryChanged(preview));
         }
 
         /** A clear is announced once, when it has been to every partition. */
@@ -80,13 +80,13 @@ final class Partition {
         public void cleared(String cache) {}
 
         @Override
-        public void changesInDoubt(Predicate<EntryKey> affected) {}
+        public void changesMayBeLost(Predicate<EntryKey> affected) {}
 
         @Override
         public void subscribed(boolean subscribed) {}
     }
 
-    private record Context(Scheduler scheduler, Notices notices) implements StoreContext {
+    private record Context(Scheduler scheduler, StoreListener listener) implements StoreContext {
         @Override
         public String namespace() {
             return "simulation";

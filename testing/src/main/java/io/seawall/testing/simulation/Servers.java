@@ -1,9 +1,9 @@
 package io.seawall.testing.simulation;
 
 import io.seawall.spi.EntryKey;
-import io.seawall.spi.Notices;
 import io.seawall.spi.Replicas;
 import io.seawall.spi.Scheduler;
+import io.seawall.spi.StoreListener;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -37,7 +37,7 @@ final class Servers {
         subscriptions.add(subscription);
     }
 
-    void publish(Subscription sender, Consumer<Notices> notice) {
+    void publish(Subscription sender, Consumer<StoreListener> notice) {
         for (Subscription subscription : subscriptions) {
             if (subscription != sender) {
                 subscription.send(notice);

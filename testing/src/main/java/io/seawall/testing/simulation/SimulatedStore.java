@@ -1,18 +1,18 @@
 package io.seawall.testing.simulation;
 
 import io.seawall.Health;
-import io.seawall.spi.Board;
 import io.seawall.spi.Entry;
 import io.seawall.spi.EntryKey;
+import io.seawall.spi.FleetRegistry;
 import io.seawall.spi.Lease;
 import io.seawall.spi.Lifetime;
-import io.seawall.spi.Notices;
 import io.seawall.spi.Payload;
+import io.seawall.spi.ReadCounts;
 import io.seawall.spi.Replicas;
 import io.seawall.spi.Scheduler;
-import io.seawall.spi.Store;
+import io.seawall.spi.StoreClient;
 import io.seawall.spi.StoreContext;
-import io.seawall.spi.Tally;
+import io.seawall.spi.StoreListener;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -21,7 +21,7 @@ import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /** One node's store: the in-memory one, at the far end of links that can fail. */
-final class SimulatedStore implements Store {
+final class SimulatedStore implements StoreClient {
     final Host host;
     final Link home;
     final Link toReplicas;
@@ -29,7 +29,7 @@ final class SimulatedStore implements Store {
 
     private final Scheduler clock;
     private final Servers servers;
-    private @Nullable Notices notices;
+    private @Nullable StoreListener notices;
 
     SimulatedStore(Scheduler clock, Servers servers, RandomGenerator random) {
         this.clock = clock;
@@ -47,7 +47,7 @@ final class SimulatedStore implements Store {
 
     @Override
     public void open(StoreContext context) {
-        notices = context.notices();
+        notices = context.listener();
         servers.subscribe(subscription);
         tell(node -> node.subscribed(true));
     }
@@ -118,41 +118,42 @@ final class SimulatedStore implements Store {
     }
 
     @Override
-    public Board board() {
-        return new Board() {
+    public FleetRegistry registry() {
+        return new FleetRegistry() {
             @Override
             public CompletableFuture<Long> version(String section) {
-                return sendShared(store -> store.board().version(section));
+                return sendShared(store -> store.registry().version(section));
             }
 
             @Override
-            public CompletableFuture<Page> read(String section) {
-                return sendShared(store -> store.board().read(section));
+            public CompletableFuture<Section> read(String section) {
+                return sendShared(store -> store.registry().read(section));
             }
 
             @Override
-            public CompletableFuture<Void> post(String section, List<Draft> drafts, boolean announce) {
-                return sendShared(store -> store.board().post(section, drafts, announce));
+            public CompletableFuture<Void> post(String section, List<Update> updates, boolean announce) {
+                return sendShared(store -> store.registry().post(section, updates, announce));
             }
 
             @Override
-            public CompletableFuture<Boolean> postIf(String section, Draft draft, @Nullable String expectedBody) {
-                return sendShared(store -> store.board().postIf(section, draft, expectedBody));
+            public CompletableFuture<Boolean> compareAndSet(
+                    String section, Update update, @Nullable String expectedBody) {
+                return sendShared(store -> store.registry().compareAndSet(section, update, expectedBody));
             }
         };
     }
 
     @Override
-    public Tally tally() {
-        return new Tally() {
+    public ReadCounts readCounts() {
+        return new ReadCounts() {
             @Override
             public CompletableFuture<long[]> add(List<Count> counts) {
-                return sendShared(store -> store.tally().add(counts));
+                return sendShared(store -> store.readCounts().add(counts));
             }
 
             @Override
             public CompletableFuture<List<Count>> sums() {
-                return sendShared(store -> store.tally().sums());
+                return sendShared(store -> store.readCounts().sums());
             }
         };
     }
@@ -193,22 +194,22 @@ final class SimulatedStore implements Store {
     }
 
     void doubtChanges() {
-        tell(node -> node.changesInDoubt(key -> true));
+        tell(node -> node.changesMayBeLost(key -> true));
     }
 
-    private <T> CompletableFuture<T> send(EntryKey key, Function<Store, CompletableFuture<T>> command) {
+    private <T> CompletableFuture<T> send(EntryKey key, Function<StoreClient, CompletableFuture<T>> command) {
         return home.send(() -> run(servers.homeOf(key), command));
     }
 
-    private <T> CompletableFuture<T> sendShared(Function<Store, CompletableFuture<T>> command) {
+    private <T> CompletableFuture<T> sendShared(Function<StoreClient, CompletableFuture<T>> command) {
         return home.send(() -> run(servers.boardAndTally, command));
     }
 
-    private <T> T run(Partition partition, Function<Store, T> command) {
+    private <T> T run(Partition partition, Function<StoreClient, T> command) {
         return partition.run(command, notice -> servers.publish(subscription, notice));
     }
 
-    private void tell(Consumer<Notices> notice) {
+    private void tell(Consumer<StoreListener> notice) {
         if (notices != null) {
             notice.accept(notices);
         }

@@ -1,7 +1,8 @@
 package io.seawall.testing.simulation;
 
 import io.seawall.Seawall;
-import io.seawall.spi.Store;
+import io.seawall.internal.node.NodeBuilder;
+import io.seawall.spi.StoreClient;
 import io.seawall.testing.ManualScheduler;
 import io.seawall.testing.MemoryReplicas;
 import io.seawall.testing.history.Checker;
@@ -58,7 +59,7 @@ public final class Simulation {
     }
 
     /** Runs and checks the schedules of consecutive seeds, with each node's store wrapped by {@code decorator}. */
-    static Report check(long firstSeed, int schedules, UnaryOperator<Store> decorator) {
+    static Report check(long firstSeed, int schedules, UnaryOperator<StoreClient> decorator) {
         Logger log = Logger.getLogger("io.seawall");
         Level before = log.getLevel();
         log.setLevel(Level.SEVERE);
@@ -73,7 +74,7 @@ public final class Simulation {
         }
     }
 
-    static History run(long seed, UnaryOperator<Store> decorator) {
+    static History run(long seed, UnaryOperator<StoreClient> decorator) {
         try {
             Simulation simulation = new Simulation(seed);
             simulation.buildFleet(decorator);
@@ -86,7 +87,7 @@ public final class Simulation {
     }
 
     /** The nodes own no thread and no connection, so they need no closing. */
-    private void buildFleet(UnaryOperator<Store> decorator) {
+    private void buildFleet(UnaryOperator<StoreClient> decorator) {
         Workload.Mix mix = new Workload.Mix(
                 oneOf(1, 2, 4, 8),
                 oneOf(1, 5, 25) / 100.0,
@@ -98,8 +99,8 @@ public final class Simulation {
         boolean defaults = random.nextInt(5) == 0;
         for (int count = random.nextInt(2, 5); count > 0; count--) {
             SimulatedStore store = new SimulatedStore(clock, servers, random.split());
-            Seawall node = Seawall.builder()
-                    .store(decorator.apply(store))
+            Seawall node = new NodeBuilder()
+                    .store(() -> decorator.apply(store))
                     .scheduler(store.host)
                     .executor(store.host)
                     .random(random.split())

@@ -1,6 +1,6 @@
 package io.seawall.testing.simulation;
 
-import io.seawall.spi.Notices;
+import io.seawall.spi.StoreListener;
 import java.time.Duration;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
@@ -11,18 +11,18 @@ final class Subscription {
 
     private final Host host;
     private final RandomGenerator random;
-    private final Consumer<Consumer<Notices>> node;
+    private final Consumer<Consumer<StoreListener>> node;
     private long lastArrival;
     private long deafUntil;
     private int cuts;
 
-    Subscription(Host host, RandomGenerator random, Consumer<Consumer<Notices>> node) {
+    Subscription(Host host, RandomGenerator random, Consumer<Consumer<StoreListener>> node) {
         this.host = host;
         this.random = random;
         this.node = node;
     }
 
-    void send(Consumer<Notices> notice) {
+    void send(Consumer<StoreListener> notice) {
         long now = host.nanoTime();
         if (cuts == 0 && now >= deafUntil) {
             lastArrival = Math.max(lastArrival, now + random.nextLong(USUAL_DELAY));

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.seawall.HotKey;
 import io.seawall.SeawallCache;
-import io.seawall.spi.Store;
+import io.seawall.spi.StoreClient;
 import io.seawall.testing.fixture.Backend;
 import io.seawall.testing.fixture.Fleet;
 import io.seawall.testing.fixture.Link.Op;
@@ -124,7 +124,7 @@ class DetectionTest {
 
     @Test
     void aNodeFindsKeepsAndListsItsHotKeysWhileTheStoreIsDown() {
-        Fleet.Node node = fleet.node(builder -> builder.store(brokenStore()));
+        Fleet.Node node = fleet.node(builder -> builder.store(() -> brokenStore()));
         node.seawall().addHotKeyListener(heard::add);
         SeawallCache<String, String> cache = node.cache(key -> "value");
         read(cache, KEY, 700);
@@ -139,7 +139,7 @@ class DetectionTest {
     void aLostNoticeCostsASecondAtMost() {
         Fleet.Node deaf = fleet.node();
         SeawallCache<String, String> late = deaf.cache(key -> "value");
-        deaf.link().notices().drop();
+        deaf.link().listener().drop();
         read(cache(), KEY, 500);
         assertThat(late.isHot(KEY)).isFalse();
         fleet.pass(ofSeconds(1));
@@ -205,8 +205,8 @@ class DetectionTest {
         IntStream.range(0, times).forEach(i -> cache.get(key));
     }
 
-    private Store brokenStore() {
-        return broken(Store.class, fleet.site().connect());
+    private StoreClient brokenStore() {
+        return broken(StoreClient.class, fleet.site().connect());
     }
 
     /** Fails every command, the board's and the tally's too. */
@@ -216,7 +216,7 @@ class DetectionTest {
                 return CompletableFuture.failedFuture(new IOException("The store is down"));
             }
             Object result = method.invoke(real, args);
-            return List.of("board", "tally").contains(method.getName())
+            return List.of("registry", "readCounts").contains(method.getName())
                     ? broken(method.getReturnType(), result)
                     : result;
         }));

@@ -46,7 +46,7 @@ class BoundedLagTest extends FleetScene {
     void aCopyIsNotConfirmedAfterAChangeWhoseNoticeIsLost(Change change) {
         Node deaf = fleet.node();
         SeawallCache<String, String> cache = warm(deaf);
-        deaf.link().notices().drop();
+        deaf.link().listener().drop();
         change.commit(row, newCache());
         assertThat(cache.get(KEY)).isEqualTo("v1");
 
@@ -58,7 +58,7 @@ class BoundedLagTest extends FleetScene {
         SeawallCache<String, String> writer = warm(fleet.node());
         Node deaf = fleet.node();
         SeawallCache<String, String> cache = deaf.cache(row);
-        deaf.link().notices().drop();
+        deaf.link().listener().drop();
         deaf.link().replies(Op.READ).first(1).delay(MAX_LAG.minus(STEP));
         CompletableFuture<String> slow = cache.getAsync(KEY);
         Change.INVALIDATE.commit(row, writer);

@@ -83,7 +83,7 @@ class LateMessagesTest extends FleetScene {
         List<Node> nodes = List.of(fleet.node(), fleet.node());
         for (Node node : nodes) {
             node.link().replies().delay(Duration.ofMillis(1));
-            node.link().notices().delay(Duration.ofMillis(3));
+            node.link().listener().delay(Duration.ofMillis(3));
         }
         SeawallCache<String, String> cache = nodes.get(0).cache(row);
         List<SeawallCache<String, String>> readers = List.of(cache, nodes.get(1).cache(row));
@@ -105,7 +105,7 @@ class LateMessagesTest extends FleetScene {
         fleet.set("defaults.local", "all");
         SeawallCache<String, String> cache = newCache();
         Node other = fleet.node();
-        other.link().notices().delay(Duration.ofMillis(2));
+        other.link().listener().delay(Duration.ofMillis(2));
         SeawallCache<String, String> elsewhere = other.cache(row);
 
         for (int round = 0; round < 20; round++) {

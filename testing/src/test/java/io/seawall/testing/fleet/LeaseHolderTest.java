@@ -47,7 +47,7 @@ class LeaseHolderTest extends FleetScene {
         Gate gate = fleet.gate();
         Call<String> holder = startLoad(newCache(), gate);
         Node deaf = fleet.node();
-        deaf.link().notices().drop();
+        deaf.link().listener().drop();
         CompletableFuture<String> waiter = startWaiting(deaf);
 
         gate.open();

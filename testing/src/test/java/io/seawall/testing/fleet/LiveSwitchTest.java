@@ -58,7 +58,7 @@ class LiveSwitchTest {
                     .toList();
             members.get(0).cache.markHot(FleetScene.KEY, Duration.ofHours(1));
             await().until(() -> members.stream().allMatch(member -> member.cache.isHot(FleetScene.KEY)));
-            members.get(2).node.link().notices().fail();
+            members.get(2).node.link().listener().fail();
             List<Call<?>> readers = new ArrayList<>();
             members.forEach(member -> readers.add(fleet.call(() -> readUntilStopped(member))));
 

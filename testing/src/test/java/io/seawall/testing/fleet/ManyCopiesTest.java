@@ -29,7 +29,7 @@ class ManyCopiesTest extends FleetScene {
         SeawallCache<String, String> writer = newCache();
         KEYS.forEach(key -> writer.put(key, "old"));
         KEYS.forEach(cache::get);
-        deaf.link().notices().drop();
+        deaf.link().listener().drop();
         List<String> changed = KEYS.stream().filter(key -> key.endsWith("7")).toList();
         changed.forEach(key -> writer.put(key, "new"));
         long fromStore = cache.stats().storeHits();

@@ -91,7 +91,7 @@ class ReplicaLagTest extends FleetScene {
     @EnumSource
     void aReplicaThatWasWrittenLateStillEndsMaxLagAfterHomeWasAsked(Change change) {
         start();
-        node.link().notices().drop();
+        node.link().listener().drop();
         Fault late = node.link().commands(Op.WRITE_REPLICA).hold();
         fleet.pass(MAX_LAG);
         cache.get(KEY);
@@ -111,7 +111,7 @@ class ReplicaLagTest extends FleetScene {
         Node deaf = fleet.set("defaults.local", "hot").node();
         SeawallCache<String, String> copying = deaf.cache(row);
         await().until(() -> copying.isHot(KEY));
-        deaf.link().notices().drop();
+        deaf.link().listener().drop();
         deaf.link().commands(Op.PEEK).hold();
         Change.INVALIDATE.commit(row, cache);
         fleet.pass(MAX_LAG.dividedBy(2));
@@ -125,7 +125,7 @@ class ReplicaLagTest extends FleetScene {
     @Test
     void aReplicaFromTheFutureIsRefused() {
         start();
-        node.link().notices().drop();
+        node.link().listener().drop();
         Change.INVALIDATE.commit(row, newCache());
         replicas.setClockBack(Duration.ofMinutes(1));
         fleet.pass(MAX_LAG);

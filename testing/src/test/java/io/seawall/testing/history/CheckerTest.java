@@ -6,6 +6,7 @@ import io.seawall.Delivery;
 import io.seawall.OverloadedException;
 import io.seawall.Seawall;
 import io.seawall.WaitTimeoutException;
+import io.seawall.internal.node.NodeBuilder;
 import io.seawall.testing.ManualScheduler;
 import io.seawall.testing.history.Violation.Promise;
 import java.time.Duration;
@@ -25,7 +26,7 @@ class CheckerTest {
 
     @BeforeEach
     void loadTheOldRowOnNodeOne() {
-        try (Seawall seawall = Seawall.builder()
+        try (Seawall seawall = new NodeBuilder()
                 .scheduler(new ManualScheduler())
                 .settings(Map.of("defaults.ttl", "1m", "defaults.max-loads", "2"))
                 .build()) {

@@ -8,6 +8,7 @@ import io.seawall.Health.Kind;
 import io.seawall.ReadOptions;
 import io.seawall.redis.RedisStore;
 import io.seawall.spi.EntryKey;
+import io.seawall.spi.StoreClient;
 import io.seawall.testing.FaultProxy.Direction;
 import io.seawall.testing.ProxiedConnection;
 import io.seawall.testing.RedisCluster;
@@ -106,7 +107,7 @@ class BreakerScenarios extends Scene {
     @Scenario
     void aPauseInTheNodeIsNoLastingOutage() {
         bystanderThatStoredTheRow();
-        RedisStore store = RedisStore.connect(proxy.uri());
+        StoreClient store = RedisStore.connect(proxy.uri()).newClient();
         Node node = node(store, "redis.timeout=1s").awaitHealthy();
         CompletableFuture<Void> paused = new CompletableFuture<>();
         CompletableFuture<Void> resumed = new CompletableFuture<>();

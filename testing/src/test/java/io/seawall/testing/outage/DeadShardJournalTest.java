@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.seawall.internal.journal.Journal;
 import io.seawall.spi.EntryKey;
-import io.seawall.spi.Store;
+import io.seawall.spi.StoreClient;
 import io.seawall.testing.ManualScheduler;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
@@ -21,9 +21,9 @@ class DeadShardJournalTest {
 
     private final ManualScheduler clock = new ManualScheduler();
     private final List<Object> delivered = new ArrayList<>();
-    private final Store store = (Store) Proxy.newProxyInstance(
+    private final StoreClient store = (StoreClient) Proxy.newProxyInstance(
             getClass().getClassLoader(),
-            new Class<?>[] {Store.class},
+            new Class<?>[] {StoreClient.class},
             (proxy, method, arguments) ->
                     arguments[0] instanceof EntryKey key && key.text().startsWith("dead")
                             ? failedFuture(new IOException("The shard is down"))

@@ -64,7 +64,7 @@ class RecoveryScenarios extends Scene {
     @Scenario
     void aLeaseAskedForDuringAStallIsNotLeftHeld() {
         Node impatient = node(redis.uri(), "redis.timeout=20s", "defaults.max-wait=200ms", "defaults.on-timeout=fail");
-        Link link = new Link(RedisStore.connect(proxy.uri()));
+        Link link = new Link(RedisStore.connect(proxy.uri()).newClient());
         Node node = node(link, "redis.timeout=1s").awaitHealthy();
         Fault beforeLease = link.commands(Link.Op.ACQUIRE).hold();
         CompletableFuture<String> read = node.cache().getAsync(KEY);

@@ -9,7 +9,7 @@ import io.seawall.Health.Kind;
 import io.seawall.Seawall;
 import io.seawall.SeawallCache;
 import io.seawall.redis.RedisStore;
-import io.seawall.spi.Store;
+import io.seawall.spi.StoreClient;
 import io.seawall.testing.FaultProxy;
 import io.seawall.testing.RedisServer;
 import java.util.ArrayList;
@@ -91,16 +91,16 @@ abstract class Scene implements AutoCloseable {
 
     /** Starts a node with these settings, each written as {@code name=value}. */
     Node node(String uri, String... settings) {
-        return node(RedisStore.connect(uri), settings);
+        return node(RedisStore.connect(uri).newClient(), settings);
     }
 
-    Node node(Store store, String... settings) {
+    Node node(StoreClient store, String... settings) {
         Map<String, String> all = new HashMap<>(Map.of("namespace", "shop"));
         for (String setting : settings) {
             String[] parts = setting.split("=", 2);
             all.put(parts[0], parts[1]);
         }
-        Seawall seawall = own(Seawall.builder().store(store).settings(all).build());
+        Seawall seawall = own(Seawall.builder().store(() -> store).settings(all).build());
         return new Node(
                 seawall, seawall.cache("items", String.class, String.class).build(key -> {
                     loads.incrementAndGet();

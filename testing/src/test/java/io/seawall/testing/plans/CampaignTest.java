@@ -12,6 +12,7 @@ import io.seawall.Seawall;
 import io.seawall.SeawallCache;
 import io.seawall.SettingsException;
 import io.seawall.Strategy;
+import io.seawall.internal.node.NodeBuilder;
 import io.seawall.redis.RedisStore;
 import io.seawall.testing.ManualScheduler;
 import io.seawall.testing.RedisServer;
@@ -140,7 +141,7 @@ class CampaignTest extends Scene {
     void startsAndEndsWithRedisDown() {
         ManualScheduler clock = new ManualScheduler();
         try (RedisServer redis = RedisServer.start();
-                Seawall node = Seawall.builder()
+                Seawall node = new NodeBuilder()
                         .store(RedisStore.connect(redis.uri()))
                         .scheduler(clock)
                         .settings(Map.of("namespace", "shop", "redis.timeout", "20s"))

@@ -13,10 +13,10 @@ import io.seawall.SeawallCache;
 import io.seawall.SeawallException;
 import io.seawall.SettingsException;
 import io.seawall.Strategy;
-import io.seawall.internal.fleet.BoardWatcher;
 import io.seawall.internal.fleet.FleetPlan;
+import io.seawall.internal.fleet.RegistryWatcher;
 import io.seawall.redis.RedisStore;
-import io.seawall.spi.Board.Draft;
+import io.seawall.spi.FleetRegistry.Update;
 import io.seawall.spi.Lifetime;
 import io.seawall.testing.RedisServer;
 import io.seawall.testing.fixture.Backend;
@@ -56,7 +56,7 @@ class FleetSettingsTest extends Scene {
     void reachANodeThatHearsNoNoticesWithinASecond() {
         Fleet.Node deaf = node();
         SeawallCache<String, String> cache = cacheOn(deaf);
-        deaf.link().notices().drop();
+        deaf.link().listener().drop();
         node().seawall().fleetSettings().replace(LOGICAL);
         assertThat(cache.settings().strategy()).isEqualTo(Strategy.AUTO);
 
@@ -137,8 +137,8 @@ class FleetSettingsTest extends Scene {
         FleetSettings settings = node.seawall().fleetSettings();
         settings.replace(LOGICAL);
         node.link()
-                .board()
-                .post(BoardWatcher.SECTION, List.of(new Draft(FleetPlan.POST, damage, Lifetime.FOREVER)), false)
+                .registry()
+                .post(RegistryWatcher.SECTION, List.of(new Update(FleetPlan.POST, damage, Lifetime.FOREVER)), false)
                 .join();
         fleet.pass(ofSeconds(5));
         assertThat(warnings.containing("cannot be read")).hasSize(1);

@@ -93,7 +93,7 @@ class PinnedKeysTest extends Scene {
     void areReloadedWithinAMinuteOfAnUnheardChange() {
         Fleet.Node node = node(PINS);
         cacheOn(node);
-        node.link().notices().drop();
+        node.link().listener().drop();
         cacheOn(node()).invalidate("a");
         fleet.pass(ofSeconds(61));
 

@@ -1,7 +1,7 @@
 package io.seawall.testing.plans;
 
 import io.seawall.SeawallCache;
-import io.seawall.internal.fleet.BoardWatcher;
+import io.seawall.internal.fleet.RegistryWatcher;
 import io.seawall.testing.fixture.Backend;
 import io.seawall.testing.fixture.Fleet;
 import java.time.Instant;
@@ -56,7 +56,7 @@ abstract class Scene {
     }
 
     static Instant storeTime(Fleet.Node node) {
-        return node.link().board().read(BoardWatcher.SECTION).join().time();
+        return node.link().registry().read(RegistryWatcher.SECTION).join().time();
     }
 
     static List<String> keys(int count) {

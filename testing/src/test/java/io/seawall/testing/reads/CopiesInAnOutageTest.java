@@ -83,7 +83,7 @@ class CopiesInAnOutageTest extends SteppedFleet {
     @Test
     void aReloadWhoseFillIsRefusedLeavesNoCopy() {
         readUntilReloadIsDue();
-        node.link().notices().drop();
+        node.link().listener().drop();
         SlowRead reloader = readUntilOneLoads();
         cache().invalidate(KEY);
         reloader.load.complete("old");

@@ -9,7 +9,7 @@ import io.seawall.testing.fixture.Link;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
-/** Notices that arrive while a reply is on its way. */
+/** StoreListener that arrive while a reply is on its way. */
 class NoticeDuringCommandTest extends SteppedFleet {
 
     private final Fleet.Node node = node(builder -> {});

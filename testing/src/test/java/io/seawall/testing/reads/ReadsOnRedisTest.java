@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.entry;
 
 import io.seawall.Seawall;
 import io.seawall.SeawallCache;
+import io.seawall.internal.node.NodeBuilder;
 import io.seawall.redis.RedisStore;
 import io.seawall.testing.ManualScheduler;
 import io.seawall.testing.RedisServer;
@@ -140,7 +141,7 @@ class ReadsOnRedisTest {
     }
 
     private static Seawall nodeOn(RedisServer server, String timeout) {
-        return Seawall.builder()
+        return new NodeBuilder()
                 .store(RedisStore.connect(server.uri()))
                 .settings(Map.of("namespace", "shop", "redis.timeout", timeout))
                 .build();

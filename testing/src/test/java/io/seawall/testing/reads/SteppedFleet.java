@@ -3,6 +3,7 @@ package io.seawall.testing.reads;
 import io.seawall.ReadOptions;
 import io.seawall.Seawall;
 import io.seawall.SeawallCache;
+import io.seawall.internal.node.NodeBuilder;
 import io.seawall.testing.ManualScheduler;
 import io.seawall.testing.fixture.Backend;
 import io.seawall.testing.fixture.Fleet;
@@ -53,7 +54,7 @@ abstract class SteppedFleet {
         return node(builder -> {}, defaults).seawall();
     }
 
-    Fleet.Node node(Consumer<Seawall.Builder> extras, String... defaults) {
+    Fleet.Node node(Consumer<NodeBuilder> extras, String... defaults) {
         Map<String, String> settings = new HashMap<>(Map.of("defaults.ttl", "100s", "defaults.jitter", "0"));
         for (String setting : defaults) {
             String[] parts = setting.split("=", 2);

@@ -4,10 +4,10 @@ import io.seawall.spi.Entry;
 import io.seawall.spi.EntryKey;
 import io.seawall.spi.Lease;
 import io.seawall.spi.Lifetime;
-import io.seawall.spi.Notices;
 import io.seawall.spi.Payload;
-import io.seawall.spi.Store;
+import io.seawall.spi.StoreClient;
 import io.seawall.spi.StoreContext;
+import io.seawall.spi.StoreListener;
 import java.lang.reflect.Proxy;
 import java.util.Set;
 import java.util.concurrent.Callable;
@@ -18,8 +18,8 @@ final class Sabotage {
     private Sabotage() {}
 
     /** A load's value becomes current whatever happened since it began, as with a plain {@code SET}. */
-    static Store withoutFence(Store store) {
-        return intercept(Store.class, store, Set.of("fill"), (args, original) -> {
+    static StoreClient withoutFence(StoreClient store) {
+        return intercept(StoreClient.class, store, Set.of("fill"), (args, original) -> {
             EntryKey key = (EntryKey) args[0];
             long token = (long) args[1];
             store.put(key, token, (Payload) args[2], (Lifetime) args[3], 0);
@@ -29,9 +29,9 @@ final class Sabotage {
     }
 
     /** The store stays right, but all who wait in a flight get its load's value, whenever they came. */
-    static Store withoutFlightRule(Store store) {
+    static StoreClient withoutFlightRule(StoreClient store) {
         return intercept(
-                Store.class,
+                StoreClient.class,
                 store,
                 Set.of("fill"),
                 (args, original) -> ((CompletableFuture<?>) original.call())
@@ -47,28 +47,29 @@ final class Sabotage {
     }
 
     /** The journal never learns that a change failed. */
-    static Store withoutDeferral(Store store) {
+    static StoreClient withoutDeferral(StoreClient store) {
         return intercept(
-                Store.class,
+                StoreClient.class,
                 store,
                 Set.of("invalidate", "put", "clear"),
                 (args, original) -> ((CompletableFuture<?>) original.call()).exceptionally(failure -> null));
     }
 
     /** The journal never learns that the store may have lost changes. */
-    static Store withoutResending(Store store) {
-        return intercept(Store.class, store, Set.of("open"), (args, original) -> {
+    static StoreClient withoutResending(StoreClient store) {
+        return intercept(StoreClient.class, store, Set.of("open"), (args, original) -> {
             StoreContext node = (StoreContext) args[0];
-            Notices deaf = intercept(Notices.class, node.notices(), Set.of("changesInDoubt"), (none, skipped) -> null);
-            store.open(intercept(StoreContext.class, node, Set.of("notices"), (none, skipped) -> deaf));
+            StoreListener deaf = intercept(
+                    StoreListener.class, node.listener(), Set.of("changesMayBeLost"), (none, skipped) -> null);
+            store.open(intercept(StoreContext.class, node, Set.of("listener"), (none, skipped) -> deaf));
             return null;
         });
     }
 
     /** Every node gets a lease of its own. */
-    static Store withoutLease(Store store) {
+    static StoreClient withoutLease(StoreClient store) {
         return intercept(
-                Store.class,
+                StoreClient.class,
                 store,
                 Set.of("acquire"),
                 (args, original) -> ((CompletableFuture<?>) original.call())

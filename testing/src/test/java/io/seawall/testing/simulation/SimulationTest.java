@@ -4,7 +4,7 @@ import static java.util.function.UnaryOperator.identity;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.seawall.spi.Store;
+import io.seawall.spi.StoreClient;
 import io.seawall.testing.history.Allowance;
 import io.seawall.testing.history.Report;
 import io.seawall.testing.history.Violation.Promise;
@@ -61,7 +61,7 @@ class SimulationTest {
         firstToBreak(Promise.ONE_LOAD, Sabotage::withoutLease);
     }
 
-    private static Report firstToBreak(Promise promise, UnaryOperator<Store> sabotage) {
+    private static Report firstToBreak(Promise promise, UnaryOperator<StoreClient> sabotage) {
         for (long seed = 1; seed <= 500; seed++) {
             Report report = Simulation.check(seed, 1, sabotage);
             if (report.broken().contains(promise)) {

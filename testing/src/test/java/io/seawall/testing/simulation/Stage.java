@@ -7,6 +7,7 @@ import io.seawall.Health;
 import io.seawall.ReadOptions;
 import io.seawall.Seawall;
 import io.seawall.SeawallCache;
+import io.seawall.internal.node.NodeBuilder;
 import io.seawall.spi.EntryKey;
 import io.seawall.testing.ManualScheduler;
 import io.seawall.testing.MemoryReplicas;
@@ -34,8 +35,8 @@ abstract class Stage {
         }
 
         Node(Map<String, String> settings) {
-            seawall = Seawall.builder()
-                    .store(store)
+            seawall = new NodeBuilder()
+                    .store(() -> store)
                     .settings(settings)
                     .scheduler(store.host)
                     .executor(store.host)

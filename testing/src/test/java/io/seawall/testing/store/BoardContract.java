@@ -3,10 +3,10 @@ package io.seawall.testing.store;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.seawall.spi.Board;
-import io.seawall.spi.Board.Draft;
-import io.seawall.spi.Board.Page;
-import io.seawall.spi.Board.Post;
+import io.seawall.spi.FleetRegistry;
+import io.seawall.spi.FleetRegistry.Item;
+import io.seawall.spi.FleetRegistry.Section;
+import io.seawall.spi.FleetRegistry.Update;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -18,39 +18,39 @@ abstract class BoardContract extends StoreContract {
     static final String SECTION = "news";
     static final long HOUR = Duration.ofHours(1).toNanos();
 
-    Board board() {
-        return store.board();
+    FleetRegistry registry() {
+        return store.registry();
     }
 
-    void post(Draft... drafts) {
-        board().post(SECTION, List.of(drafts), false).join();
+    void post(Update... updates) {
+        registry().post(SECTION, List.of(updates), false).join();
     }
 
-    boolean postIf(String name, String body, String expected) {
-        return board().postIf(SECTION, draft(name, body), expected).join();
+    boolean compareAndSet(String name, String body, String expected) {
+        return registry().compareAndSet(SECTION, update(name, body), expected).join();
     }
 
     long version() {
-        return board().version(SECTION).join();
+        return registry().version(SECTION).join();
     }
 
-    Page page() {
-        return board().read(SECTION).join();
+    Section page() {
+        return registry().read(SECTION).join();
     }
 
-    Map<String, Post> posts() {
-        return page().posts();
+    Map<String, Item> items() {
+        return page().items();
     }
 
     Map<String, String> bodies() {
-        return posts().entrySet().stream()
+        return items().entrySet().stream()
                 .collect(toMap(Map.Entry::getKey, post -> post.getValue().body()));
     }
 
     /** Races to make a post that readers do not see yet. */
     void assertOneRacerWins(String name) {
         List<CompletableFuture<Boolean>> racers = IntStream.range(0, 20)
-                .mapToObj(n -> board().postIf(SECTION, draft(name, "racer " + n), null))
+                .mapToObj(n -> registry().compareAndSet(SECTION, update(name, "racer " + n), null))
                 .toList();
         List<Boolean> won = racers.stream().map(CompletableFuture::join).toList();
 
@@ -58,11 +58,11 @@ abstract class BoardContract extends StoreContract {
         assertThat(bodies()).containsEntry(name, "racer " + won.indexOf(true));
     }
 
-    static Draft draft(String name, String body) {
-        return new Draft(name, body, HOUR);
+    static Update update(String name, String body) {
+        return new Update(name, body, HOUR);
     }
 
-    static Draft removal(String name) {
-        return new Draft(name, "", 0);
+    static Update removal(String name) {
+        return new Update(name, "", 0);
     }
 }

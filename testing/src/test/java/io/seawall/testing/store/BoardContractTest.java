@@ -4,9 +4,9 @@ import static io.seawall.testing.fixture.Patience.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.seawall.spi.Board;
-import io.seawall.spi.Board.Draft;
-import io.seawall.spi.Board.Post;
+import io.seawall.spi.FleetRegistry;
+import io.seawall.spi.FleetRegistry.Item;
+import io.seawall.spi.FleetRegistry.Update;
 import io.seawall.testing.fixture.Backend;
 import io.seawall.testing.store.Peer.Heard;
 import java.time.Duration;
@@ -24,30 +24,31 @@ class BoardContractTest extends BoardContract {
 
     @Test
     void anUnusedSectionIsEmptyWhateverOtherSectionsAndFleetsPost() {
-        board().post("other", List.of(draft("a", "1")), false).join();
-        Board foreign = join(site.namespace() + "-other", site.clock()).store.board();
-        foreign.post(SECTION, List.of(draft("a", "1")), false).join();
+        registry().post("other", List.of(update("a", "1")), false).join();
+        FleetRegistry foreign =
+                join(site.namespace() + "-other", site.clock()).store.registry();
+        foreign.post(SECTION, List.of(update("a", "1")), false).join();
 
-        assertThat(posts()).isEmpty();
+        assertThat(items()).isEmpty();
         assertThat(version()).isZero();
     }
 
     @Test
     void namesAndBodiesStayText() {
         Map<String, String> texts = Map.of("version", "1:2:3:", "", "", ":{商品}*", "a\r\nb\0%s");
-        texts.forEach((name, body) -> post(draft(name, body)));
+        texts.forEach((name, body) -> post(update(name, body)));
 
         assertThat(bodies()).isEqualTo(texts);
     }
 
     @Test
     void replacingALivePostKeepsSinceAndMovesItsEnd() {
-        post(draft("a", "1"));
-        Post first = posts().get("a");
+        post(update("a", "1"));
+        Item first = items().get("a");
         site.pass(Duration.ofMillis(5));
-        post(new Draft("a", "2", 2 * HOUR));
+        post(new Update("a", "2", 2 * HOUR));
 
-        Post second = posts().get("a");
+        Item second = items().get("a");
         assertThat(Duration.between(first.since(), first.until())).hasHours(1);
         assertThat(second.body()).isEqualTo("2");
         assertThat(second.since()).isEqualTo(first.since());
@@ -56,19 +57,19 @@ class BoardContractTest extends BoardContract {
 
     @Test
     void anExpiredPostIsGoneAndItsSuccessorStartsAfresh() {
-        post(new Draft("a", "1", BRIEF), draft("b", "1"));
-        site.passUntil(() -> !posts().containsKey("a"));
+        post(new Update("a", "1", BRIEF), update("b", "1"));
+        site.passUntil(() -> !items().containsKey("a"));
 
-        assertThat(postIf("a", "2", "1")).isFalse();
-        assertThat(postIf("a", "2", null)).isTrue();
-        assertThat(posts().get("a").since()).isAfter(posts().get("b").since());
+        assertThat(compareAndSet("a", "2", "1")).isFalse();
+        assertThat(compareAndSet("a", "2", null)).isTrue();
+        assertThat(items().get("a").since()).isAfter(items().get("b").since());
     }
 
     @Test
     void everyChangeGivesANewVersion() {
-        List<Long> versions = List.of(draft("a", "1"), draft("a", "2"), removal("a"), draft("a", "1")).stream()
-                .map(draft -> {
-                    post(draft);
+        List<Long> versions = List.of(update("a", "1"), update("a", "2"), removal("a"), update("a", "1")).stream()
+                .map(update -> {
+                    post(update);
                     return version();
                 })
                 .toList();
@@ -78,21 +79,21 @@ class BoardContractTest extends BoardContract {
 
     @Test
     void theLastDraftOfANameCounts() {
-        post(removal("a"), draft("a", "1"), draft("b", "1"), removal("b"));
+        post(removal("a"), update("a", "1"), update("b", "1"), removal("b"));
 
         assertThat(bodies()).isEqualTo(Map.of("a", "1"));
     }
 
     @Test
     void aConditionalPostNeedsTheExpectedBody() {
-        assertThat(postIf("a", "1", "")).isFalse();
-        assertThat(postIf("a", "1", null)).isTrue();
+        assertThat(compareAndSet("a", "1", "")).isFalse();
+        assertThat(compareAndSet("a", "1", null)).isTrue();
         long version = version();
 
-        assertThat(postIf("a", "2", null)).isFalse();
-        assertThat(postIf("a", "2", "0")).isFalse();
+        assertThat(compareAndSet("a", "2", null)).isFalse();
+        assertThat(compareAndSet("a", "2", "0")).isFalse();
         assertThat(version()).isEqualTo(version);
-        assertThat(postIf("a", "2", "1")).isTrue();
+        assertThat(compareAndSet("a", "2", "1")).isTrue();
         assertThat(bodies()).isEqualTo(Map.of("a", "2"));
     }
 
@@ -103,20 +104,20 @@ class BoardContractTest extends BoardContract {
 
     @Test
     void aFullSectionRefusesWholeButTakesReplacementsAndFreedPlaces() {
-        for (int from = 0; from < Board.MAX_POSTS; from += 1_000) {
+        for (int from = 0; from < FleetRegistry.MAX_ITEMS; from += 1_000) {
             post(IntStream.range(from, from + 1_000)
-                    .mapToObj(n -> draft("p" + n, "1"))
-                    .toArray(Draft[]::new));
+                    .mapToObj(n -> update("p" + n, "1"))
+                    .toArray(Update[]::new));
         }
 
-        assertThatThrownBy(() -> post(draft("p0", "refused"), draft("extra", "1")))
+        assertThatThrownBy(() -> post(update("p0", "refused"), update("extra", "1")))
                 .hasMessageContaining("board is full");
-        post(removal("p1"), new Draft("p2", "2", BRIEF), draft("swapped", "1"));
+        post(removal("p1"), new Update("p2", "2", BRIEF), update("swapped", "1"));
         site.pass(Duration.ofNanos(2 * BRIEF));
-        post(draft("late", "1"));
+        post(update("late", "1"));
 
         Map<String, String> bodies = bodies();
-        assertThat(bodies.size()).isEqualTo(Board.MAX_POSTS);
+        assertThat(bodies.size()).isEqualTo(FleetRegistry.MAX_ITEMS);
         assertThat(List.of(bodies.get("p0"), bodies.get("swapped"), bodies.get("late")))
                 .containsOnly("1");
     }
@@ -124,15 +125,17 @@ class BoardContractTest extends BoardContract {
     @Test
     void otherNodesHearOfAnnouncedAndConditionalPostsOnly() {
         Peer other = join();
-        post(draft("a", "1"));
-        postIf("a", "2", "wrong");
-        postIf("a", "2", "1");
-        board().post(SECTION, List.of(draft("b", "1")), true).join();
+        post(update("a", "1"));
+        compareAndSet("a", "2", "wrong");
+        compareAndSet("a", "2", "1");
+        registry().post(SECTION, List.of(update("b", "1")), true).join();
         await().until(() -> other.heard.size() >= 2);
         invalidate();
 
         await().until(() -> other.heard.contains(Heard.changed(KEY)));
-        assertThat(other.heard).extracting(Heard::kind).containsExactly("boardChanged", "boardChanged", "changed");
+        assertThat(other.heard)
+                .extracting(Heard::kind)
+                .containsExactly("registryChanged", "registryChanged", "changed");
         assertThat(self.heard).isEmpty();
     }
 }

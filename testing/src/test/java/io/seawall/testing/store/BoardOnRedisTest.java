@@ -3,7 +3,7 @@ package io.seawall.testing.store;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lettuce.core.api.sync.RedisCommands;
-import io.seawall.spi.Board.Draft;
+import io.seawall.spi.FleetRegistry.Update;
 import io.seawall.spi.Lifetime;
 import io.seawall.testing.RedisServer;
 import io.seawall.testing.fixture.Backend;
@@ -24,7 +24,7 @@ class BoardOnRedisTest extends BoardContract {
 
     @BeforeEach
     void findTheSection() {
-        post(draft("a", "1"));
+        post(update("a", "1"));
         key = site.namespace() + ":sw1-board:" + SECTION;
         redis = backend.primaries().stream()
                 .map(RedisServer::commands)
@@ -35,15 +35,15 @@ class BoardOnRedisTest extends BoardContract {
 
     @Test
     void theKeyOutlivesItsLongestPostByLittle() {
-        post(new Draft("b", "1", 2 * HOUR));
-        post(new Draft("c", "1", 1_000_000));
+        post(new Update("b", "1", 2 * HOUR));
+        post(new Update("c", "1", 1_000_000));
 
         assertThat(redis.ttl(key)).isBetween(7_100L, 7_300L);
     }
 
     @Test
     void theKeyIsKeptOnlyWhileAPostIsForGood() {
-        post(new Draft("b", "1", Lifetime.FOREVER), new Draft("c", "1", Long.MAX_VALUE));
+        post(new Update("b", "1", Lifetime.FOREVER), new Update("c", "1", Long.MAX_VALUE));
         post(removal("b"));
         assertThat(redis.ttl(key)).isEqualTo(-1);
 
@@ -57,7 +57,7 @@ class BoardOnRedisTest extends BoardContract {
         redis.del(key);
         assertThat(version()).isZero();
 
-        post(draft("a", "1"));
+        post(update("a", "1"));
         assertThat(version()).isGreaterThan(before);
     }
 
@@ -74,7 +74,7 @@ class BoardOnRedisTest extends BoardContract {
     @Test
     void damagedBookkeepingIsMadeAnew() {
         redis.hmset(key, Map.of("version", "1e300", "lasts", "9".repeat(30), "pruned", "nan"));
-        post(new Draft("b", "1", 2 * HOUR));
+        post(new Update("b", "1", 2 * HOUR));
 
         assertThat(version()).isPositive();
         assertThat(redis.ttl(key)).isBetween(7_100L, 7_300L);
@@ -84,9 +84,9 @@ class BoardOnRedisTest extends BoardContract {
     void aKeyOfAnotherTypeReadsAsEmptyAndIsReplaced() {
         redis.set(key, "junk");
         assertThat(version()).isZero();
-        assertThat(posts()).isEmpty();
+        assertThat(items()).isEmpty();
 
-        assertThat(postIf("b", "1", null)).isTrue();
+        assertThat(compareAndSet("b", "1", null)).isTrue();
         assertThat(bodies()).isEqualTo(Map.of("b", "1"));
         assertThat(redis.ttl(key)).isPositive();
     }

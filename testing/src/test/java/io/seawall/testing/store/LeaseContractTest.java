@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.seawall.spi.Entry;
 import io.seawall.spi.Lease;
 import io.seawall.spi.Lease.Release;
-import io.seawall.spi.Store;
+import io.seawall.spi.StoreClient;
 import io.seawall.testing.fixture.Backend;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -29,7 +29,7 @@ class LeaseContractTest extends StoreContract {
 
     @Test
     void oneOfManyRacingRequestsIsGranted() {
-        List<Store> stores = List.of(store, join().store);
+        List<StoreClient> stores = List.of(store, join().store);
         List<CompletableFuture<Long>> holders = LongStream.rangeClosed(1, 64)
                 .parallel()
                 .mapToObj(token -> stores.get((int) token % 2)

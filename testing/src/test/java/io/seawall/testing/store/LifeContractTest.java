@@ -6,7 +6,7 @@ import io.seawall.spi.Entry;
 import io.seawall.spi.Lease;
 import io.seawall.spi.Lease.Release;
 import io.seawall.spi.Lifetime;
-import io.seawall.spi.Store;
+import io.seawall.spi.StoreClient;
 import io.seawall.testing.RedisServer;
 import io.seawall.testing.fixture.Backend;
 import java.time.Duration;
@@ -48,7 +48,7 @@ class LifeContractTest extends StoreContract {
             assertThat(millisLeftInRedis()).isEqualTo(-1);
         }
         assertThat(read().currentValue().keepUntil()).isGreaterThan(Lifetime.FOREVER / 2);
-        assertLives(Store.CHANGE_MEMORY, this::invalidate);
+        assertLives(StoreClient.CHANGE_MEMORY, this::invalidate);
     }
 
     @Test
@@ -81,13 +81,13 @@ class LifeContractTest extends StoreContract {
     @Test
     void invalidateShortensALifeToTheMemoryOfTheChange() {
         load(FIRST, "v1");
-        assertLives(Store.CHANGE_MEMORY, this::invalidate);
+        assertLives(StoreClient.CHANGE_MEMORY, this::invalidate);
     }
 
     @Test
     void aPutIsRememberedAfterItsValueHasExpired() {
         assertLives(
-                Store.CHANGE_MEMORY,
+                StoreClient.CHANGE_MEMORY,
                 () -> store.put(KEY, PUT_ID, payload("v1"), INSTANT, 0).join());
     }
 
@@ -99,7 +99,7 @@ class LifeContractTest extends StoreContract {
 
     @Test
     void laterStepsDoNotCutShortTheMemoryOfAChange() {
-        assertLives(Store.CHANGE_MEMORY, () -> {
+        assertLives(StoreClient.CHANGE_MEMORY, () -> {
             invalidate();
             lease(FIRST);
             store.renew(KEY, FIRST).join();

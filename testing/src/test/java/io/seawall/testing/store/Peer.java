@@ -1,11 +1,11 @@
 package io.seawall.testing.store;
 
-import io.seawall.spi.Board;
 import io.seawall.spi.EntryKey;
-import io.seawall.spi.Notices;
+import io.seawall.spi.FleetRegistry;
 import io.seawall.spi.Scheduler;
-import io.seawall.spi.Store;
+import io.seawall.spi.StoreClient;
 import io.seawall.spi.StoreContext;
+import io.seawall.spi.StoreListener;
 import io.seawall.testing.fixture.Patience;
 import java.time.Duration;
 import java.util.List;
@@ -13,8 +13,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Predicate;
 
 /** Stands where a node would: it owns a store, and writes down the notices that it hears. */
-final class Peer implements StoreContext, Notices {
-    final Store store;
+final class Peer implements StoreContext, StoreListener {
+    final StoreClient store;
     final List<Heard> heard = new CopyOnWriteArrayList<>();
     volatile boolean subscribed;
     volatile Duration timeout = Patience.LIMIT;
@@ -22,7 +22,7 @@ final class Peer implements StoreContext, Notices {
     private final String namespace;
     private final Scheduler clock;
 
-    Peer(Store store, String namespace, Scheduler clock) {
+    Peer(StoreClient store, String namespace, Scheduler clock) {
         this.store = store;
         this.namespace = namespace;
         this.clock = clock;
@@ -58,7 +58,7 @@ final class Peer implements StoreContext, Notices {
     }
 
     @Override
-    public Notices notices() {
+    public StoreListener listener() {
         return this;
     }
 
@@ -78,8 +78,8 @@ final class Peer implements StoreContext, Notices {
     }
 
     @Override
-    public void boardChanged(List<Board.Draft> headlines) {
-        heard.add(new Heard("boardChanged", ""));
+    public void registryChanged(List<FleetRegistry.Update> preview) {
+        heard.add(new Heard("registryChanged", ""));
     }
 
     @Override
@@ -88,7 +88,7 @@ final class Peer implements StoreContext, Notices {
     }
 
     @Override
-    public void changesInDoubt(Predicate<EntryKey> affected) {}
+    public void changesMayBeLost(Predicate<EntryKey> affected) {}
 
     @Override
     public void subscribed(boolean subscribed) {

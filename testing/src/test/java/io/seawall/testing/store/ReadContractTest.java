@@ -9,7 +9,7 @@ import io.seawall.spi.Lease;
 import io.seawall.spi.Lifetime;
 import io.seawall.spi.Payload;
 import io.seawall.spi.Scheduler;
-import io.seawall.spi.Store;
+import io.seawall.spi.StoreClient;
 import io.seawall.spi.StoredValue;
 import io.seawall.testing.fixture.Backend;
 import io.seawall.testing.store.Peer.Heard;
@@ -151,7 +151,7 @@ class ReadContractTest extends StoreContract {
 
     @Test
     void closingTwiceOrUnopenedLeavesOthersWorking() {
-        Store other = join().store;
+        StoreClient other = join().store;
         put("v1");
         store.close();
         store.close();

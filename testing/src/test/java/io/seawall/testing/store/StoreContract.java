@@ -10,7 +10,7 @@ import io.seawall.spi.Lease;
 import io.seawall.spi.Lifetime;
 import io.seawall.spi.Payload;
 import io.seawall.spi.Scheduler;
-import io.seawall.spi.Store;
+import io.seawall.spi.StoreClient;
 import io.seawall.spi.StoredValue;
 import io.seawall.testing.fixture.Backend;
 import io.seawall.testing.fixture.Site;
@@ -36,7 +36,7 @@ abstract class StoreContract {
 
     Site site;
     Peer self;
-    Store store;
+    StoreClient store;
 
     private final List<Peer> peers = new ArrayList<>();
 

@@ -3,7 +3,7 @@ package io.seawall.testing.store;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.seawall.spi.EntryKey;
-import io.seawall.spi.Tally.Count;
+import io.seawall.spi.ReadCounts.Count;
 import io.seawall.testing.fixture.Backend;
 import java.time.Duration;
 import java.util.Arrays;
@@ -23,7 +23,7 @@ class TallyContractTest extends StoreContract {
         List<Count> counts =
                 IntStream.rangeClosed(1, 50).mapToObj(i -> count("k" + i, i)).toList();
         add(counts);
-        assertThat(join().store.tally().add(counts).join())
+        assertThat(join().store.readCounts().add(counts).join())
                 .containsExactly(
                         counts.stream().mapToLong(count -> 2 * count.reads()).toArray());
     }
@@ -35,10 +35,10 @@ class TallyContractTest extends StoreContract {
                 new Count(new EntryKey("a:b", "c"), 2, HOUR),
                 new Count(new EntryKey("{商品}", "*\n"), 3, HOUR));
         add(counts);
-        assertThat(store.tally().sums().join()).containsExactlyInAnyOrderElementsOf(counts);
+        assertThat(store.readCounts().sums().join()).containsExactlyInAnyOrderElementsOf(counts);
         assertThat(join(site.namespace() + "-other", site.clock())
                         .store
-                        .tally()
+                        .readCounts()
                         .sums()
                         .join())
                 .isEmpty();
@@ -49,7 +49,7 @@ class TallyContractTest extends StoreContract {
         Count brief = new Count(KEY, 100, Duration.ofMillis(100).toNanos());
         add(List.of(brief, count("lasting", 7)));
         site.pass(Duration.ofMillis(150));
-        assertThat(store.tally().sums().join()).containsExactly(count("lasting", 7));
+        assertThat(store.readCounts().sums().join()).containsExactly(count("lasting", 7));
         assertThat(add(List.of(brief))).containsExactly(100);
     }
 
@@ -79,7 +79,7 @@ class TallyContractTest extends StoreContract {
     }
 
     private long[] add(List<Count> counts) {
-        return store.tally().add(counts).join();
+        return store.readCounts().add(counts).join();
     }
 
     private static Count count(String key, long reads) {

@@ -1,4 +1,4 @@
-/** The contract of {@link io.seawall.spi.Store}, checked on every backend. */
+/** The contract of {@link io.seawall.spi.StoreClient}, checked on every backend. */
 @NullMarked
 package io.seawall.testing.store;
 

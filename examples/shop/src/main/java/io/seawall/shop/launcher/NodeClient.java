@@ -16,7 +16,7 @@ final class NodeClient {
     private static final Duration TIMEOUT = Duration.ofSeconds(60);
 
     /** What a node showed and did. Its queries are counted by the node itself. */
-    record Tally(
+    record ReadCounts(
             long productPages,
             long stockPages,
             long buys,
@@ -77,8 +77,8 @@ final class NodeClient {
         buys.increment();
     }
 
-    Tally tally() throws IOException, InterruptedException {
-        return new Tally(
+    ReadCounts readCounts() throws IOException, InterruptedException {
+        return new ReadCounts(
                 productPages.sum(),
                 stockPages.sum(),
                 buys.sum(),

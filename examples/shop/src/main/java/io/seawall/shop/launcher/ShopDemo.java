@@ -80,9 +80,9 @@ final class ShopDemo {
             long start = System.nanoTime();
             crowd.rush(options.buyers);
             Duration took = Duration.ofNanos(System.nanoTime() - start);
-            List<NodeClient.Tally> tallies = new ArrayList<>();
+            List<NodeClient.ReadCounts> tallies = new ArrayList<>();
             for (NodeClient node : nodes) {
-                tallies.add(node.tally());
+                tallies.add(node.readCounts());
             }
             Outcome outcome = new Outcome(options.items, took, database.ledger(), tallies);
             out.accept(outcome.report());

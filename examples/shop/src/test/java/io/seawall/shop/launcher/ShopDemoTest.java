@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import io.seawall.shop.launcher.Database.Ledger;
-import io.seawall.shop.launcher.NodeClient.Tally;
+import io.seawall.shop.launcher.NodeClient.ReadCounts;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -43,12 +43,12 @@ class ShopDemoTest {
 
         Outcome outcome = new ShopDemo(options, new Stop(), reader).run();
 
-        assertThat(outcome.sum(Tally::buys)).isEqualTo(400);
-        assertThat(outcome.sum(Tally::sales)).isEqualTo(40);
+        assertThat(outcome.sum(ReadCounts::buys)).isEqualTo(400);
+        assertThat(outcome.sum(ReadCounts::sales)).isEqualTo(40);
         assertThat(outcome.ledger().orders()).isEqualTo(40);
         // Without a cache these would be 400 and over 800. A stalled machine can add a few loads.
-        assertThat(outcome.sum(Tally::productQueries)).isBetween(1L, 40L);
-        assertThat(outcome.sum(Tally::stockQueries)).isBetween(2L, 200L);
+        assertThat(outcome.sum(ReadCounts::productQueries)).isBetween(1L, 40L);
+        assertThat(outcome.sum(ReadCounts::stockQueries)).isBetween(2L, 200L);
         assertThat(output).containsPattern("\\./seawall top --redis redis://\\S+ --namespace shop");
         // The link is printed before the sale, and again after it.
         assertThat(pages).hasSize(2).allMatch(page -> page.contains("console.js"));
@@ -67,7 +67,7 @@ class ShopDemoTest {
     @ParameterizedTest
     @CsvSource({"11, 0, The orders do not match", "10, 1001, more than max-lag"})
     void overSellingOrLateStockFailsTheRun(long orders, long lag, String message) {
-        Tally node = new Tally(20, 20, 20, orders, 1, 1, orders, 5_000, 5_001, 5_000 + lag);
+        ReadCounts node = new ReadCounts(20, 20, 20, orders, 1, 1, orders, 5_000, 5_001, 5_000 + lag);
         Outcome outcome = new Outcome(10, Duration.ZERO, new Ledger(orders, orders, 0, 5_000), List.of(node));
 
         assertThatIllegalStateException().isThrownBy(outcome::check).withMessageContaining(message);

@@ -1,7 +1,7 @@
 package io.seawall.spring.internal.caching;
 
 import io.seawall.Codec;
-import io.seawall.internal.codec.JsonCodec;
+import io.seawall.internal.value.JsonCodec;
 import java.lang.reflect.Type;
 import java.util.Collection;
 import java.util.LinkedList;

@@ -1,7 +1,6 @@
 package io.seawall.spring.internal.caching;
 
 import io.seawall.Seawall;
-import io.seawall.internal.NodeView;
 import io.seawall.internal.support.ThrottledLog;
 import io.seawall.spring.internal.transactions.Transaction;
 import io.seawall.spring.internal.transactions.Transactions;
@@ -77,6 +76,6 @@ public final class SpringCaches implements CacheManager {
     }
 
     ThrottledLog newLog() {
-        return new ThrottledLog(NodeView.of(node).scheduler());
+        return new ThrottledLog(node::nanoTime);
     }
 }

@@ -1,7 +1,7 @@
 package io.seawall.spring.internal.caching;
 
 import io.seawall.CodecException;
-import io.seawall.internal.codec.KeyFormat;
+import io.seawall.internal.key.KeyFormat;
 import java.lang.reflect.Field;
 import java.time.temporal.Temporal;
 import java.util.Arrays;

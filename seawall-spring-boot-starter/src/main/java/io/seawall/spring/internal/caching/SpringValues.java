@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.seawall.Codec;
 import io.seawall.CodecException;
-import io.seawall.internal.support.Text;
+import io.seawall.admin.SafeText;
 import io.seawall.spring.internal.caching.KnownTypes.Known;
 import java.lang.reflect.Type;
 import java.nio.ByteBuffer;
@@ -76,7 +76,7 @@ final class SpringValues implements Codec<Object> {
         String name = new String(bytes, 1, end - 1, UTF_8);
         Known type = types.find(name);
         if (type == null || end == bytes.length) {
-            throw new CodecException("This node has yet to meet the type " + Text.quote(name));
+            throw new CodecException("This node has yet to meet the type " + SafeText.quote(name));
         }
         return accepted.cast(type.codec().decode(Arrays.copyOfRange(bytes, end + 1, bytes.length)));
     }

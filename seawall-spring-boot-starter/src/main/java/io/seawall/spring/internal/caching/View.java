@@ -3,7 +3,7 @@ package io.seawall.spring.internal.caching;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.seawall.CodecException;
 import io.seawall.SeawallCache;
-import io.seawall.internal.support.Text;
+import io.seawall.admin.SafeText;
 import io.seawall.internal.support.ThrottledLog;
 import io.seawall.spring.internal.transactions.Change;
 import java.util.Map;
@@ -67,7 +67,9 @@ public final class View {
             return bytes;
         } catch (Exception refusal) {
             refused.put(key, true);
-            log.warn(() -> "A value is not cached in " + Text.quote(cache.name()) + ". " + refusal.getMessage(), null);
+            log.warn(
+                    () -> "A value is not cached in " + SafeText.quote(cache.name()) + ". " + refusal.getMessage(),
+                    null);
             return null;
         }
     }
@@ -76,7 +78,7 @@ public final class View {
         try {
             return codec.decode(bytes);
         } catch (Exception failure) {
-            throw new CodecException("Cache " + Text.quote(cache.name()) + " cannot read what it wrote", failure);
+            throw new CodecException("Cache " + SafeText.quote(cache.name()) + " cannot read what it wrote", failure);
         }
     }
 }

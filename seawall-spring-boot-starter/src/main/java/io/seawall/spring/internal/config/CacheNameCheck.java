@@ -1,8 +1,8 @@
 package io.seawall.spring.internal.config;
 
 import io.seawall.Seawall;
-import io.seawall.internal.NodeView;
-import io.seawall.internal.support.Text;
+import io.seawall.admin.NodeAdmin;
+import io.seawall.admin.SafeText;
 import java.lang.System.Logger.Level;
 import java.util.Set;
 
@@ -13,15 +13,15 @@ public final class CacheNameCheck {
     private CacheNameCheck() {}
 
     public static void run(Seawall node) {
-        NodeView view = NodeView.of(node);
+        NodeAdmin view = node.admin();
         Set<String> caches = view.cacheNames();
         for (String name : view.cacheNamesInSettings()) {
             if (caches.stream().noneMatch(name::equalsIgnoreCase)) {
                 LOG.log(
                         Level.WARNING,
-                        "There are settings for cache " + Text.quote(name)
+                        "There are settings for cache " + SafeText.quote(name)
                                 + ", but no such cache so far. Check its spelling against "
-                                + caches.stream().limit(20).map(Text::quote).toList());
+                                + caches.stream().limit(20).map(SafeText::quote).toList());
             }
         }
     }

@@ -7,17 +7,17 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.binder.cache.CacheMeterBinder;
 import io.seawall.CacheStats;
-import io.seawall.internal.NodeView;
+import io.seawall.admin.NodeAdmin;
 import java.util.concurrent.TimeUnit;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** One cache's meters. They carry the tags of Spring Boot's cache meters, as Prometheus allows one set per name. */
-final class CacheMeters extends CacheMeterBinder<NodeView> {
-    private final NodeView node;
+final class CacheMeters extends CacheMeterBinder<NodeAdmin> {
+    private final NodeAdmin node;
     private final String name;
 
-    CacheMeters(NodeView node, String name) {
+    CacheMeters(NodeAdmin node, String name) {
         super(node, name, Tags.of("cache.manager", "seawall", "name", name));
         this.node = node;
         this.name = name;
@@ -85,7 +85,7 @@ final class CacheMeters extends CacheMeterBinder<NodeView> {
                 .register(registry);
     }
 
-    private void gauge(MeterRegistry registry, String meter, String description, ToLongFunction<NodeView> level) {
+    private void gauge(MeterRegistry registry, String meter, String description, ToLongFunction<NodeAdmin> level) {
         Gauge.builder("seawall." + meter, node, view -> (double) level.applyAsLong(view))
                 .description(description)
                 .tags(getTagsWithCacheName())

@@ -2,7 +2,6 @@ package io.seawall.spring.internal.observe;
 
 import io.seawall.Health;
 import io.seawall.Seawall;
-import io.seawall.internal.NodeView;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -13,7 +12,7 @@ record HealthReport(String status, Map<String, String> details) {
     static HealthReport of(Seawall node) {
         Health health = node.health();
         Map<String, String> details = new LinkedHashMap<>();
-        details.put("store", NodeView.of(node).storeName());
+        details.put("store", node.admin().storeName());
         for (Health.Problem problem : health.problems()) {
             details.merge(nameOf(problem.kind()), problem.detail(), (first, next) -> first + "; " + next);
         }

@@ -5,7 +5,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import io.seawall.Health;
 import io.seawall.Seawall;
-import io.seawall.internal.NodeView;
+import io.seawall.admin.NodeAdmin;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -25,7 +25,7 @@ final class NodeMeters implements MeterBinder {
                     .tag("problem", HealthReport.nameOf(kind))
                     .register(registry);
         }
-        NodeView view = NodeView.of(node);
+        NodeAdmin view = node.admin();
         Set<String> bound = ConcurrentHashMap.newKeySet();
         view.forEachCache(name -> {
             if (bound.add(name)) {

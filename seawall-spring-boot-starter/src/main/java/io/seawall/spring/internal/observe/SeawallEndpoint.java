@@ -2,8 +2,8 @@ package io.seawall.spring.internal.observe;
 
 import io.seawall.HotKey;
 import io.seawall.Seawall;
-import io.seawall.internal.NodeView;
-import io.seawall.internal.settings.SettingInForce;
+import io.seawall.admin.NodeAdmin;
+import io.seawall.admin.SettingInForce;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -23,7 +23,7 @@ public final class SeawallEndpoint {
 
     @ReadOperation
     public Map<String, Object> report() {
-        NodeView view = NodeView.of(node);
+        NodeAdmin view = node.admin();
         Map<String, Object> caches = new LinkedHashMap<>();
         for (String cache : view.cacheNames()) {
             Map<String, Object> settings = new LinkedHashMap<>();

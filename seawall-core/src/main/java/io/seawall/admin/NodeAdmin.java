@@ -1,0 +1,40 @@
+package io.seawall.admin;
+
+import io.seawall.CacheStats;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+
+/**
+ * One running node, for monitoring and for framework integrations. No method waits for the store. Later releases may
+ * add methods, so do not implement this interface.
+ */
+public interface NodeAdmin {
+    /** Says where entries live, with no password. */
+    String storeName();
+
+    /** Returns the names of the caches that have been built, in order. */
+    Set<String> cacheNames();
+
+    /** Returns the cache names that settings mention, whether or not those caches have been built. */
+    Set<String> cacheNamesInSettings();
+
+    /** Calls the listener with the name of each cache, now and whenever one is built; so perhaps more than once. */
+    void forEachCache(Consumer<String> listener);
+
+    /** Returns the counts of a cache that has been built. */
+    CacheStats statsOf(String cache);
+
+    /** Returns every setting of a cache, with where its value came from. */
+    List<SettingInForce> settingsOf(String cache);
+
+    /** Returns how many of a cache's keys are hot on this node. */
+    int hotKeyCount(String cache);
+
+    /** Returns the caches that have {@code hot.keys} and no loader to load them with. */
+    List<String> cachesWithPinsButNoLoader();
+
+    /** Returns a future that completes when every pinned key that has a loader has been tried once. */
+    CompletableFuture<?> pinnedKeysTried();
+}

@@ -1,0 +1,40 @@
+package io.seawall.internal.cache;
+
+import io.seawall.OverloadedException;
+import io.seawall.admin.SafeText;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Bounds the asynchronous reads of a cache that are waiting. Blocking reads are bounded by their threads. */
+final class AsyncReadLimit {
+    private static final int MAX_READS = 100_000;
+
+    private final String cache;
+    private final AtomicInteger reads = new AtomicInteger();
+
+    AsyncReadLimit(String cache) {
+        this.cache = cache;
+    }
+
+    <V> CompletableFuture<@Nullable V> run(Supplier<CompletableFuture<@Nullable V>> read) {
+        if (reads.get() >= MAX_READS) {
+            return CompletableFuture.failedFuture(new OverloadedException(MAX_READS + " asynchronous reads of cache "
+                    + SafeText.quote(cache) + " are already waiting; start fewer at a time"));
+        }
+        CompletableFuture<@Nullable V> started = read.get();
+        reads.incrementAndGet();
+        // The caller gets a future of its own, so that cancelling it does not free a place that is still in use.
+        CompletableFuture<@Nullable V> result = new CompletableFuture<>();
+        started.whenComplete((value, failure) -> {
+            reads.decrementAndGet();
+            if (failure == null) {
+                result.complete(value);
+            } else {
+                result.completeExceptionally(failure);
+            }
+        });
+        return result;
+    }
+}

@@ -1,0 +1,366 @@
+package io.seawall.internal.cache;
+
+import io.seawall.Codec;
+import io.seawall.CodecException;
+import io.seawall.admin.SafeText;
+import io.seawall.internal.copy.Confirmations;
+import io.seawall.internal.copy.LocalCopies;
+import io.seawall.internal.copy.LocalCopy;
+import io.seawall.internal.copy.ReplicaReader;
+import io.seawall.internal.flight.Flights;
+import io.seawall.internal.flight.Goal;
+import io.seawall.internal.flight.LastRead;
+import io.seawall.internal.flight.Waiter;
+import io.seawall.internal.hot.HotKeys;
+import io.seawall.internal.key.CacheKey;
+import io.seawall.internal.loader.BoundLoader;
+import io.seawall.internal.policy.Policies;
+import io.seawall.internal.stats.CacheCounters;
+import io.seawall.internal.support.Environment;
+import io.seawall.internal.support.TaskRunner;
+import io.seawall.internal.value.Deadlines;
+import io.seawall.internal.value.EncodedValue;
+import io.seawall.internal.value.Outcome;
+import io.seawall.internal.value.ValueMapper;
+import io.seawall.spi.Scheduler;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads one key through the tiers: its local copy, else a replica, else its flight, which asks the store and loads.
+ * Everything here runs on the caller's side: on its own thread if it blocks, else on the callback pool.
+ */
+public final class CacheReader<K, V> {
+    /** What {@link #localHit} returns when it has no answer. */
+    static final Object MISS = new Object();
+
+    private final ValueMapper<V> values;
+    private final Codec<V> codec;
+    private final @Nullable Function<? super K, ? extends @Nullable V> fallback;
+    private final LocalCopies copies;
+    private final Confirmations confirmations;
+    private final ReplicaReader replicas;
+    private final Flights flights;
+    private final Policies policies;
+    private final HotKeys hotKeys;
+    private final CacheCounters counters;
+    private final Scheduler scheduler;
+    private final RandomGenerator random;
+
+    public CacheReader(
+            ValueMapper<V> values,
+            @Nullable Function<? super K, ? extends @Nullable V> fallback,
+            LocalCopies copies,
+            Confirmations confirmations,
+            ReplicaReader replicas,
+            Flights flights,
+            Policies policies,
+            HotKeys hotKeys,
+            CacheCounters counters,
+            Environment environment) {
+        this.values = values;
+        this.codec = values.codec();
+        this.fallback = fallback;
+        this.copies = copies;
+        this.confirmations = confirmations;
+        this.replicas = replicas;
+        this.flights = flights;
+        this.policies = policies;
+        this.hotKeys = hotKeys;
+        this.counters = counters;
+        this.scheduler = environment.scheduler();
+        this.random = environment.random();
+    }
+
+    /** The fast path: one lookup, one clock read, no allocation. It leaves reloads and failures to a {@link Read}. */
+    @Nullable
+    Object localHit(Object localKey) {
+        LocalCopy copy = copies.find(localKey);
+        if (copy == null) {
+            return MISS;
+        }
+        long now = scheduler.nanoTime();
+        if (!copy.isReady(now) && !confirm(copy, now)) {
+            return MISS;
+        }
+        Object value = copy.sharedInstance(codec);
+        if (value == null) {
+            value = decode(copy);
+            if (value == MISS) {
+                return MISS;
+            }
+        }
+        countLocalHit(copy);
+        if (now >= copy.freshUntil()) {
+            counters.staleServed.increment();
+        }
+        return value;
+    }
+
+    /** Returns a read that has yet to be started. {@code caller} runs its steps. */
+    Read newRead(Goal goal, K key, CacheKey id, BoundLoader<K> loader, TaskRunner caller) {
+        return new Read(goal, key, id, loader, caller);
+    }
+
+    private @Nullable Object decode(LocalCopy copy) {
+        try {
+            V value = values.decode(copy.encoded());
+            copy.noteSharedInstance();
+            return value;
+        } catch (Exception unreadable) {
+            return MISS;
+        }
+    }
+
+    /** Has a copy confirmed if that is due, and returns whether nothing else is. */
+    private boolean confirm(LocalCopy copy, long now) {
+        if (copy.isTrusted(now) && copy.takeMaintenance(now, false) == LocalCopy.Maintenance.CONFIRM) {
+            confirmations.confirm(copy, now);
+        }
+        return copy.isReady(now);
+    }
+
+    private void countLocalHit(LocalCopy copy) {
+        counters.localHits.increment();
+        int reads = copy.sampleRead(random);
+        if (reads > 0) {
+            hotKeys.count(copy.key().entry(), reads, policies.settings().hot());
+        }
+    }
+
+    /** One caller's read of one key. */
+    final class Read {
+        final CompletableFuture<@Nullable V> result = new CompletableFuture<>();
+        final CacheKey id;
+
+        private final Goal goal;
+        private final K key;
+        private final BoundLoader<K> loader;
+        private final TaskRunner caller;
+        private boolean counted;
+        private @Nullable V ifAbsent;
+
+        private Read(Goal goal, K key, CacheKey id, BoundLoader<K> loader, TaskRunner caller) {
+            this.goal = goal;
+            this.key = key;
+            this.id = id;
+            this.loader = loader;
+            this.caller = caller;
+            this.counted = goal == Goal.REFRESH;
+        }
+
+        CompletableFuture<@Nullable V> start() {
+            if (goal == Goal.REFRESH || (!tryCopy() && !tryReplica())) {
+                joinFlight(LastRead.NEEDED, null);
+            }
+            return result;
+        }
+
+        /** Sets the result of a peek that finds no entry. */
+        Read orElse(@Nullable V value) {
+            ifAbsent = value;
+            return this;
+        }
+
+        /** Serves the local copy if there is a trusted one, and counts the read towards the key's heat either way. */
+        boolean tryCopy() {
+            boolean served = serveCopy();
+            if (!served) {
+                hotKeys.count(id.entry(), 1, policies.settings().hot());
+            }
+            return served;
+        }
+
+        private boolean serveCopy() {
+            LocalCopy copy = copies.find(id.local());
+            long now = scheduler.nanoTime();
+            if (copy == null || !copy.isTrusted(now) || (goal == Goal.PEEK && now >= copy.freshUntil())) {
+                return false;
+            }
+            V value;
+            try {
+                value = values.decode(copy.encoded());
+            } catch (Exception unreadable) {
+                copies.drop(copy);
+                return false;
+            }
+            counted = true;
+            countLocalHit(copy);
+            Outcome.Cached held = new Outcome.Cached(
+                    copy.valueId(), copy.encoded(), new Deadlines(now, copy.freshUntil(), copy.servableUntil()), true);
+            switch (copy.takeMaintenance(now, goal != Goal.PEEK)) {
+                case NONE -> serve(held, value);
+                case CONFIRM -> {
+                    confirmations.confirm(copy, now);
+                    serve(held, value);
+                }
+                case RELOAD -> reload(held, value, LastRead.DONE);
+                case RELOAD_OFFLINE -> reload(held, value, LastRead.FAILED);
+            }
+            return true;
+        }
+
+        private boolean tryReplica() {
+            CompletableFuture<Outcome.@Nullable Cached> reply = replicas.tryRead(id);
+            if (reply == null) {
+                return false;
+            }
+            reply.thenAccept(cached -> onCallersSide(() -> resume(cached, LastRead.NEEDED)));
+            return true;
+        }
+
+        /** Goes on from a read of a replica or of the store, which found this value or none. */
+        void resume(Outcome.@Nullable Cached found, LastRead lastRead) {
+            if (found == null) {
+                joinFlight(lastRead, null);
+            } else {
+                onCached(found, false);
+            }
+        }
+
+        private void joinFlight(LastRead lastRead, Outcome.@Nullable Cached unreadable) {
+            join(goal, lastRead, unreadable, this::onOutcome);
+        }
+
+        private void onOutcome(Outcome outcome, boolean waited) {
+            if (outcome instanceof Outcome.Cached cached) {
+                onCached(cached, waited);
+                return;
+            }
+            count(false, waited && !(outcome instanceof Outcome.Loaded));
+            if (outcome instanceof Outcome.Loaded loaded) {
+                result.complete(own(loaded));
+            } else if (outcome instanceof Outcome.Shared shared) {
+                result.complete(decodeShared(shared.encoded()));
+            } else if (outcome instanceof Outcome.TimedOut timedOut) {
+                counters.timeouts.increment();
+                if (fallback == null) {
+                    throw timedOut.cause();
+                }
+                result.complete(fallback.apply(key));
+            } else if (outcome instanceof Outcome.Failure failure) {
+                result.completeExceptionally(failure.cause());
+            } else {
+                result.complete(ifAbsent);
+            }
+        }
+
+        private void onCached(Outcome.Cached cached, boolean waited) {
+            if (goal == Goal.PEEK && scheduler.nanoTime() >= cached.deadlines().freshUntil()) {
+                onOutcome(Outcome.NONE, false);
+                return;
+            }
+            V value;
+            try {
+                value = values.decode(cached.encoded());
+            } catch (Exception unreadable) {
+                counters.unreadable(id.entry(), unreadable);
+                if (goal == Goal.PEEK) {
+                    onOutcome(Outcome.NONE, false);
+                } else {
+                    joinFlight(LastRead.DONE, cached);
+                }
+                return;
+            }
+            count(!waited, waited);
+            if (cached.reload() && goal == Goal.GET) {
+                reload(cached, value, LastRead.DONE);
+            } else {
+                serve(cached, value);
+            }
+        }
+
+        /** Tries to replace a value that may still be served, and falls back on it if that does not work out. */
+        private void reload(Outcome.Cached held, @Nullable V heldValue, LastRead lastRead) {
+            if (policies.of(id.entry()).reloadsInBackground()) {
+                flights.join(
+                        id,
+                        new Waiter(
+                                Goal.RELOAD,
+                                key,
+                                loader.inBackground(),
+                                lastRead,
+                                held,
+                                (outcome, waited) -> logIfFailed(outcome)));
+                serve(held, heldValue);
+                return;
+            }
+            join(Goal.RELOAD, lastRead, held, (outcome, waited) -> {
+                if (outcome instanceof Outcome.Loaded || outcome instanceof Outcome.Shared) {
+                    onOutcome(outcome, false);
+                } else if (scheduler.nanoTime() < held.deadlines().servableUntil()) {
+                    logIfFailed(outcome);
+                    serve(held, heldValue);
+                } else if (outcome instanceof Outcome.Failure) {
+                    onOutcome(outcome, false);
+                } else {
+                    joinFlight(LastRead.NEEDED, null);
+                }
+            });
+        }
+
+        private void serve(Outcome.Cached cached, @Nullable V value) {
+            if (scheduler.nanoTime() >= cached.deadlines().freshUntil()) {
+                counters.staleServed.increment();
+            }
+            result.complete(value);
+        }
+
+        private void join(Goal wanted, LastRead lastRead, Outcome.@Nullable Cached held, Waiter.Listener next) {
+            flights.join(
+                    id,
+                    new Waiter(
+                            wanted,
+                            key,
+                            loader,
+                            lastRead,
+                            held,
+                            (outcome, waited) -> onCallersSide(() -> next.answered(outcome, waited))));
+        }
+
+        private void onCallersSide(Runnable step) {
+            Runnable guarded = () -> {
+                try {
+                    step.run();
+                } catch (RuntimeException | Error failure) {
+                    result.completeExceptionally(failure);
+                }
+            };
+            caller.run(guarded, result::completeExceptionally);
+        }
+
+        private void logIfFailed(Outcome outcome) {
+            if (outcome instanceof Outcome.Failure failure) {
+                counters.reloadFailed(id.entry(), failure.cause());
+            }
+        }
+
+        private void count(boolean hit, boolean waited) {
+            if (!counted) {
+                counted = true;
+                (hit ? counters.storeHits : counters.misses).increment();
+                if (waited) {
+                    counters.waits.increment();
+                }
+            }
+        }
+
+        private @Nullable V decodeShared(EncodedValue encoded) {
+            try {
+                return values.decode(encoded);
+            } catch (Exception failure) {
+                throw new CodecException(
+                        "The codec cannot decode what was just encoded for " + SafeText.describe(id.entry()) + ": "
+                                + failure,
+                        failure);
+            }
+        }
+
+        @SuppressWarnings("unchecked") // It came from this read's own loader.
+        private @Nullable V own(Outcome.Loaded loaded) {
+            return (V) loaded.instance();
+        }
+    }
+}

@@ -1,0 +1,221 @@
+package io.seawall.internal.copy;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.seawall.internal.key.CacheKey;
+import io.seawall.internal.policy.Policies;
+import io.seawall.internal.policy.Policy;
+import io.seawall.internal.support.Lifecycle;
+import io.seawall.internal.value.Deadlines;
+import io.seawall.internal.value.EncodedValue;
+import io.seawall.internal.value.Outcome;
+import io.seawall.spi.Entry;
+import io.seawall.spi.EntryKey;
+import io.seawall.spi.Lease;
+import io.seawall.spi.Lifetime;
+import io.seawall.spi.Scheduler;
+import io.seawall.spi.StoredValue;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** One cache's local copies. Caffeine bounds their size; their age and their changes are checked on each lookup. */
+public final class LocalCopies {
+    /** Roughly what a copy's objects and its place in Caffeine take, beside its bytes and its key's text. */
+    private static final int OVERHEAD = 320;
+
+    private final Policies policies;
+    private final Scheduler clock;
+    private final Lifecycle lifecycle;
+    private final ChangeTimes changes = new ChangeTimes();
+    private final ChangeTimes ownWrites = new ChangeTimes();
+    private final Cache<Object, LocalCopy> copies;
+    private final com.github.benmanes.caffeine.cache.Policy<Object, LocalCopy> lookups;
+
+    public LocalCopies(Policies policies, Scheduler clock, Lifecycle lifecycle) {
+        this.policies = policies;
+        this.clock = clock;
+        this.lifecycle = lifecycle;
+        this.copies = Caffeine.newBuilder()
+                .executor(Runnable::run)
+                .maximumWeight(policies.settings().localSize())
+                .weigher((Object key, LocalCopy copy) -> weightOf(copy))
+                .build();
+        this.lookups = copies.policy();
+    }
+
+    /** Returns the key's copy unless a change has ended it. The caller checks its age. */
+    public @Nullable LocalCopy find(Object localKey) {
+        LocalCopy copy = lookups.getIfPresentQuietly(localKey);
+        return copy == null || copy.predatesChange(changes) ? null : copy;
+    }
+
+    /** Tells Caffeine that a copy is in use. Doing that on every hit would cost more than the lookup does. */
+    void touch(LocalCopy copy) {
+        LocalCopy unused = copies.getIfPresent(copy.key().local());
+    }
+
+    /** Call it before sending the command, or starting the load, whose answer may become a copy. */
+    public ChangeSnapshot snapshot(EntryKey key) {
+        int slot = ChangeTimes.slotOf(key);
+        return new ChangeSnapshot(clock.nanoTime(), slot, changes.last(slot));
+    }
+
+    private boolean hasChangedSince(ChangeSnapshot snapshot) {
+        return changes.last(snapshot.slot()) != snapshot.lastChange();
+    }
+
+    /** Returns whether this node itself changed the key, or one that shares its slot, so recently. */
+    boolean wasWrittenWithin(EntryKey key, long span) {
+        long last = ownWrites.last(ChangeTimes.slotOf(key));
+        return last != 0 && clock.nanoTime() - last < span;
+    }
+
+    /** As the other {@code learn}, for a reply that has its payload. A value that is not current is not served. */
+    public Outcome.@Nullable Cached learn(CacheKey key, Entry reply, ChangeSnapshot asked, boolean mayReload) {
+        StoredValue current = reply.currentValue();
+        return current == null || current.payload() == null
+                ? null
+                : learn(key, reply, new EncodedValue(current.payload()), asked, mayReload);
+    }
+
+    /**
+     * Returns the value in a reply, or null if it is too old to serve. If the key gets a copy, makes or confirms that.
+     *
+     * @param mayReload whether this node could start a reload now
+     */
+    public Outcome.@Nullable Cached learn(
+            CacheKey key, Entry reply, EncodedValue encoded, ChangeSnapshot asked, boolean mayReload) {
+        StoredValue value = Objects.requireNonNull(reply.value());
+        Policy policy = policies.of(key.entry());
+        Deadlines deadlines = policy.deadlinesOf(value);
+        boolean current = reply.currentValue() != null;
+        long now = clock.nanoTime();
+        if (now >= (current ? deadlines.servableUntil() : deadlines.freshUntil())) {
+            return null;
+        }
+        if (current && policy.keepsCopy() && !lifecycle.isClosed()) {
+            keep(key, value.id(), encoded, deadlines, asked);
+        }
+        boolean reload = mayReload
+                && current
+                && now >= deadlines.reloadAt()
+                && reply.lease().state() == Lease.State.FREE;
+        return new Outcome.Cached(value.id(), encoded, deadlines, reload);
+    }
+
+    /** Keeps what was loaded while the store was out of reach, and returns whether later callers may have it. */
+    public boolean keepOffline(CacheKey key, long valueId, Outcome.Loaded loaded, ChangeSnapshot begun) {
+        Policy policy = policies.of(key.entry());
+        return policy.keepsCopyOffline()
+                && loaded.isStorable()
+                && keepUnconfirmed(
+                                key,
+                                valueId,
+                                loaded.toStore(),
+                                policy.offlineDeadlines(loaded.ttl(), clock.nanoTime()),
+                                begun)
+                        != null;
+    }
+
+    /**
+     * Replaces the copy of a value that has been reloaded. The new copy serves until the store answers the fill; without
+     * it every reader would wait for that answer. It is trusted from when its lease was asked for.
+     */
+    public @Nullable LocalCopy keepUntilFilled(
+            CacheKey key, long token, EncodedValue reloaded, Lifetime lifetime, ChangeSnapshot leaseAsked) {
+        ChangeSnapshot asked = changes.recordOver(leaseAsked, clock.nanoTime());
+        if (!policies.of(key.entry()).keepsCopy() || lifecycle.isClosed()) {
+            return null;
+        }
+        long until = asked.time() + Math.min(policies.maxLag(), lifetime.freshFor());
+        // Under an id of its own, so that the reply replaces it with a copy that has the store's deadlines.
+        return keepUnconfirmed(key, ~token, reloaded, new Deadlines(until, until, until), asked);
+    }
+
+    /** Has each copy that rests on the store's word confirmed by its next reader, and shortens its trust. */
+    public void doubtAll() {
+        long span = policies.maxLag();
+        long now = clock.nanoTime();
+        copies.asMap().values().forEach(copy -> copy.doubt(now, span));
+    }
+
+    /** Trusts a copy anew, as the store showed its value still current. */
+    void confirm(LocalCopy copy, Deadlines deadlines, ChangeSnapshot asked) {
+        copy.replan(deadlines.reloadAt());
+        copy.trust(asked.time(), policies.maxLag());
+    }
+
+    public void drop(LocalCopy copy) {
+        copies.asMap().remove(copy.key().local(), copy);
+    }
+
+    /** Ends the key's copy, and any that a command already sent would make. */
+    public void changed(EntryKey key) {
+        changes.record(ChangeTimes.slotOf(key), clock.nanoTime());
+    }
+
+    /** As {@link #changed}, for every key. */
+    public void allChanged() {
+        changes.recordForAllKeys(clock.nanoTime());
+        copies.invalidateAll();
+    }
+
+    /** Notes that a change was this node's own. It is no substitute for {@link #changed}. */
+    public void written(EntryKey key) {
+        ownWrites.record(ChangeTimes.slotOf(key), clock.nanoTime());
+    }
+
+    /** As {@link #written}, for every key. */
+    public void allWritten() {
+        ownWrites.recordForAllKeys(clock.nanoTime());
+    }
+
+    /** Frees the memory of copies that nobody reads any more. */
+    public void sweep() {
+        long now = clock.nanoTime();
+        copies.asMap().values().removeIf(copy -> !copy.isTrusted(now) || copy.predatesChange(changes));
+    }
+
+    /** Takes the new size, and ends every copy: their deadlines and their sharing came from the old settings. */
+    public void settingsChanged() {
+        lookups.eviction().orElseThrow().setMaximum(policies.settings().localSize());
+        allChanged();
+    }
+
+    public long size() {
+        return copies.estimatedSize();
+    }
+
+    private void keep(CacheKey key, long valueId, EncodedValue encoded, Deadlines deadlines, ChangeSnapshot asked) {
+        if (hasChangedSince(asked)) {
+            return;
+        }
+        LocalCopy held = find(key.local());
+        if (held != null && held.valueId() == valueId) {
+            confirm(held, deadlines, asked);
+            touch(held);
+            return;
+        }
+        LocalCopy copy = new LocalCopy(key, valueId, encoded, asked, deadlines);
+        copy.trust(asked.time(), policies.maxLag());
+        copies.put(key.local(), copy);
+    }
+
+    /** Makes a copy of a loaded value that the store does not have, unless the key has changed since the load began. */
+    private @Nullable LocalCopy keepUnconfirmed(
+            CacheKey key, long valueId, EncodedValue encoded, Deadlines deadlines, ChangeSnapshot begun) {
+        if (hasChangedSince(begun)) {
+            return null;
+        }
+        LocalCopy copy = new LocalCopy(key, valueId, encoded, begun, deadlines);
+        copy.trustUnconfirmed();
+        copies.put(key.local(), copy);
+        return copy;
+    }
+
+    private static int weightOf(LocalCopy copy) {
+        long bytes = copy.encoded().payload().bytes().length;
+        return (int) Math.min(
+                Integer.MAX_VALUE, OVERHEAD + bytes + copy.key().entry().text().length());
+    }
+}

@@ -1,0 +1,210 @@
+package io.seawall.internal.copy;
+
+import io.seawall.Codec;
+import io.seawall.internal.key.CacheKey;
+import io.seawall.internal.value.Deadlines;
+import io.seawall.internal.value.EncodedValue;
+import io.seawall.spi.Entry;
+import java.time.Duration;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/** A value, and the moment until which this node trusts it. Its readers keep it alive by doing its maintenance. */
+public final class LocalCopy {
+    private static final long NOT_DUE = Long.MAX_VALUE;
+
+    /** How soon another reader tries a reload that has not replaced this copy. */
+    private static final long RELOAD_RETRY = Duration.ofMillis(100).toNanos();
+
+    // How many samples it takes to halve the share of reads that is sampled. Each confirmation doubles that again.
+    private static final int CLOSELY = 16;
+    private static final int ROUGHLY = 2;
+    private static final int MOST_READS_PER_SAMPLE = 1 << 16;
+
+    /** What one reader does for all the others. */
+    public enum Maintenance {
+        NONE,
+        /** Ask the store whether the value is still current. */
+        CONFIRM,
+        RELOAD,
+        /** Reload without asking the store, which has just failed to confirm. */
+        RELOAD_OFFLINE
+    }
+
+    private final CacheKey key;
+    private final long valueId;
+    private final EncodedValue encoded;
+    private final int slot;
+    private final long lastChange;
+    private long plannedReload;
+    private final long freshUntil;
+    private final long servableUntil;
+
+    // The encoded value's shared instance again, two pointers nearer to the hit path. The codec is written last.
+    private volatile @Nullable Codec<?> instanceCodec;
+    private @Nullable Object instance;
+
+    // The earliest of the three times below it, so that the hit path makes one comparison.
+    private volatile long readyUntil;
+    private volatile long trustedUntil = Entry.NEVER;
+    private long confirmAt = NOT_DUE;
+    private long reloadAt;
+    private boolean storeFailed;
+    private boolean confirmed;
+
+    // Racy on purpose: any value of them gives an unbiased count, and they are written only when a read is sampled.
+    private int readsPerSample = 1;
+    private int samples;
+    private int samplesPerDoubling = CLOSELY;
+
+    LocalCopy(CacheKey key, long valueId, EncodedValue encoded, ChangeSnapshot snapshot, Deadlines deadlines) {
+        this.key = key;
+        this.valueId = valueId;
+        this.encoded = encoded;
+        this.slot = snapshot.slot();
+        this.lastChange = snapshot.lastChange();
+        this.freshUntil = deadlines.freshUntil();
+        this.servableUntil = deadlines.servableUntil();
+        this.plannedReload = deadlines.reloadAt();
+        this.reloadAt = plannedReload;
+    }
+
+    public CacheKey key() {
+        return key;
+    }
+
+    public long valueId() {
+        return valueId;
+    }
+
+    public EncodedValue encoded() {
+        return encoded;
+    }
+
+    /** Returns the instance that this codec's callers share, if the copy has noted one. */
+    public @Nullable Object sharedInstance(Codec<?> codec) {
+        return instanceCodec == codec ? instance : null;
+    }
+
+    /** Notes the encoded value's shared instance, once there is one. */
+    public void noteSharedInstance() {
+        EncodedValue.Decoded decoded = instanceCodec == null ? encoded.decoded() : null;
+        if (decoded != null) {
+            synchronized (this) {
+                if (instanceCodec == null) {
+                    instance = decoded.instance();
+                    instanceCodec = decoded.codec();
+                }
+            }
+        }
+    }
+
+    public long freshUntil() {
+        return freshUntil;
+    }
+
+    public long servableUntil() {
+        return servableUntil;
+    }
+
+    /** Returns whether the copy is trusted and has no maintenance due. */
+    public boolean isReady(long now) {
+        return now < readyUntil;
+    }
+
+    public boolean isTrusted(long now) {
+        return now < trustedUntil;
+    }
+
+    /**
+     * Returns how many reads this one should count for, mostly zero. A copy that is seldom read counts every read. A busy
+     * one counts only a sample, so that threads do not contend for a counter.
+     */
+    public int sampleRead(RandomGenerator random) {
+        int weight = readsPerSample;
+        if (weight > 1 && (random.nextLong() & (weight - 1)) != 0) {
+            return 0;
+        }
+        if (++samples >= samplesPerDoubling) {
+            samples = 0;
+            readsPerSample = Math.min(2 * weight, MOST_READS_PER_SAMPLE);
+        }
+        return weight;
+    }
+
+    /** Sets whether a rough count of reads will do, which costs the hit path less. */
+    public void countRoughly(boolean roughly) {
+        samplesPerDoubling = roughly ? ROUGHLY : CLOSELY;
+    }
+
+    /** Takes the maintenance that is due, so that no other reader does it too. */
+    public synchronized Maintenance takeMaintenance(long now, boolean canLoad) {
+        Maintenance task = Maintenance.NONE;
+        if (now >= confirmAt) {
+            confirmAt = NOT_DUE;
+            task = Maintenance.CONFIRM;
+        } else if (now >= reloadAt && canLoad) {
+            reloadAt = now + RELOAD_RETRY;
+            task = storeFailed ? Maintenance.RELOAD_OFFLINE : Maintenance.RELOAD;
+        }
+        updateReadyUntil();
+        return task;
+    }
+
+    /** Has the next reader reload the value, while the trust that is left still serves the others. */
+    public synchronized void confirmationFailed() {
+        storeFailed = true;
+        reloadAt = Entry.NEVER;
+        updateReadyUntil();
+    }
+
+    /** Trusts the copy for a span from a moment at which it was known to be current. */
+    synchronized void trust(long from, long span) {
+        long until = Math.min(from + span, servableUntil);
+        if (until > trustedUntil) {
+            trustedUntil = until;
+            // Early enough that a command can time out and a load still finish in what remains.
+            confirmAt = until == servableUntil ? NOT_DUE : from + span / 5 * 2;
+            if (storeFailed) {
+                storeFailed = false;
+                reloadAt = plannedReload;
+            }
+            confirmed = true;
+            readsPerSample = Math.max(1, readsPerSample / (samples < samplesPerDoubling / 4 ? 4 : 2));
+            samples = 0;
+            updateReadyUntil();
+        }
+    }
+
+    /** Trusts a copy that the store has never seen, and so cannot confirm, to its end. */
+    synchronized void trustUnconfirmed() {
+        trustedUntil = servableUntil;
+        updateReadyUntil();
+    }
+
+    /** Moves the reload, as a key's strategy changes when it turns hot or cools. */
+    synchronized void replan(long newReload) {
+        if (reloadAt == plannedReload) {
+            reloadAt = newReload;
+        }
+        plannedReload = newReload;
+        updateReadyUntil();
+    }
+
+    /** Cuts short the trust that the store's word gave, and has the next reader ask again. */
+    synchronized void doubt(long now, long span) {
+        if (confirmed) {
+            trustedUntil = Math.min(trustedUntil, now + span);
+            confirmAt = now;
+            updateReadyUntil();
+        }
+    }
+
+    boolean predatesChange(ChangeTimes known) {
+        return known.last(slot) != lastChange;
+    }
+
+    private void updateReadyUntil() {
+        readyUntil = Math.min(trustedUntil, Math.min(confirmAt, reloadAt));
+    }
+}

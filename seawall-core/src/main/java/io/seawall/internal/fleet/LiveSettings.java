@@ -1,0 +1,92 @@
+package io.seawall.internal.fleet;
+
+import io.seawall.Health;
+import io.seawall.SettingsException;
+import io.seawall.internal.settings.LayeredSettings;
+import io.seawall.spi.Scheduler;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A node's settings as they change: by {@code reconfigure}, by the fleet's settings, and as campaigns start and end. */
+public final class LiveSettings {
+    private static final System.Logger LOG = System.getLogger("io.seawall");
+
+    private final RegistryWatcher watcher;
+    private final PlanFollower follower;
+    private final Runnable onChange;
+    private volatile NodeSettings current;
+    private volatile @Nullable String liveRefusal;
+
+    /** {@code onChange} runs, under no lock, whenever {@link #current} may give something new. */
+    public LiveSettings(LayeredSettings startup, RegistryWatcher watcher, Scheduler scheduler, Runnable onChange) {
+        this.current = NodeSettings.of(startup);
+        this.watcher = watcher;
+        this.onChange = onChange;
+        this.follower = new PlanFollower(scheduler, this::followPlan);
+        watcher.addReader(follower);
+    }
+
+    public NodeSettings current() {
+        return current;
+    }
+
+    public LayeredSettings inForce() {
+        return current.inForce();
+    }
+
+    public void reconfigure(Map<String, ?> live) {
+        try {
+            change(settings -> settings.withLive(live));
+            liveRefusal = null;
+        } catch (SettingsException refused) {
+            liveRefusal = refused.getMessage();
+            throw refused;
+        }
+    }
+
+    /** Returns an editor that refuses what this node would, and whatever {@code checkPins} throws for. */
+    public PlanEditor editor(Consumer<Overrides> checkPins) {
+        return new PlanEditor(watcher, follower, overrides -> {
+            overrides.over(current.own());
+            checkPins.accept(overrides);
+        });
+    }
+
+    /** Returns the reasons why other settings than the intended ones are in force. */
+    public List<Health.Problem> problems() {
+        return Stream.of(liveRefusal, current.refusal(), follower.trouble())
+                .filter(Objects::nonNull)
+                .map(why -> new Health.Problem(Health.Kind.SETTINGS_NOT_APPLIED, why))
+                .toList();
+    }
+
+    public void stop() {
+        follower.stop();
+    }
+
+    private void followPlan() {
+        change(settings -> {
+            Overrides wanted = follower.overrides();
+            return wanted.equals(settings.wanted()) ? settings : settings.under(wanted);
+        });
+    }
+
+    private void change(UnaryOperator<NodeSettings> change) {
+        NodeSettings before;
+        NodeSettings after;
+        synchronized (this) {
+            before = current;
+            after = change.apply(before);
+            current = after;
+        }
+        onChange.run();
+        if (after.refusal() != null && !after.refusal().equals(before.refusal())) {
+            LOG.log(System.Logger.Level.WARNING, "This node leaves out fleet or campaign settings. " + after.refusal());
+        }
+    }
+}

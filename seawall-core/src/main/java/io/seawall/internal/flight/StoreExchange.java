@@ -1,0 +1,269 @@
+package io.seawall.internal.flight;
+
+import io.seawall.internal.copy.ChangeSnapshot;
+import io.seawall.internal.copy.LocalCopies;
+import io.seawall.internal.copy.LocalCopy;
+import io.seawall.internal.journal.JournaledStore;
+import io.seawall.internal.key.CacheKey;
+import io.seawall.internal.stats.CacheCounters;
+import io.seawall.internal.support.Environment;
+import io.seawall.internal.value.EncodedValue;
+import io.seawall.internal.value.Outcome;
+import io.seawall.spi.Entry;
+import io.seawall.spi.Lease;
+import io.seawall.spi.Lifetime;
+import io.seawall.spi.StoredValue;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.BooleanSupplier;
+import java.util.function.LongConsumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A flight's commands to the store, and what the last reply said. It shows each reply to the waiters. Only the flight's
+ * events touch its state.
+ */
+final class StoreExchange {
+    private static final long RELEASE_RETRY = Duration.ofMillis(100).toNanos();
+
+    private final CacheKey key;
+    private final JournaledStore store;
+    private final LocalCopies copies;
+    private final CacheCounters counters;
+    private final Environment environment;
+    private final Waiters waiters;
+    private final Executor events;
+    private final BooleanSupplier loading;
+
+    private LastRead lastRead = LastRead.NEEDED;
+    private int commandsOut;
+
+    /** The last ticket that the last command covers. */
+    private long covered;
+
+    private Entry entry = Entry.ABSENT;
+
+    /** The entry's value, if it is current and young enough to serve. */
+    private Outcome.@Nullable Cached usable;
+
+    // The last payload that this flight saw or sent. Most replies leave it out.
+    private long seenId;
+    private @Nullable EncodedValue seen;
+
+    private long awaitedToken;
+    private long grantedToken;
+    private @Nullable ChangeSnapshot grantAsked;
+
+    private interface OnReply {
+        /** Gets the reply, or null on failure, and the last ticket that the command covers. */
+        void accept(@Nullable Entry reply, long covered);
+    }
+
+    StoreExchange(
+            CacheKey key,
+            JournaledStore store,
+            LocalCopies copies,
+            CacheCounters counters,
+            Environment environment,
+            Waiters waiters,
+            Executor events,
+            BooleanSupplier loading) {
+        this.key = key;
+        this.store = store;
+        this.copies = copies;
+        this.counters = counters;
+        this.environment = environment;
+        this.waiters = waiters;
+        this.events = events;
+        this.loading = loading;
+    }
+
+    /** Starts from what the flight's first caller has just found out. */
+    void startFrom(Waiter first) {
+        lastRead = first.lastRead;
+        if (first.held != null) {
+            seenId = first.held.valueId();
+            seen = first.held.encoded();
+        }
+    }
+
+    Entry entry() {
+        return entry;
+    }
+
+    boolean hasUsableValue() {
+        return usable != null;
+    }
+
+    boolean isBusy() {
+        return commandsOut > 0;
+    }
+
+    boolean hasFailed() {
+        return lastRead == LastRead.FAILED;
+    }
+
+    boolean wasOvertaken() {
+        return lastRead == LastRead.OVERTAKEN;
+    }
+
+    /** Returns whether the holder of the lease knows that someone waits, and so will send a message. */
+    boolean holderKnowsOfWait() {
+        return entry.lease().token() == awaitedToken;
+    }
+
+    boolean needsRead() {
+        return lastRead == LastRead.NEEDED || (usable != null && waiters.hasArrivalsAfter(covered));
+    }
+
+    /** Calls for a read that is sent from now on, unless the store has failed. */
+    void readAgain() {
+        if (lastRead != LastRead.FAILED) {
+            lastRead = LastRead.NEEDED;
+        }
+    }
+
+    /** As {@link #readAgain}, but a reply on its way is acted on first, or a key that keeps changing would never load. */
+    void entryChanged() {
+        if (!isBusy()) {
+            readAgain();
+        } else if (lastRead == LastRead.DONE) {
+            lastRead = LastRead.OVERTAKEN;
+        }
+    }
+
+    /** As {@link #readAgain}, and gives a store that has failed a new chance. */
+    void startOver() {
+        lastRead = LastRead.NEEDED;
+    }
+
+    void read() {
+        ask(() -> store.read(key.entry()), (reply, covers) -> {});
+    }
+
+    /** Asks for the lease. If it is granted, {@code onGranted} gets the last ticket that the command covers. */
+    void acquire(long token, boolean withClears, LongConsumer onGranted) {
+        long toReplace = seenId;
+        ChangeSnapshot asked = copies.snapshot(key.entry());
+        ask(() -> store.acquire(key.entry(), token, toReplace, withClears), (reply, covers) -> {
+            if (reply == null) {
+                // It may have been granted all the same.
+                store.release(key.entry(), token, Lease.Release.UNUSED);
+            } else if (reply.lease().isHeldBy(token)) {
+                grantedToken = token;
+                grantAsked = asked;
+                onGranted.accept(covers);
+            } else {
+                StoredValue value = reply.value();
+                awaitedToken =
+                        value == null || value.id() == toReplace ? reply.lease().token() : 0;
+            }
+        });
+    }
+
+    /** Extends the lease. Any thread may call this. */
+    void renew(long token, Runnable onLost) {
+        store.renew(key.entry(), token).thenAccept(stillHeld -> {
+            if (!stillHeld) {
+                onLost.run();
+            }
+        });
+    }
+
+    void fill(long token, EncodedValue loaded, Lifetime lifetime) {
+        fill(token, loaded, lifetime, null);
+    }
+
+    /** As {@link #fill}, and ends the old value's copy, which the reloader must not find once it has the new one. */
+    void fillReloaded(long token, EncodedValue loaded, Lifetime lifetime) {
+        if (grantAsked != null && grantedToken == token) {
+            fill(token, loaded, lifetime, copies.keepUntilFilled(key, token, loaded, lifetime, grantAsked));
+        } else {
+            copies.changed(key.entry());
+            fill(token, loaded, lifetime);
+        }
+    }
+
+    private void fill(long token, EncodedValue loaded, Lifetime lifetime, @Nullable LocalCopy provisional) {
+        seenId = token;
+        seen = loaded;
+        ask(() -> store.fill(key.entry(), token, loaded.payload(), lifetime), (reply, covers) -> {
+            StoredValue current = reply == null ? null : reply.currentValue();
+            if (reply == null) {
+                keepReleasing(token, environment.now() + Lease.TERM.toNanos());
+            } else if (current == null || current.id() != token) {
+                counters.refusedFills.increment();
+            }
+            if (provisional != null && reply == null) {
+                provisional.confirmationFailed();
+            } else if (provisional != null) {
+                copies.drop(provisional);
+            }
+        });
+    }
+
+    void release(long token, Lease.Release reason) {
+        commandsOut++;
+        store.release(key.entry(), token, reason)
+                .whenComplete((none, failure) -> events.execute(() -> {
+                    commandsOut--;
+                    startOver();
+                    if (failure != null) {
+                        keepReleasing(token, environment.now() + Lease.TERM.toNanos());
+                    }
+                }));
+    }
+
+    /** Frees a lease whose end did not reach the store, or after a short outage the fleet would wait for it to lapse. */
+    private void keepReleasing(long token, long lapsesBy) {
+        store.release(key.entry(), token, Lease.Release.UNUSED).whenComplete((none, failure) -> {
+            if (failure != null && !environment.lifecycle().isClosed() && environment.now() < lapsesBy) {
+                environment.scheduler().schedule(() -> keepReleasing(token, lapsesBy), RELEASE_RETRY);
+            }
+        });
+    }
+
+    private void ask(Supplier<CompletableFuture<Entry>> command, OnReply then) {
+        long covers = waiters.lastTicket();
+        ChangeSnapshot asked = copies.snapshot(key.entry());
+        covered = covers;
+        lastRead = LastRead.DONE;
+        commandsOut++;
+        command.get()
+                .whenComplete((reply, failure) -> events.execute(() -> {
+                    commandsOut--;
+                    if (failure != null) {
+                        lastRead = LastRead.FAILED;
+                        usable = null;
+                    } else {
+                        learn(reply, covers, asked);
+                    }
+                    then.accept(reply, covers);
+                }));
+    }
+
+    private void learn(Entry reply, long covers, ChangeSnapshot asked) {
+        entry = reply;
+        if (lastRead == LastRead.FAILED) {
+            lastRead = LastRead.DONE;
+        }
+        StoredValue value = reply.value();
+        Outcome.Cached servable = null;
+        if (value != null) {
+            if (value.id() != seenId && value.payload() != null) {
+                seenId = value.id();
+                seen = new EncodedValue(value.payload());
+            }
+            if (value.id() != seenId || seen == null) {
+                // The reply left out a payload that this flight has not seen.
+                lastRead = LastRead.NEEDED;
+                return;
+            }
+            servable = copies.learn(key, reply, seen, asked, !loading.getAsBoolean());
+        }
+        usable = reply.currentValue() != null ? servable : null;
+        waiters.offerReply(covers, reply, servable);
+    }
+}

@@ -1,0 +1,51 @@
+package io.seawall.internal.hot;
+
+import io.seawall.spi.EntryKey;
+import io.seawall.spi.FleetRegistry.Update;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The two kinds of post that make a key hot. A post's name is {@code kind:length of cache:cache:key}. */
+public enum HotItem {
+    DETECTED("hot:"),
+    MARKED("mark:");
+
+    private static final Pattern LENGTH = Pattern.compile("(\\d{1,4}):");
+    private static final Pattern SUM = Pattern.compile("\\d{1,18}");
+
+    private final String prefix;
+
+    HotItem(String prefix) {
+        this.prefix = prefix;
+    }
+
+    public Update update(EntryKey key, long life) {
+        return update(key, life, 0);
+    }
+
+    /** Drafts a post whose body is the key's sum, for other nodes' listeners. */
+    Update update(EntryKey key, long life, long sum) {
+        return new Update(
+                prefix + key.cache().length() + ":" + key.cache() + ":" + key.text(), Long.toString(sum), life);
+    }
+
+    static long sumIn(String body) {
+        return SUM.matcher(body).matches() ? Long.parseLong(body) : 0;
+    }
+
+    /** Returns the key that a post is about, or null if the post is not of this kind. */
+    public @Nullable EntryKey keyOf(String name) {
+        if (!name.startsWith(prefix)) {
+            return null;
+        }
+        Matcher length = LENGTH.matcher(name).region(prefix.length(), name.length());
+        if (!length.lookingAt()) {
+            return null;
+        }
+        int colon = length.end() + Integer.parseInt(length.group(1));
+        return name.startsWith(":", colon)
+                ? new EntryKey(name.substring(length.end(), colon), name.substring(colon + 1))
+                : null;
+    }
+}

@@ -1,0 +1,97 @@
+package io.seawall.internal.key;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.seawall.CodecException;
+import java.nio.ByteBuffer;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+import java.util.regex.Pattern;
+
+/**
+ * The text of a cache's keys: readable, the same in every JVM, and different for different keys. {@link KeyWriter} has
+ * the grammar.
+ *
+ * <p>Text that is too long, or that UTF-8 cannot carry, becomes its first characters and a digest. So does text that
+ * happens to hold the digest's mark, and so no key can pass for another's shortened form.
+ */
+public final class KeyFormat<K> {
+
+    private static final int MAX_LENGTH = 256;
+    private static final int PREFIX_LENGTH = 128;
+    private static final String MARK = "#sha256:";
+    private static final Pattern SHORTENED = Pattern.compile(MARK + "[0-9a-f]{64}$");
+
+    private final Class<?> type;
+    private final KeyClasses classes = new KeyClasses();
+
+    private KeyFormat(Class<?> type) {
+        this.type = KeyClasses.boxed(type);
+        classes.requireUsable(this.type);
+    }
+
+    /**
+     * Returns the format of keys of this declared type.
+     *
+     * @throws CodecException if no key of the type can have a stable text
+     */
+    public static <K> KeyFormat<K> of(Class<K> type) {
+        return new KeyFormat<>(type);
+    }
+
+    /**
+     * Returns a key's text, of at most 256 characters.
+     *
+     * @throws CodecException if the key, or a part of it, has no stable text
+     */
+    public String text(K key) {
+        if (key instanceof Long || key instanceof Integer) {
+            return key.toString();
+        }
+        String text = type == String.class ? (String) key : KeyWriter.write(key, type, classes);
+        return text.length() <= MAX_LENGTH && !text.contains(MARK) && isWellFormed(text) ? text : shorten(text);
+    }
+
+    /**
+     * Returns the key that has this text, of any length.
+     *
+     * @throws CodecException if there is none
+     */
+    @SuppressWarnings("unchecked")
+    public K parse(String text) {
+        if (SHORTENED.matcher(text).find()) {
+            throw new CodecException(
+                    "\"" + text + "\" is the shortened form of a key, and cannot be read back. Give the whole key.");
+        }
+        return (K) (type == String.class ? text : KeyParser.parse(text, type, classes));
+    }
+
+    /** Tells whether a key may stand for its text in a map: it is immutable, and keys equal to it have its text. */
+    public boolean identifiesItself(K key) {
+        return key instanceof String || key instanceof Long || key instanceof Integer || classes.identifiesItself(key);
+    }
+
+    private static boolean isWellFormed(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (Character.isSurrogate(text.charAt(i))) {
+                return UTF_8.newEncoder().canEncode(text);
+            }
+        }
+        return true;
+    }
+
+    private static String shorten(String text) {
+        // The digest is of the chars themselves: every charset turns lone surrogates into one and the same mark.
+        ByteBuffer chars = ByteBuffer.allocate(2 * text.length());
+        chars.asCharBuffer().put(text);
+        String prefix = new String(
+                text.substring(0, Math.min(text.length(), PREFIX_LENGTH)).getBytes(UTF_8), UTF_8);
+        try {
+            byte[] digest = MessageDigest.getInstance("SHA-256").digest(chars.array());
+            return prefix + MARK + HexFormat.of().formatHex(digest);
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException("Every JVM has SHA-256", e);
+        }
+    }
+}

@@ -1,0 +1,112 @@
+package io.seawall.internal.loader;
+
+import io.seawall.BulkLoader;
+import io.seawall.internal.support.TaskRunner;
+import io.seawall.internal.value.Outcome;
+import io.seawall.spi.EntryKey;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A bulk loader, bound to a read of many keys. It collects the keys whose flights chose it, and loads them together as soon as
+ * no other key is undecided. A key that waits for someone else's load is decided, so overlapping batches cannot
+ * deadlock.
+ */
+final class BatchLoader<K, V> implements BoundLoader<K> {
+    private final Loaders<K, V> loaders;
+    private final BulkLoader<K, V> loader;
+    private final TaskRunner runner;
+    private final Permits permits;
+
+    private List<Chosen<K>> chosen = new ArrayList<>();
+    private int undecided;
+
+    // Used by the reading thread alone: the reloads that one gathering starts go into one background batch.
+    private boolean gathering;
+    private @Nullable BatchLoader<K, V> background;
+
+    private record Chosen<K>(K key, EntryKey entry, Consumer<Outcome> done) {}
+
+    BatchLoader(Loaders<K, V> loaders, BulkLoader<K, V> loader, TaskRunner runner, Permits permits) {
+        this.loaders = loaders;
+        this.loader = loader;
+        this.runner = runner;
+        this.permits = new SharedPermit(permits);
+    }
+
+    @Override
+    public void gather(Runnable startReads) {
+        expect(1);
+        gathering = true;
+        try {
+            startReads.run();
+        } finally {
+            gathering = false;
+            if (background != null) {
+                background.expect(-1);
+                background = null;
+            }
+            expect(-1);
+        }
+    }
+
+    @Override
+    public Permits permits() {
+        return permits;
+    }
+
+    @Override
+    public synchronized void load(K key, EntryKey entry, Consumer<Outcome> done) {
+        chosen.add(new Chosen<>(key, entry, done));
+    }
+
+    @Override
+    public void expect(int keys) {
+        List<Chosen<K>> ready;
+        synchronized (this) {
+            undecided += keys;
+            if (undecided > 0 || chosen.isEmpty()) {
+                return;
+            }
+            ready = chosen;
+            chosen = new ArrayList<>();
+            // Counts as undecided while it runs: the batch has one permit, so it makes one load at a time.
+            undecided++;
+        }
+        runner.run(() -> report(ready, loadAll(ready)), refusal -> report(ready, key -> Loaders.refused(refusal)));
+    }
+
+    @Override
+    public BoundLoader<K> inBackground() {
+        if (background != null) {
+            return background;
+        }
+        BatchLoader<K, V> reloads = loaders.backgroundBatch(loader);
+        if (gathering) {
+            reloads.expect(1);
+            background = reloads;
+        }
+        return reloads;
+    }
+
+    private Function<K, Outcome> loadAll(List<Chosen<K>> ready) {
+        Set<K> keys = new LinkedHashSet<>();
+        Set<EntryKey> entries = new HashSet<>();
+        for (Chosen<K> each : ready) {
+            keys.add(each.key);
+            entries.add(each.entry);
+        }
+        return loaders.loadAll(keys, entries, loader);
+    }
+
+    private void report(List<Chosen<K>> ready, Function<K, Outcome> outcomes) {
+        ready.forEach(each -> each.done.accept(outcomes.apply(each.key)));
+        expect(-1);
+    }
+}

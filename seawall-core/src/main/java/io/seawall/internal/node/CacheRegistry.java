@@ -1,0 +1,140 @@
+package io.seawall.internal.node;
+
+import io.seawall.CodecException;
+import io.seawall.SettingsException;
+import io.seawall.admin.SafeText;
+import io.seawall.internal.fleet.NodeSettings;
+import io.seawall.internal.fleet.Overrides;
+import io.seawall.internal.key.KeyMapper;
+import io.seawall.internal.support.Environment;
+import io.seawall.internal.support.Futures;
+import java.lang.reflect.Modifier;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A node's caches by name. Its lock is taken before that of the hot set, and never under it. */
+final class CacheRegistry {
+    private static final int MAX_CACHES = 10_000;
+
+    private final Function<KeyMapper<?>, NamedCache> factory;
+    private final Environment environment;
+    private final Map<String, NamedCache> byName = new ConcurrentHashMap<>();
+    private final List<Consumer<String>> listeners = new CopyOnWriteArrayList<>();
+    private @Nullable NodeSettings applied;
+    private boolean subscribed;
+
+    CacheRegistry(Function<KeyMapper<?>, NamedCache> factory, Environment environment) {
+        this.factory = factory;
+        this.environment = environment;
+    }
+
+    /** Returns the cache with this name, and makes it if it is new. */
+    NamedCache open(KeyMapper<?> keys) {
+        NamedCache cache = register(keys);
+        cache.applyPins();
+        listeners.forEach(listener -> listener.accept(cache.name()));
+        return cache;
+    }
+
+    @Nullable
+    NamedCache find(String name) {
+        return byName.get(name);
+    }
+
+    NamedCache named(String name) {
+        return Objects.requireNonNull(byName.get(name), name);
+    }
+
+    void ifPresent(String name, Consumer<NamedCache> action) {
+        NamedCache cache = byName.get(name);
+        if (cache != null) {
+            action.accept(cache);
+        }
+    }
+
+    Collection<NamedCache> all() {
+        return byName.values();
+    }
+
+    /** Calls the listener with each cache's name, now and whenever one is built; so perhaps more than once. */
+    void forEach(Consumer<String> listener) {
+        listeners.add(listener);
+        byName.keySet().forEach(listener);
+    }
+
+    /** Gives every cache the latest settings. They are read under the lock, so older ones never follow newer ones. */
+    void apply(Supplier<NodeSettings> latest) {
+        synchronized (this) {
+            NodeSettings settings = latest.get();
+            if (settings.equals(applied)) {
+                return;
+            }
+            applied = settings;
+            byName.forEach((name, cache) -> cache.reconfigure(settings.inForce().forCache(name)));
+        }
+        all().forEach(NamedCache::applyPins);
+    }
+
+    /** Throws {@link SettingsException} if a cache could not pin one of these keys. */
+    void checkPins(Overrides overrides) {
+        byName.forEach((name, cache) -> {
+            try {
+                overrides.pinsOf(name).forEach(cache.keys().format()::parse);
+            } catch (CodecException unfit) {
+                throw new SettingsException(
+                        "Cache " + SafeText.quote(name) + " cannot pin a key. " + unfit.getMessage());
+            }
+        });
+    }
+
+    synchronized void subscribed(boolean subscribed) {
+        this.subscribed = subscribed;
+        all().forEach(cache -> cache.subscribed(subscribed));
+        if (subscribed) {
+            // Changes went unheard meanwhile, and the store may have restarted empty.
+            environment
+                    .scheduler()
+                    .execute(() -> all().forEach(cache -> cache.pins().allChanged()));
+        }
+    }
+
+    /** Closes every cache, and returns a future of the end of the writes under way. */
+    synchronized CompletableFuture<?> close() {
+        return Futures.allEnded(all().stream().map(NamedCache::close).toList());
+    }
+
+    private synchronized NamedCache register(KeyMapper<?> keys) {
+        environment.lifecycle().checkOpen();
+        NamedCache known = byName.get(keys.cache());
+        if (known != null) {
+            Class<?> keyType = known.keys().type();
+            // Under a type that leaves the class open, one key would have two texts, and so two entries.
+            if (keyType != keys.type() && (isOpen(keyType) || isOpen(keys.type()))) {
+                throw new IllegalArgumentException("Cache " + SafeText.quote(keys.cache()) + " already has keys of "
+                        + keyType + ", not " + keys.type() + "; declare a final class for both, or use another name");
+            }
+            return known;
+        }
+        if (byName.size() >= MAX_CACHES) {
+            throw new IllegalStateException("A node holds at most " + MAX_CACHES
+                    + " caches; put what varies into the key instead of the cache's name");
+        }
+        NamedCache cache = factory.apply(keys);
+        cache.subscribed(subscribed);
+        byName.put(keys.cache(), cache);
+        return cache;
+    }
+
+    private static boolean isOpen(Class<?> keyType) {
+        return !keyType.isEnum() && !Modifier.isFinal(keyType.getModifiers());
+    }
+}

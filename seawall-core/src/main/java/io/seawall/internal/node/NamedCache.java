@@ -1,0 +1,262 @@
+package io.seawall.internal.node;
+
+import io.seawall.BulkLoader;
+import io.seawall.CacheSettings;
+import io.seawall.CacheStats;
+import io.seawall.Codec;
+import io.seawall.Loader;
+import io.seawall.SeawallCache;
+import io.seawall.internal.cache.BulkReader;
+import io.seawall.internal.cache.CacheReader;
+import io.seawall.internal.cache.CacheWriter;
+import io.seawall.internal.cache.ReadThroughCache;
+import io.seawall.internal.copy.Confirmations;
+import io.seawall.internal.copy.LocalCopies;
+import io.seawall.internal.copy.ReplicaReader;
+import io.seawall.internal.fleet.LiveSettings;
+import io.seawall.internal.flight.Flights;
+import io.seawall.internal.hot.HotKeys;
+import io.seawall.internal.journal.Journal;
+import io.seawall.internal.journal.JournaledStore;
+import io.seawall.internal.key.KeyMapper;
+import io.seawall.internal.loader.Loaders;
+import io.seawall.internal.loader.NestedLoads;
+import io.seawall.internal.loader.PermitPool;
+import io.seawall.internal.policy.Policies;
+import io.seawall.internal.preheat.BatchWarmer;
+import io.seawall.internal.preheat.PinnedKeys;
+import io.seawall.internal.preheat.Preheater;
+import io.seawall.internal.stats.CacheCounters;
+import io.seawall.internal.support.Environment;
+import io.seawall.internal.value.ValueMapper;
+import io.seawall.spi.EntryKey;
+import io.seawall.spi.Scheduler;
+import io.seawall.spi.StoreClient;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The parts that a node has for one cache name. It wires them together, builds typed caches on them, and passes the
+ * node's events on to them. No part knows of this class.
+ */
+final class NamedCache implements CacheWriter.ChangeListener {
+    private final LiveSettings nodeSettings;
+    private final HotKeys hotKeys;
+    private final Environment environment;
+    private final Policies policies;
+    private final CacheCounters counters;
+    private final JournaledStore store;
+    private final LocalCopies copies;
+    private final Confirmations confirmations;
+    private final ReplicaReader replicas;
+    private final PermitPool permits;
+    private final NestedLoads nested;
+    private final Flights flights;
+    private final PinnedKeys pins;
+
+    /** Reads pinned keys. It is that of the first typed cache that has a loader. */
+    private volatile KeyMapper<?> keys;
+
+    private List<String> pinnedTexts = List.of();
+
+    /** What one builder was told. */
+    record Options<K, V>(
+            Codec<V> codec,
+            boolean immutable,
+            @Nullable Function<? super V, Duration> ttl,
+            @Nullable Function<? super K, ? extends @Nullable V> fallback,
+            @Nullable Loader<K, V> loader,
+            @Nullable BulkLoader<K, V> bulkLoader) {}
+
+    NamedCache(
+            KeyMapper<?> keys,
+            LiveSettings nodeSettings,
+            StoreClient client,
+            Journal journal,
+            HotKeys hotKeys,
+            Environment environment) {
+        String name = keys.cache();
+        Scheduler scheduler = environment.scheduler();
+        this.keys = keys;
+        this.nodeSettings = nodeSettings;
+        this.hotKeys = hotKeys;
+        this.environment = environment;
+        this.policies = new Policies(nodeSettings.inForce().forCache(name), hotKeys);
+        this.counters = new CacheCounters(name, scheduler);
+        this.store = new JournaledStore(name, client, journal, counters, environment.lifecycle());
+        this.copies = new LocalCopies(policies, scheduler, environment.lifecycle());
+        this.confirmations = new Confirmations(copies, store, policies, environment);
+        this.replicas = new ReplicaReader(client.replicas(), copies, store, policies, counters, environment);
+        this.permits = new PermitPool(scheduler, policies.settings().maxLoads());
+        this.nested = new NestedLoads(scheduler);
+        this.flights = new Flights(store, copies, policies, counters, environment);
+        this.pins = new PinnedKeys(name, policies, environment);
+    }
+
+    <K, V> SeawallCache<K, V> newCache(KeyMapper<K> typedKeys, Options<K, V> options) {
+        ValueMapper<V> values = new ValueMapper<>(
+                name(),
+                policies::settings,
+                counters,
+                environment.random(),
+                options.codec,
+                options.immutable,
+                options.ttl);
+        Loaders<K, V> loaders = new Loaders<>(name(), values, permits, nested, counters, environment);
+        CacheReader<K, V> reader = new CacheReader<>(
+                values,
+                options.fallback,
+                copies,
+                confirmations,
+                replicas,
+                flights,
+                policies,
+                hotKeys,
+                counters,
+                environment);
+        Preheater<K, V> preheater = null;
+        if (options.loader != null) {
+            BatchWarmer warmer = new BatchWarmer(store, copies, replicas, flights, environment);
+            preheater = new Preheater<>(
+                    typedKeys, loaders, options.loader, options.bulkLoader, warmer, policies, environment);
+            offerToPins(typedKeys, preheater);
+        }
+        return new ReadThroughCache<>(
+                typedKeys,
+                options.loader,
+                options.bulkLoader,
+                loaders,
+                reader,
+                new BulkReader<>(typedKeys, reader, loaders, copies, replicas, store),
+                new CacheWriter<>(typedKeys, values, store, policies, this, environment),
+                preheater,
+                hotKeys,
+                policies,
+                this::stats,
+                environment);
+    }
+
+    String name() {
+        return keys.cache();
+    }
+
+    KeyMapper<?> keys() {
+        return keys;
+    }
+
+    CacheSettings settings() {
+        return policies.settings();
+    }
+
+    CacheStats stats() {
+        return counters.snapshot(copies.size());
+    }
+
+    PinnedKeys pins() {
+        return pins;
+    }
+
+    void reconfigure(CacheSettings settings) {
+        if (!settings.equals(settings())) {
+            policies.replace(settings);
+            permits.resize(settings.maxLoads());
+            copies.settingsChanged();
+        }
+    }
+
+    @Override
+    public void written(EntryKey key) {
+        copies.written(key);
+        changed(key);
+    }
+
+    @Override
+    public void allWritten() {
+        copies.allWritten();
+        cleared();
+    }
+
+    /** Takes note of a change, this node's or another's. */
+    void changed(EntryKey key) {
+        copies.changed(key);
+        flights.wake(key);
+        pins.changed(key);
+    }
+
+    void cleared() {
+        copies.allChanged();
+        flights.wakeAll();
+        pins.allChanged();
+    }
+
+    void leaseEnded(EntryKey key) {
+        flights.wake(key);
+    }
+
+    void forgetGenerations() {
+        flights.forgetGenerations();
+    }
+
+    /** Ends the copy of a key that has cooled, if only a hot key may have it. Others adapt when next confirmed. */
+    void heatChanged(EntryKey key, boolean hot) {
+        if (!hot && policies.copiesDependOnHeat()) {
+            copies.changed(key);
+        }
+    }
+
+    void subscribed(boolean now) {
+        if (policies.setSubscribed(now) && !now) {
+            // Dropping them would send every hot key's readers to wait, just when the store may be gone.
+            copies.doubtAll();
+        }
+    }
+
+    void sweep() {
+        copies.sweep();
+    }
+
+    /** Fails waiting callers, and returns a future of the end of the writes under way. */
+    CompletableFuture<?> close() {
+        copies.allChanged();
+        flights.abortAll();
+        return store.writesEnded();
+    }
+
+    /** Reading a key runs its constructor, so that is done outside the lock, and again if the list has changed. */
+    void applyPins() {
+        for (List<String> texts = pinsToApply(); texts != null; texts = pinsToApply()) {
+            Map<EntryKey, String> parsed = pins.parse(texts, keys);
+            synchronized (this) {
+                if (texts.equals(pinsToApply())) {
+                    pinnedTexts = texts;
+                    hotKeys.pin(name(), parsed.keySet());
+                    pins.replace(parsed);
+                }
+            }
+        }
+    }
+
+    /** Returns the keys that should be pinned, or null if they are. */
+    private synchronized @Nullable List<String> pinsToApply() {
+        List<String> texts = new ArrayList<>(settings().hot().keys());
+        texts.addAll(nodeSettings.current().wanted().pinsOf(name()));
+        return texts.equals(pinnedTexts) ? null : texts;
+    }
+
+    private void offerToPins(KeyMapper<?> typedKeys, Preheater<?, ?> preheater) {
+        if (pins.hasLoader()) {
+            return;
+        }
+        synchronized (this) {
+            keys = typedKeys;
+            pinnedTexts = List.of();
+        }
+        applyPins();
+        pins.loadWith(preheater);
+    }
+}

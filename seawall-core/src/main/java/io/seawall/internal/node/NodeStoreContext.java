@@ -1,0 +1,98 @@
+package io.seawall.internal.node;
+
+import io.seawall.internal.fleet.LiveSettings;
+import io.seawall.internal.fleet.RegistryWatcher;
+import io.seawall.internal.hot.HotKeys;
+import io.seawall.internal.journal.Journal;
+import io.seawall.spi.EntryKey;
+import io.seawall.spi.FleetRegistry;
+import io.seawall.spi.Scheduler;
+import io.seawall.spi.StoreContext;
+import io.seawall.spi.StoreListener;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** The node as its store sees it: the settings that the store needs, and where each of its messages goes. */
+final class NodeStoreContext implements StoreContext, StoreListener {
+    private final LiveSettings settings;
+    private final CacheRegistry caches;
+    private final Journal journal;
+    private final HotKeys hotKeys;
+    private final RegistryWatcher watcher;
+    private final Scheduler scheduler;
+
+    NodeStoreContext(
+            LiveSettings settings,
+            CacheRegistry caches,
+            Journal journal,
+            HotKeys hotKeys,
+            RegistryWatcher watcher,
+            Scheduler scheduler) {
+        this.settings = settings;
+        this.caches = caches;
+        this.journal = journal;
+        this.hotKeys = hotKeys;
+        this.watcher = watcher;
+        this.scheduler = scheduler;
+    }
+
+    @Override
+    public String namespace() {
+        return Objects.requireNonNullElse(settings.inForce().namespace(), "default");
+    }
+
+    @Override
+    public Duration timeout() {
+        return settings.inForce().redisTimeout();
+    }
+
+    @Override
+    public @Nullable String hotStoreUri() {
+        return settings.inForce().hotStoreUri();
+    }
+
+    @Override
+    public Scheduler scheduler() {
+        return scheduler;
+    }
+
+    @Override
+    public StoreListener listener() {
+        return this;
+    }
+
+    @Override
+    public void changed(EntryKey key) {
+        caches.ifPresent(key.cache(), cache -> cache.changed(key));
+    }
+
+    @Override
+    public void leaseEnded(EntryKey key) {
+        caches.ifPresent(key.cache(), cache -> cache.leaseEnded(key));
+    }
+
+    @Override
+    public void cleared(String cache) {
+        caches.ifPresent(cache, NamedCache::cleared);
+    }
+
+    @Override
+    public void registryChanged(List<FleetRegistry.Update> preview) {
+        hotKeys.hear(preview);
+        watcher.refresh();
+    }
+
+    @Override
+    public void changesMayBeLost(Predicate<EntryKey> affected) {
+        journal.resendRecent(affected);
+        caches.all().forEach(NamedCache::forgetGenerations);
+    }
+
+    @Override
+    public void subscribed(boolean subscribed) {
+        caches.subscribed(subscribed);
+    }
+}

@@ -1,0 +1,96 @@
+package io.seawall.internal.node;
+
+import io.seawall.CacheStats;
+import io.seawall.Health;
+import io.seawall.admin.SettingInForce;
+import io.seawall.internal.fleet.LiveSettings;
+import io.seawall.internal.hot.HotKeys;
+import io.seawall.internal.journal.Journal;
+import io.seawall.internal.report.ReportedNode;
+import io.seawall.internal.support.Futures;
+import io.seawall.spi.StoreClient;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+
+/** Shows a running node to its reports, to the starter and to metrics. */
+record NodeView(StoreClient store, Journal journal, LiveSettings settings, HotKeys hotKeys, CacheRegistry caches)
+        implements ReportedNode {
+    @Override
+    public Health health() {
+        List<Health.Problem> problems = new ArrayList<>(store.problems());
+        journal.problem().ifPresent(problems::add);
+        problems.addAll(settings.problems());
+        return new Health(problems);
+    }
+
+    @Override
+    public Set<String> cacheNames() {
+        return caches.all().stream().map(NamedCache::name).collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    @Override
+    public Set<String> cacheNamesInSettings() {
+        return settings.inForce().cacheNames();
+    }
+
+    @Override
+    public String storeName() {
+        return store.isShared() ? store.toString() : "memory";
+    }
+
+    @Override
+    public List<String> cachesWithPinsButNoLoader() {
+        return caches.all().stream()
+                .filter(cache -> !cache.settings().hot().keys().isEmpty()
+                        && !cache.pins().hasLoader())
+                .map(NamedCache::name)
+                .toList();
+    }
+
+    @Override
+    public void forEachCache(Consumer<String> listener) {
+        caches.forEach(listener);
+    }
+
+    @Override
+    public CacheStats statsOf(String cache) {
+        return caches.named(cache).stats();
+    }
+
+    @Override
+    public List<SettingInForce> settingsOf(String cache) {
+        return settings.inForce().describe(cache);
+    }
+
+    @Override
+    public Object settingsVersion() {
+        return settings.inForce();
+    }
+
+    @Override
+    public boolean canPreheat(String cache) {
+        return cacheNames().contains(cache) && caches.named(cache).pins().hasLoader();
+    }
+
+    @Override
+    public CompletableFuture<Map<String, String>> preheat(String cache, List<String> keys) {
+        return caches.named(cache).pins().preheatOnce(keys);
+    }
+
+    @Override
+    public int hotKeyCount(String cache) {
+        return hotKeys.countIn(cache);
+    }
+
+    @Override
+    public CompletableFuture<?> pinnedKeysTried() {
+        return Futures.allEnded(
+                caches.all().stream().map(cache -> cache.pins().tried()).toList());
+    }
+}

@@ -1,5 +1,0 @@
-/** What nodes publish for the command line, and the work that they take from it. */
-@NullMarked
-package io.seawall.internal.ops;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,28 @@
+package io.seawall.internal.report;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+
+/** A node's latest events. Keys have a list of their own, so that a flood of them does not push out an outage. */
+final class RecentEvents {
+    private static final int KEPT = 20;
+
+    private final Deque<Event> ofKeys = new ArrayDeque<>();
+    private final Deque<Event> others = new ArrayDeque<>();
+
+    synchronized void add(Event event) {
+        Deque<Event> list = event.key().isEmpty() ? others : ofKeys;
+        list.add(event);
+        if (list.size() > KEPT) {
+            list.remove();
+        }
+    }
+
+    synchronized List<Event> all() {
+        List<Event> all = new ArrayList<>(others);
+        all.addAll(ofKeys);
+        return all;
+    }
+}

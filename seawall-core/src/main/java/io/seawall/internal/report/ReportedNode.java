@@ -1,0 +1,20 @@
+package io.seawall.internal.report;
+
+import io.seawall.Health;
+import io.seawall.admin.NodeAdmin;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+
+/** What this package needs of its node. */
+public interface ReportedNode extends NodeAdmin {
+    /** Returns an object that stays the same while the settings do. */
+    Object settingsVersion();
+
+    Health health();
+
+    boolean canPreheat(String cache);
+
+    /** Loads keys given as text, and returns why each that failed did. */
+    CompletableFuture<Map<String, String>> preheat(String cache, List<String> keys);
+}

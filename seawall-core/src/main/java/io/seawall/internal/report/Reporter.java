@@ -1,0 +1,211 @@
+package io.seawall.internal.report;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.seawall.CacheStats;
+import io.seawall.Health;
+import io.seawall.HotKey;
+import io.seawall.admin.SettingInForce;
+import io.seawall.internal.fleet.StoreClock;
+import io.seawall.internal.support.Environment;
+import io.seawall.spi.FleetRegistry;
+import io.seawall.spi.FleetRegistry.Section;
+import io.seawall.spi.FleetRegistry.Update;
+import io.seawall.spi.Scheduler;
+import java.lang.management.ManagementFactory;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Publishes a node's report: each second while it has news, and just often enough to stay listed while it has none. */
+public final class Reporter {
+    private static final long TICK = Duration.ofSeconds(1).toNanos();
+    private static final long IDLE_PAUSE = Duration.ofSeconds(10).toNanos();
+    private static final long REPORT_LIFE = Duration.ofSeconds(25).toNanos();
+    private static final long SETTINGS_PAUSE = Duration.ofMinutes(1).toNanos();
+    private static final int LONGEST_DETAIL = 500;
+
+    private final ReportedNode node;
+    private final FleetRegistry board;
+    private final Scheduler scheduler;
+    private final String name;
+    private final long startedAt;
+    private final RecentEvents events = new RecentEvents();
+    private volatile StoreClock clock;
+    private volatile boolean stopped;
+    private volatile long reportDueAt;
+    private volatile long settingsDueAt;
+
+    // As of the last tick.
+    private long tickedAt;
+    private long settingsSeenAt;
+    private Map<String, NodeReport.Cache> caches = Map.of();
+    private List<Health.Problem> problems = List.of();
+    private List<Event> reportedEvents = List.of();
+    private @Nullable Object settingsVersion;
+    private NodeSettingsReport settings = new NodeSettingsReport(Map.of());
+    private String settingsName = "";
+
+    public Reporter(ReportedNode node, FleetRegistry board, Environment environment) {
+        this.node = node;
+        this.board = board;
+        this.scheduler = environment.scheduler();
+        // The JVM's name for itself is pid@host.
+        this.name = ManagementFactory.getRuntimeMXBean().getName() + "/"
+                + Long.toHexString((environment.newId() >>> 48) | 0x1000);
+        this.startedAt = scheduler.nanoTime();
+        this.tickedAt = startedAt;
+        this.clock = new StoreClock(Instant.now(), startedAt);
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public void start() {
+        scheduler.schedule(() -> scheduler.execute(this::tick), TICK);
+    }
+
+    /** Takes this node off the list. */
+    public synchronized CompletableFuture<Void> stop() {
+        stopped = true;
+        return caches.isEmpty()
+                ? CompletableFuture.completedFuture(null)
+                : board.post(NodeReport.SECTION, List.of(new Update(name, "", 0)), false);
+    }
+
+    public void follow(Section page) {
+        clock = StoreClock.of(page);
+    }
+
+    public void heatChanged(HotKey key) {
+        note(
+                key.isHot() ? Event.Kind.TURNED_HOT : Event.Kind.COOLED,
+                key.cache(),
+                key.key(),
+                key.isHot() ? key.reason().name() : "");
+    }
+
+    private synchronized void tick() {
+        if (stopped) {
+            return;
+        }
+        start();
+        long now = scheduler.nanoTime();
+        boolean news = updateSettings();
+        news |= updateCaches(now);
+        news |= updateProblems();
+        List<Event> latest = events.all();
+        if (caches.isEmpty()) {
+            return;
+        }
+        if (now >= settingsDueAt) {
+            settingsDueAt = now + SETTINGS_PAUSE;
+            settingsSeenAt = now;
+            Update update = new Update(settingsName, Json.write(settings), 3 * SETTINGS_PAUSE);
+            board.post(NodeSettingsReport.SECTION, List.of(update), false).exceptionally(this::retry);
+        } else if (now - settingsSeenAt >= IDLE_PAUSE) {
+            settingsSeenAt = now;
+            repostIfLost(settingsName);
+        }
+        if (news || !latest.equals(reportedEvents) || now >= reportDueAt) {
+            reportDueAt = now + IDLE_PAUSE;
+            reportedEvents = latest;
+            NodeReport report = new NodeReport(
+                    name, clock.instantAt(startedAt), clock.instantAt(now), caches, problems, settingsName, latest);
+            board.post(NodeReport.SECTION, List.of(new Update(name, Json.write(report), REPORT_LIFE)), false)
+                    .exceptionally(this::retry);
+        }
+    }
+
+    /** A flush takes the post away without any error. Looking costs one command, and posting costs five. */
+    private void repostIfLost(String post) {
+        board.read(NodeSettingsReport.SECTION).thenAccept(page -> {
+            if (!page.items().containsKey(post)) {
+                settingsDueAt = 0;
+            }
+        });
+    }
+
+    private @Nullable Void retry(Throwable failure) {
+        reportDueAt = 0;
+        settingsDueAt = 0;
+        return null;
+    }
+
+    private boolean updateCaches(long now) {
+        Map<String, NodeReport.Cache> latest = new HashMap<>();
+        for (String cache : node.cacheNames()) {
+            CacheStats stats = node.statsOf(cache);
+            Traffic total = Traffic.of(stats);
+            NodeReport.Cache before = caches.get(cache);
+            Traffic rate = total.perSecondSince(before == null ? Traffic.NONE : before.total(), now - tickedAt);
+            latest.put(cache, new NodeReport.Cache(total, rate, stats.localCopies(), node.canPreheat(cache)));
+        }
+        boolean changed = !latest.equals(caches);
+        caches = latest;
+        tickedAt = now;
+        return changed;
+    }
+
+    private boolean updateProblems() {
+        List<Health.Problem> before = problems;
+        problems = node.health().problems();
+        for (Health.Kind kind : Health.Kind.values()) {
+            boolean was = before.stream().anyMatch(problem -> problem.kind() == kind);
+            boolean is = problems.stream().anyMatch(problem -> problem.kind() == kind);
+            if (was != is) {
+                note(is ? Event.Kind.DEGRADED : Event.Kind.RECOVERED, "", "", kind.name());
+                // The store may have come back empty.
+                settingsDueAt = 0;
+            }
+        }
+        return !problems.equals(before);
+    }
+
+    private boolean updateSettings() {
+        Object version = node.settingsVersion();
+        if (version.equals(settingsVersion) && settings.caches().keySet().equals(node.cacheNames())) {
+            return false;
+        }
+        Map<String, List<SettingInForce>> latest = new TreeMap<>();
+        for (String cache : node.cacheNames()) {
+            List<SettingInForce> set = node.settingsOf(cache).stream()
+                    .filter(setting -> setting.layer() != null)
+                    .toList();
+            latest.put(cache, set);
+            List<SettingInForce> before = settings.caches().get(cache);
+            if (before != null && !before.equals(set)) {
+                note(Event.Kind.SETTINGS_APPLIED, cache, "", differences(cache, before));
+            }
+        }
+        settingsVersion = version;
+        settings = new NodeSettingsReport(latest);
+        settingsName =
+                UUID.nameUUIDFromBytes(Json.write(settings).getBytes(UTF_8)).toString();
+        settingsDueAt = 0;
+        return true;
+    }
+
+    private String differences(String cache, List<SettingInForce> before) {
+        return node.settingsOf(cache).stream()
+                .filter(now -> now.layer() != null
+                        ? !before.contains(now)
+                        : before.stream().anyMatch(old -> Objects.equals(old.name(), now.name())))
+                .map(now -> now.name() + "=" + now.value())
+                .collect(Collectors.joining(", "));
+    }
+
+    private void note(Event.Kind kind, String cache, String key, String detail) {
+        String brief = detail.length() > LONGEST_DETAIL ? detail.substring(0, LONGEST_DETAIL) + "…" : detail;
+        events.add(new Event(clock.instantAt(scheduler.nanoTime()), kind, name, cache, key, brief));
+    }
+}

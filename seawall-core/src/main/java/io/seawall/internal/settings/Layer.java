@@ -1,9 +1,0 @@
-package io.seawall.internal.settings;
-
-/** Where settings come from. A later layer wins over an earlier one, as {@link LayeredSettings} says. */
-public enum Layer {
-    STARTUP,
-    LIVE,
-    FLEET,
-    CAMPAIGN
-}

@@ -1,0 +1,89 @@
+package io.seawall.internal.stats;
+
+import io.seawall.CacheStats;
+import io.seawall.admin.SafeText;
+import io.seawall.internal.support.Futures;
+import io.seawall.internal.support.ThrottledLog;
+import io.seawall.spi.EntryKey;
+import io.seawall.spi.Scheduler;
+import java.time.Duration;
+import java.util.concurrent.atomic.LongAdder;
+
+/** Counts what happens in one cache, and logs the troubles that no caller is told of. */
+public final class CacheCounters {
+    public final LongAdder localHits = new LongAdder();
+    public final LongAdder storeHits = new LongAdder();
+    public final LongAdder misses = new LongAdder();
+    public final LongAdder waits = new LongAdder();
+    public final LongAdder timeouts = new LongAdder();
+    public final LongAdder staleServed = new LongAdder();
+    public final LongAdder refusedFills = new LongAdder();
+
+    private final LongAdder loads = new LongAdder();
+    private final LongAdder loadFailures = new LongAdder();
+    private final LongAdder loadNanos = new LongAdder();
+    private final LongAdder oversizedValues = new LongAdder();
+    private final LongAdder unreadableValues = new LongAdder();
+    private final LongAdder storeFailures = new LongAdder();
+
+    private final String cache;
+    private final ThrottledLog oversizedLog;
+    private final ThrottledLog unreadableLog;
+    private final ThrottledLog storeLog;
+    private final ThrottledLog reloadLog;
+
+    public CacheCounters(String cache, Scheduler clock) {
+        this.cache = SafeText.quote(cache);
+        this.oversizedLog = new ThrottledLog(clock::nanoTime);
+        this.unreadableLog = new ThrottledLog(clock::nanoTime);
+        this.storeLog = new ThrottledLog(clock::nanoTime);
+        this.reloadLog = new ThrottledLog(clock::nanoTime);
+    }
+
+    public void loadEnded(long nanos, boolean failed) {
+        loadNanos.add(nanos);
+        loadFailures.add(failed ? 1 : 0);
+        loads.increment();
+    }
+
+    public void oversized(long size, long limit) {
+        oversizedValues.increment();
+        oversizedLog.warn(
+                () -> "A value of " + size + " bytes was not stored in cache " + cache + ", whose max-value-size is "
+                        + limit + " bytes",
+                null);
+    }
+
+    public void unreadable(EntryKey key, Exception cause) {
+        unreadableValues.increment();
+        unreadableLog.warn(
+                () -> "The value of " + SafeText.describe(key) + " cannot be read, and will be replaced", cause);
+    }
+
+    public void storeFailed(Throwable cause) {
+        storeFailures.increment();
+        storeLog.warn(() -> "The store failed a command of cache " + cache + ": " + Futures.unwrap(cause), null);
+    }
+
+    public void reloadFailed(EntryKey key, Throwable cause) {
+        reloadLog.warn(() -> "Reloading " + SafeText.describe(key) + " failed; its old value is still served", cause);
+    }
+
+    public CacheStats snapshot(long localCopies) {
+        return new StatsSnapshot(
+                localHits.sum(),
+                storeHits.sum(),
+                misses.sum(),
+                waits.sum(),
+                timeouts.sum(),
+                staleServed.sum(),
+                loads.sum(),
+                loadFailures.sum(),
+                Duration.ofNanos(loadNanos.sum()),
+                refusedFills.sum(),
+                oversizedValues.sum(),
+                unreadableValues.sum(),
+                storeFailures.sum(),
+                localCopies);
+    }
+}

@@ -1,0 +1,56 @@
+package io.seawall.internal.value;
+
+import io.seawall.SeawallException;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** How the search for one key's value ended. A loader reports one to its flight, and a flight to each of its callers. */
+public sealed interface Outcome {
+    /** There is no value to peek at, or another caller does the reload. */
+    Outcome NONE = new None();
+
+    /** A value from the store or from a copy. {@code reload} is set for the one caller that should now reload it. */
+    record Cached(long valueId, EncodedValue encoded, Deadlines deadlines, boolean reload) implements Outcome {
+        public Cached withoutReload() {
+            return new Cached(valueId, encoded, deadlines, false);
+        }
+    }
+
+    /**
+     * A new value, from a loader or from {@code put}.
+     *
+     * @param instance for the loader's own caller alone
+     * @param encoded the same for the store and for other callers; null if it was vetoed and has no encoded form
+     * @param ttl in nanoseconds, jitter included; zero if the value is not to be stored
+     */
+    record Loaded(@Nullable Object instance, @Nullable EncodedValue encoded, long ttl) implements Outcome {
+        public boolean isStorable() {
+            return ttl > 0;
+        }
+
+        /** Returns the bytes of a value that {@link #isStorable}. */
+        public EncodedValue toStore() {
+            return Objects.requireNonNull(encoded);
+        }
+    }
+
+    /** The result of another caller's load on this node. */
+    record Shared(EncodedValue encoded) implements Outcome {}
+
+    /** The type of {@link #NONE}. */
+    record None() implements Outcome {}
+
+    /** Any outcome that is an exception. */
+    sealed interface Failure extends Outcome {
+        Throwable cause();
+    }
+
+    /** The loader threw, and would fail other callers too. */
+    record Failed(Throwable cause) implements Failure {}
+
+    /** The loader never ran or was interrupted, which says nothing about the database. */
+    record Abandoned(Throwable cause) implements Failure {}
+
+    /** The caller has waited {@code max-wait}; a fallback may answer instead. */
+    record TimedOut(SeawallException cause) implements Failure {}
+}

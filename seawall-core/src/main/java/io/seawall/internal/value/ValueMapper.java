@@ -1,0 +1,116 @@
+package io.seawall.internal.value;
+
+import io.seawall.CacheSettings;
+import io.seawall.Codec;
+import io.seawall.CodecException;
+import io.seawall.admin.SafeText;
+import io.seawall.internal.stats.CacheCounters;
+import io.seawall.spi.Payload;
+import java.time.Duration;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a cache's values into bytes and back. It runs users' code, so only callers' and loaders' threads use it. */
+public final class ValueMapper<V> {
+    private static final Duration LONGEST_TTL = Duration.ofDays(3650);
+
+    private final String cache;
+    private final Supplier<CacheSettings> settings;
+    private final CacheCounters counters;
+    private final RandomGenerator random;
+    private final Codec<V> codec;
+    private final boolean immutable;
+    private final @Nullable Function<? super V, Duration> ttlOfValue;
+
+    public ValueMapper(
+            String cache,
+            Supplier<CacheSettings> settings,
+            CacheCounters counters,
+            RandomGenerator random,
+            Codec<V> codec,
+            boolean immutable,
+            @Nullable Function<? super V, Duration> ttlOfValue) {
+        this.cache = cache;
+        this.settings = settings;
+        this.counters = counters;
+        this.random = random;
+        this.codec = codec;
+        this.immutable = immutable;
+        this.ttlOfValue = ttlOfValue;
+    }
+
+    public Codec<V> codec() {
+        return codec;
+    }
+
+    /** Returns an instance that the caller may have; throws if the bytes cannot be read. */
+    public @Nullable V decode(EncodedValue encoded) throws Exception {
+        V shared = encoded.sharedInstance(codec);
+        if (shared != null) {
+            return shared;
+        }
+        V value = encoded.decode(codec);
+        shareIfAllowed(encoded, value);
+        return value;
+    }
+
+    /** Encodes a value that is to be stored, and gives it a TTL unless it is too big or its kind is not kept. */
+    public Outcome.Loaded encode(@Nullable V value) {
+        EncodedValue encoded = encodedOf(value);
+        int size = encoded.payload().bytes().length;
+        if (size > settings.get().maxValueSize()) {
+            counters.oversized(size, settings.get().maxValueSize());
+            return new Outcome.Loaded(value, encoded, 0);
+        }
+        return new Outcome.Loaded(value, encoded, ttlOf(value));
+    }
+
+    /** Encodes a value that is not to be stored, but that waiting callers may have. */
+    public Outcome.Loaded encodeVetoed(@Nullable V value) {
+        try {
+            return new Outcome.Loaded(value, encodedOf(value), 0);
+        } catch (CodecException onlyNeededForSharing) {
+            return new Outcome.Loaded(value, null, 0);
+        }
+    }
+
+    private EncodedValue encodedOf(@Nullable V value) {
+        if (value == null) {
+            return new EncodedValue(Payload.NULL);
+        }
+        try {
+            EncodedValue encoded = new EncodedValue(Payload.of(codec.encode(value)));
+            shareIfAllowed(encoded, value);
+            return encoded;
+        } catch (CodecException refusal) {
+            throw refusal;
+        } catch (Exception failure) {
+            throw new CodecException(
+                    "The codec of cache " + SafeText.quote(cache) + " cannot encode a "
+                            + value.getClass().getName() + ": " + failure,
+                    failure);
+        }
+    }
+
+    private long ttlOf(@Nullable V value) {
+        if (value != null && ttlOfValue != null) {
+            Duration own = ttlOfValue.apply(value);
+            return own.isNegative() ? 0 : (own.compareTo(LONGEST_TTL) > 0 ? LONGEST_TTL : own).toNanos();
+        }
+        CacheSettings current = settings.get();
+        long ttl = (value == null ? current.nullTtl() : current.ttl()).toNanos();
+        double jitterShare = (double) current.jitter().toNanos() / current.ttl().toNanos();
+        return ttl + (long) (ttl * jitterShare * random.nextDouble());
+    }
+
+    private void shareIfAllowed(EncodedValue encoded, @Nullable V value) {
+        CacheSettings.Sharing sharing = settings.get().shareValues();
+        boolean allowed =
+                sharing == CacheSettings.Sharing.BY_TYPE ? immutable : sharing == CacheSettings.Sharing.ALWAYS;
+        if (allowed && value != null) {
+            encoded.share(codec, value);
+        }
+    }
+}

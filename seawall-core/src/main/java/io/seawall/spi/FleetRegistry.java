@@ -1,0 +1,68 @@
+package io.seawall.spi;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a fleet keeps the little that all of its nodes need to know. It has sections of named items, each of which
+ * expires by itself. Operations on one section are atomic, and the rules of {@link StoreClient} for futures apply.
+ */
+public interface FleetRegistry {
+
+    /** The most live items in a section. A {@link #post} that would exceed it fails whole. */
+    int MAX_ITEMS = 25_000;
+
+    /** Returns the updates that a notice carries, so that nodes need not read a large section to learn of them. */
+    static List<Update> previewOf(List<Update> updates) {
+        return updates.stream()
+                .filter(update -> update.name().length() + update.body().length() <= 1_000)
+                .limit(16)
+                .toList();
+    }
+
+    /** Returns the namespaces, of those that share the store, that have this section. It may walk the whole store. */
+    default CompletableFuture<Set<String>> namespacesWith(String section) {
+        return CompletableFuture.completedFuture(Set.of());
+    }
+
+    /** Returns a number that differs after every change to the section; zero if there is none. One plain command. */
+    CompletableFuture<Long> version(String section);
+
+    /** Returns the section's live items. Damaged ones are left out. */
+    CompletableFuture<Section> read(String section);
+
+    /**
+     * Makes, replaces or removes up to 1,000 items, and sends {@code registryChanged} if asked to. Of updates that share a
+     * name, the last counts.
+     */
+    CompletableFuture<Void> post(String section, List<Update> updates, boolean announce);
+
+    /**
+     * Posts and sends {@code registryChanged} only if the live post of that name has the expected body, and returns
+     * whether it did.
+     *
+     * @param expectedBody null to expect that there is no such post
+     */
+    CompletableFuture<Boolean> compareAndSet(String section, Update update, @Nullable String expectedBody);
+
+    /**
+     * A post to be made.
+     *
+     * @param life in nanoseconds from now; zero removes the post, and {@link Lifetime#FOREVER} keeps it for good
+     */
+    record Update(String name, String body, long life) {}
+
+    /** A live post. {@code since} is when it was first made: replacing a live post keeps it. */
+    record Item(String body, Instant since, Instant until) {}
+
+    /**
+     * A section as one reply showed it.
+     *
+     * @param time the store's clock at the moment when the node's showed {@code nodeTime}
+     */
+    record Section(long version, Instant time, long nodeTime, Map<String, Item> items) {}
+}

@@ -1,0 +1,99 @@
+package io.seawall.spi;
+
+import io.seawall.Health;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * One node's connection to where its fleet's entries live. An entry holds a value and the right to load it, and each
+ * operation on one is atomic.
+ *
+ * <p>Between {@link #open} and {@link #close} no method blocks or throws. Each future completes within the context's
+ * timeout ({@link #clear} takes that for each of its steps), perhaps on an I/O thread; one that fails may or may not
+ * have taken effect. Times and spans are nanoseconds on the context's clock. Replies leave out the value's payload
+ * unless their method says otherwise.
+ *
+ * <p>An entry lives until the latest of: its current value's {@code keepUntil}; the end of its lease state, and
+ * {@link Lease#TERM} more after a failure or a fill that is not current; {@link #CHANGE_MEMORY} after its last
+ * change; its {@code settledAt}.
+ */
+public interface StoreClient extends AutoCloseable {
+
+    /** How long an entry remembers a change. */
+    Duration CHANGE_MEMORY = Duration.ofMinutes(1);
+
+    /** Returns whether other processes can reach the storage. A node then needs a namespace, and posts reports. */
+    boolean isShared();
+
+    /** Joins a node, once. It may wait briefly for a connection, and returns whether or not it got one. */
+    void open(StoreContext context);
+
+    /** Returns the entry with its payload. */
+    CompletableFuture<Entry> read(EntryKey key);
+
+    /** As {@link #read} for each key, in as few commands as the store can. */
+    List<CompletableFuture<Entry>> readAll(List<EntryKey> keys);
+
+    /** Returns the entry without moving its payload. */
+    CompletableFuture<Entry> peek(EntryKey key);
+
+    /**
+     * Asks for the lease. If the entry has a value whose id is not {@code seenId}, it changes nothing and returns the
+     * entry with its payload. Otherwise it grants a free lease, remembering the entry's generation; or, if another
+     * holds it, notes that someone waits. Repeating it with the same token is harmless.
+     *
+     * @param token unique to this attempt, and not zero
+     * @param seenId the id of the value that the caller wants replaced, or zero if it saw none
+     */
+    CompletableFuture<Entry> acquire(EntryKey key, long token, long seenId);
+
+    /** Extends the lease by {@link Lease#TERM} from now, and returns whether the token still had it. */
+    CompletableFuture<Boolean> renew(EntryKey key, long token);
+
+    /**
+     * Ends a load, and returns the entry as that leaves it. It does nothing unless the lease is the token's, as it
+     * stays after its time is up until someone else takes it. It stores the value under the generation of the lease,
+     * unless a value of a later one is there, and frees the lease. It sends {@code changed} if it replaced a current
+     * value, else {@code leaseEnded} if someone waits.
+     */
+    CompletableFuture<Entry> fill(EntryKey key, long token, Payload payload, Lifetime lifetime);
+
+    /**
+     * Ends the token's lease without a value; it does nothing for any other token. If the entry has changed since the
+     * lease was granted, it frees the lease whatever the reason. It sends {@code changed} if it dropped a current
+     * value, else {@code leaseEnded} if someone waits.
+     */
+    CompletableFuture<Void> release(EntryKey key, long token, Lease.Release reason);
+
+    /**
+     * Raises the generation, of an absent entry too, and sends {@code changed}. It leaves a held lease and the value
+     * in place, and ends a backoff or a waiver.
+     *
+     * @param settle how long from now the origin may still give the old value
+     */
+    CompletableFuture<Void> invalidate(EntryKey key, long settle);
+
+    /**
+     * Invalidates, and stores a current value. It only invalidates if it arrives after the context's timeout has
+     * passed, or if the store has no room.
+     */
+    CompletableFuture<Void> put(EntryKey key, long id, Payload payload, Lifetime lifetime, long settle);
+
+    /** Removes each entry of the cache that exists when it is called, with its lease, then sends {@code cleared}. */
+    CompletableFuture<Void> clear(String cache);
+
+    /** Returns the fleet's board. It may be asked for before {@link #open}, as may the tally and the replicas. */
+    FleetRegistry registry();
+
+    ReadCounts readCounts();
+
+    Replicas replicas();
+
+    /** Returns what is wrong now, from what the store already knows. */
+    List<Health.Problem> problems();
+
+    /** Releases every thread and connection. It may be called twice, or without {@link #open}. */
+    @Override
+    void close();
+}
