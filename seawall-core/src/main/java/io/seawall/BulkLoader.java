@@ -3,7 +3,7 @@ package io.seawall;
 import java.util.Map;
 import java.util.Set;
 
-/** Reads several values from the origin in one call. */
+/** Reads several values from the database in one call. */
 @FunctionalInterface
 public interface BulkLoader<K, V> {
 

@@ -4,7 +4,9 @@ import java.time.Duration;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Builds a {@link SeawallCache}. What is code goes here; what can change at run time is in {@link Settings}. */
+/**
+ * Builds a {@link SeawallCache}. It takes the parts that are code. What can change at run time is in {@link Settings}.
+ */
 public interface CacheBuilder<K, V> {
 
     /** Stores values with this codec instead of as JSON. */
@@ -33,6 +35,6 @@ public interface CacheBuilder<K, V> {
      */
     SeawallCache<K, V> build(Loader<K, V> loader);
 
-    /** Returns a cache that reads through its bulk loader or, if it has none, the loader that each read brings. */
+    /** Returns a cache that reads through its bulk loader or, if it has none, the loader passed to each read. */
     SeawallCache<K, V> build();
 }

@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.util.List;
 
 /**
- * The settings in force for one cache, with every default worked out. Instances are immutable, and equal if their
+ * The settings in force for one cache, with all defaults filled in. Instances are immutable, and equal if their
  * settings are. Later releases may add methods, so do not implement this interface.
  */
 public interface CacheSettings {
@@ -14,13 +14,13 @@ public interface CacheSettings {
     /** Returns how long a value is fresh. */
     Duration ttl();
 
-    /** Returns the largest random extra on {@code ttl}. */
+    /** Returns the largest random amount that is added to {@code ttl}. */
     Duration jitter();
 
-    /** Returns how long "there is none" is kept; zero if it is not. */
+    /** Returns how long a null result is cached; zero if it is not cached. */
     Duration nullTtl();
 
-    /** Returns the share of a value's life, between 0 and 1, after which it is reloaded early. */
+    /** Returns the fraction of a value's life, between 0 and 1, after which it is reloaded early. */
     double refreshAt();
 
     /** Returns who runs a reload. */
@@ -32,25 +32,25 @@ public interface CacheSettings {
     /** Returns which keys get a local copy. */
     Local local();
 
-    /** Returns the bound on local copies, in encoded bytes. */
+    /** Returns the size limit of the local copies, in encoded bytes. */
     long localSize();
 
-    /** Returns how long a copy is trusted without word from the store; zero for no copies. */
+    /** Returns how long a copy is trusted without confirmation from the store; zero for no copies. */
     Duration maxLag();
 
-    /** Returns whether callers get one instance of a value. */
+    /** Returns whether callers share one instance of a value. */
     Sharing shareValues();
 
-    /** Returns how long a caller waits for another's load, or for a permit. */
+    /** Returns how long a caller waits for another caller's load, or for a permit. */
     Duration maxWait();
 
-    /** Returns what a caller does when it has waited that long for another's load. */
+    /** Returns what a caller does when it has waited {@code max-wait} for another caller's load. */
     OnTimeout onTimeout();
 
-    /** Returns the load permits of this cache on this node. */
+    /** Returns how many loads of this cache may run at once on this node. */
     int maxLoads();
 
-    /** Returns how long after a change the origin may still give the old value. */
+    /** Returns how long after a change the database may still give the old value. */
     Duration settle();
 
     /** Returns the largest value that is stored, in encoded bytes. */
@@ -77,7 +77,7 @@ public interface CacheSettings {
         NONE
     }
 
-    /** Whether callers get one instance of a value. */
+    /** Whether callers share one instance of a value. */
     enum Sharing {
         /** Only if the declared type is deeply immutable. */
         BY_TYPE,
@@ -85,7 +85,7 @@ public interface CacheSettings {
         NEVER
     }
 
-    /** What a caller does when another's load has outlasted {@code max-wait}. */
+    /** What a caller does when another caller's load takes longer than {@code max-wait}. */
     enum OnTimeout {
         /** Loads too, once per node, without storing the result. */
         LOAD,
@@ -100,7 +100,7 @@ public interface CacheSettings {
         /** Returns the reads in one window, over the whole fleet, that make a key hot. */
         long threshold();
 
-        /** Returns the span that reads are counted over. */
+        /** Returns the sliding window in which reads are counted. */
         Duration window();
 
         /** Returns the strategy of a hot key: {@code hot.strategy} under {@code auto}, else the cache's own. */
@@ -109,7 +109,7 @@ public interface CacheSettings {
         /** Returns the {@code max-stale} of a hot key, whose default follows that strategy. */
         Duration maxStale();
 
-        /** Returns the copies of a hot key on other shards. */
+        /** Returns how many replicas a hot key has on other shards. */
         int replicas();
 
         /** Returns the pinned keys, as text. */

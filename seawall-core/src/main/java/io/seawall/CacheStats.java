@@ -28,10 +28,10 @@ public interface CacheStats {
     /** Returns calls of a loader that have ended, reloads included; a bulk load counts once. */
     long loads();
 
-    /** Returns those of them that threw. */
+    /** Returns loads that threw an exception. */
     long loadFailures();
 
-    /** Returns the time that they took in all. */
+    /** Returns the total time of all loads. */
     Duration loadTime();
 
     /** Returns loaded values that did not become current, as the key had changed or the lease was lost. */

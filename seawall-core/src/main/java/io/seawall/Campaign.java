@@ -13,7 +13,7 @@ import java.util.stream.Collectors;
  *
  * @param name unique in the fleet
  * @param keys each cache's keys, in their text form; spaces around a key, blank items and repeats are dropped
- * @param settings by the names that {@link Settings} lists; they lie over all other layers
+ * @param settings by the names that {@link Settings} lists; they override all other settings
  */
 public record Campaign(
         String name, Instant start, Instant end, Map<String, List<String>> keys, Map<String, String> settings) {

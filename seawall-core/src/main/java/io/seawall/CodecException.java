@@ -1,6 +1,6 @@
 package io.seawall;
 
-/** A key or a value has no faithful stored form. The message names the mend. */
+/** A key or a value cannot be stored and read back unchanged. The message names the fix. */
 public final class CodecException extends SeawallException {
 
     public CodecException(String message) {

@@ -1,6 +1,6 @@
 package io.seawall;
 
-/** What became of a change. Either way, this node serves no older value from then on. */
+/** Whether a change reached the store. In both cases, this node serves no older value from then on. */
 public enum Delivery {
     /** The store has it. */
     DELIVERED,

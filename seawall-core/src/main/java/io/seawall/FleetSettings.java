@@ -4,9 +4,9 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Settings and campaigns that are kept in the store, for the whole fleet. They lie wholly over each application's own,
- * so that {@code defaults.} here wins over {@code caches.NAME.} there, and reach every node within a second.
- * A change is in force on this node when its method returns.
+ * Settings and campaigns that are kept in the store, for the whole fleet. They override all of an application's own
+ * settings, so {@code defaults.} here wins over {@code caches.NAME.} there. They reach every node within a second. A
+ * change is in force on this node when its method returns.
  *
  * <p>Each method asks the store, and throws {@link SeawallException} if that fails.
  */
@@ -16,17 +16,17 @@ public interface FleetSettings {
     Map<String, String> get();
 
     /**
-     * Replaces the fleet's settings. An empty map returns every node to its own.
+     * Replaces the fleet's settings. An empty map returns every node to its own settings.
      *
      * @throws SettingsException if any name or value is bad; nothing has changed then
      */
     void replace(Map<String, ?> settings);
 
-    /** Returns the campaigns that have not ended, by their start. */
+    /** Returns the campaigns that have not ended, in order of start time. */
     List<Campaign> campaigns();
 
     /**
-     * Adds a campaign, or replaces the one of its name. Where campaigns overlap, the later start wins.
+     * Adds a campaign, or replaces the one with the same name. Where campaigns overlap, the later start wins.
      *
      * @throws SettingsException if any part of it is bad; nothing has changed then
      */

@@ -3,7 +3,8 @@ package io.seawall;
 import java.util.List;
 
 /**
- * What is degraded on one node. Reads go on working through all of it, so it is no reason to stop sending traffic.
+ * What is degraded on one node. Reads still work with any of these problems, so do not take the node out of service for
+ * them.
  *
  * @param problems empty when all is well
  */
@@ -24,19 +25,19 @@ public record Health(List<Problem> problems) {
      */
     public record Problem(Kind kind, String detail) {}
 
-    /** What a problem costs. */
+    /** The kind of a problem, and its effect. */
     public enum Kind {
-        /** A Redis server does not answer, so this node loads its keys for itself; or no Sentinel does. */
+        /** A Redis server does not answer, so this node loads that server's keys by itself. Or no Sentinel answers. */
         STORE_UNREACHABLE,
         /** A Redis server refuses commands, as it does when it is full or the user lacks a permission. */
         STORE_REFUSING,
-        /** This node hears no notices, so it trusts its copies briefly and its waiters poll. */
+        /** This node receives no Pub/Sub messages, so it trusts its copies only briefly, and waiting callers poll. */
         NOTICES_LOST,
-        /** The hot store fails, so hot keys are read at home. */
+        /** The hot store fails, so hot keys are read from the main Redis. */
         HOT_STORE_FAILING,
-        /** Changes made on this node have yet to reach the store, so other nodes may serve old values. */
+        /** Changes made on this node have not reached the store yet, so other nodes may serve old values. */
         CHANGES_DEFERRED,
-        /** The latest settings were refused or lost, so others than the intended ones are in force. */
+        /** The latest settings were refused or lost, so the settings in force are not the intended ones. */
         SETTINGS_NOT_APPLIED
     }
 }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param key its text form
  * @param readsPerSecond the fleet's reads, approximately, averaged over the last {@code hot.window}; zero in a
  *     listener's call unless the key was detected just now
- * @param reason why it is hot, or that it is not
+ * @param reason why it is hot, or {@link Reason#NOT_HOT}
  * @param since when it turned hot, by the store's clock; null if it is not hot
  */
 public record HotKey(

@@ -2,7 +2,7 @@ package io.seawall;
 
 import org.jspecify.annotations.Nullable;
 
-/** Reads one value from the origin. */
+/** Reads one value from the database. */
 @FunctionalInterface
 public interface Loader<K, V> {
 

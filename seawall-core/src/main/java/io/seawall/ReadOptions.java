@@ -4,7 +4,7 @@ import java.util.OptionalLong;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** What one read says about the result of its own load. Immutable. */
+/** Options that decide whether the result of one read's load is stored. Immutable. */
 public final class ReadOptions<V> {
     private static final ReadOptions<Object> DEFAULTS = new ReadOptions<>(value -> true, OptionalLong.empty());
 
@@ -23,8 +23,8 @@ public final class ReadOptions<V> {
     }
 
     /**
-     * Stores the result only if it passes this test, which sees null too. A vetoed result still goes to the callers on
-     * this node that were waiting for it.
+     * Stores the result only if it passes this test, which is also called with null. A rejected result still goes to
+     * the callers on this node that were waiting for it.
      */
     public ReadOptions<V> storeIf(Predicate<? super @Nullable V> test) {
         return new ReadOptions<>(test, since);
@@ -32,8 +32,8 @@ public final class ReadOptions<V> {
 
     /**
      * Says that the loader reads a database snapshot taken no earlier than this {@link Seawall#nanoTime()}, as it does
-     * inside a transaction. If the key has changed since then, or that is over a minute ago, the result goes to this
-     * caller alone.
+     * inside a transaction. If the key has changed since then, or the snapshot is over a minute old, the result goes to
+     * this caller alone.
      */
     public ReadOptions<V> since(long nanoTime) {
         return new ReadOptions<>(storeIf, OptionalLong.of(nanoTime));

@@ -10,8 +10,9 @@ import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 
 /**
- * One node of a fleet: the nodes that share a Redis and a namespace. An application builds one, keeps it for its whole
- * life and makes its caches from it. It is safe for concurrent use, and shares no state with other nodes in its JVM.
+ * One node of a fleet. A fleet is all the nodes that share a Redis and a namespace. An application builds one, keeps it
+ * for its whole life and makes its caches from it. It is safe for concurrent use, and shares no state with other nodes
+ * in its JVM.
  */
 public interface Seawall extends AutoCloseable {
 
@@ -32,7 +33,7 @@ public interface Seawall extends AutoCloseable {
     <K, V> CacheBuilder<K, V> cache(String name, Class<K> keyType, ValueType<V> valueType);
 
     /**
-     * Replaces the whole live layer of settings, which lies over the start-up ones. An empty map returns to those.
+     * Replaces all live settings, which override the start-up settings. An empty map returns to the start-up settings.
      *
      * @throws SettingsException if any name or value is bad; nothing has changed then
      */
@@ -45,8 +46,8 @@ public interface Seawall extends AutoCloseable {
     List<HotKey> hotKeys(int limit);
 
     /**
-     * Adds a listener that hears of each key that turns hot or cools on this node; {@link HotKey#isHot()} tells which.
-     * Listeners are called in order, one at a time, on one of the node's threads.
+     * Adds a listener that is called for each key that turns hot or cools on this node; {@link HotKey#isHot()} tells
+     * which. Listeners are called in order, one at a time, on one of the node's threads.
      */
     void addHotKeyListener(Consumer<HotKey> listener);
 
@@ -59,7 +60,7 @@ public interface Seawall extends AutoCloseable {
     /** Reads this node's monotonic clock, for {@link ReadOptions#since}. */
     long nanoTime();
 
-    /** Delivers the values and changes that the store will take, then closes the store and stops this node's threads. */
+    /** Tries to deliver pending values and changes, then closes the store and stops this node's threads. */
     @Override
     void close();
 
@@ -73,7 +74,7 @@ public interface Seawall extends AutoCloseable {
         Builder settings(Map<String, ?> settings);
 
         /**
-         * Sets where loaders run when no caller's thread is there for them: background reloads and asynchronous reads.
+         * Sets where loaders run when they cannot use a caller's thread: in background reloads and asynchronous reads.
          * The default is a pool of up to 256 daemon threads. The node does not shut down an executor that it is given.
          */
         Builder executor(Executor executor);

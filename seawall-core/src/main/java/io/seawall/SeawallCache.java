@@ -11,20 +11,20 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A cache that reads through a local copy, then the store, then a loader. However many callers on however many nodes
- * miss a key, one load runs. Once a change has returned, no later read on this node gets an older value, and no
- * earlier load can store one. A failing store fails neither a read nor a change; see {@link Delivery}.
+ * miss a key, one load runs. Once a change has returned, no later read on this node gets an older value, and no earlier
+ * load can store one. A failing store fails neither a read nor a change; see {@link Delivery}.
  *
- * <p>Callers never share a mutable value, unless {@code share-values} is {@code always}. A blocking read runs its loader
- * on the calling thread; only a background reload runs it on the node's executor. Keys must not be null. A method that
- * needs the cache's own loader throws {@link IllegalStateException} if the cache was built without one.
+ * <p>Callers never share a mutable value, unless {@code share-values} is {@code always}. A blocking read runs its
+ * loader on the calling thread; only a background reload runs it on the node's executor. Keys must not be null. A
+ * method that needs the cache's own loader throws {@link IllegalStateException} if the cache was built without one.
  *
  * <p>A read that can load throws the loader's unchecked exceptions unchanged, and:
  *
  * <ul>
  *   <li>{@link LoadException} around the loader's checked exceptions;
- *   <li>{@link WaitTimeoutException} if another's load outlasts {@code max-wait};
+ *   <li>{@link WaitTimeoutException} if another caller's load takes longer than {@code max-wait};
  *   <li>{@link OverloadedException} if no load permit comes within {@code max-wait};
- *   <li>{@link CodecException} if the key or the loaded value cannot be stored faithfully.
+ *   <li>{@link CodecException} if the key or the loaded value cannot be stored and read back unchanged.
  * </ul>
  */
 public interface SeawallCache<K, V> {
@@ -32,7 +32,7 @@ public interface SeawallCache<K, V> {
     /** Returns the name that this cache has in settings and in the store. */
     String name();
 
-    /** Returns the key's value, loading it if need be, or null when the loader says that there is none. */
+    /** Returns the key's value, loading it if needed, or null when the loader says that there is none. */
     @Nullable
     V get(K key);
 
@@ -40,15 +40,15 @@ public interface SeawallCache<K, V> {
     @Nullable
     V get(K key, Loader<K, V> loader);
 
-    /** As {@link #get(Object, Loader)}, with a say in whether the result is stored. */
+    /** As {@link #get(Object, Loader)}, with options that decide whether the result is stored. */
     @Nullable
     V get(K key, Loader<K, V> loader, ReadOptions<V> options);
 
-    /** Returns the key's fresh value, or null if there is none or the store is out of reach. It never loads. */
+    /** Returns the key's fresh value, or null if there is none or the store is unreachable. It never loads. */
     @Nullable
     V getIfPresent(K key);
 
-    /** As {@link #getIfPresent}, but null means a cached "there is none", and {@code ifAbsent} means no entry. */
+    /** As {@link #getIfPresent}, but returns {@code ifAbsent} if there is no entry, and null only for a cached null. */
     @Nullable
     V getOrDefault(K key, @Nullable V ifAbsent);
 
@@ -75,24 +75,27 @@ public interface SeawallCache<K, V> {
 
     /**
      * Loads the key again, after any load that is under way, and returns the result. Other readers get the old value
-     * meanwhile. The result is stored if the lease came within {@code max-wait}.
+     * meanwhile. The result is stored if this node got the lease within {@code max-wait}.
      */
     @Nullable
     V refresh(K key);
 
     /**
-     * Stores a value; null stores "there is none". Racing puts land in the order that the store saw them, so after a
+     * Stores a value; null is cached too. Concurrent puts apply in the order that they reach the store, so after a
      * database write use {@link #invalidate}. A value that cannot be stored invalidates the key instead.
      */
     Delivery put(K key, @Nullable V value);
 
-    /** Ends the key's value, and fences off loads that have begun. Call it after the database commit. */
+    /**
+     * Invalidates the key's value. A load that has already begun cannot make its result current. Call it after the
+     * database commit.
+     */
     Delivery invalidate(K key);
 
     /** Invalidates each of these keys. */
     Delivery invalidateAll(Iterable<? extends K> keys);
 
-    /** Invalidates every key of this cache. It walks the whole store, so its time grows with the store's size. */
+    /** Invalidates every key of this cache. It scans the whole store, so its time grows with the store's size. */
     Delivery clear();
 
     /** As {@link #put}, without blocking. The value is encoded before this returns. */
@@ -105,9 +108,9 @@ public interface SeawallCache<K, V> {
     CompletableFuture<Delivery> clearAsync();
 
     /**
-     * Loads the keys that the store lacks or that are due for a reload, in batches of 200 and on this thread, and
-     * fills the replicas and local copies of those that get any. Nodes that preheat the same keys share the loads. A
-     * key that fails is named in the report, and does not stop the others.
+     * Loads the keys that are missing from the store or due for a reload, in batches of 200 on this thread. It also
+     * fills the replicas and local copies of the keys that have them. Nodes that preheat the same keys share the loads.
+     * A key that fails is named in the report, and does not stop the others.
      */
     PreheatReport<K> preheat(Iterable<? extends K> keys);
 
@@ -133,7 +136,7 @@ public interface SeawallCache<K, V> {
 
     /**
      * Returns this cache's hot keys and then its busiest other keys, each group by the fleet's reads. It asks the
-     * store, and goes by this node's own reads if that fails.
+     * store, and uses this node's own reads if that fails.
      */
     List<HotKey> hotKeys(int limit);
 

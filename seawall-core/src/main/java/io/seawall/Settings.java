@@ -19,7 +19,7 @@ import java.util.function.Consumer;
  * checked there, not here.
  *
  * <p>The top-level names are {@code namespace}, {@code redis.timeout} and {@code hot-store.uri}. The rest go under
- * {@code defaults.} for all caches, or under {@code caches.NAME.}, which wins, for one:
+ * {@code defaults.} for all caches, or under {@code caches.NAME.} for one cache, which overrides the defaults:
  *
  * <ul>
  *   <li>a value's life: {@code strategy}, {@code ttl}, {@code jitter}, {@code null-ttl}, {@code refresh-at},
@@ -50,23 +50,23 @@ public final class Settings {
             return set("namespace", namespace);
         }
 
-        /** Sets {@code redis.timeout}: the deadline of one Redis command. */
+        /** Sets {@code redis.timeout}: the timeout of one Redis command. */
         public Builder redisTimeout(Duration timeout) {
             return set("redis.timeout", timeout);
         }
 
-        /** Sets {@code hot-store.uri}: a second Redis for the copies of hot keys. It is fixed at start-up. */
+        /** Sets {@code hot-store.uri}: a second Redis for the replicas of hot keys. It is fixed at start-up. */
         public Builder hotStoreUri(String uri) {
             return set("hot-store.uri", uri);
         }
 
-        /** Sets what every cache gets unless it has a value of its own. */
+        /** Sets the defaults, which apply where a cache has no setting of its own. */
         public Builder defaults(Consumer<Cache> settings) {
             settings.accept(new Cache(this, "defaults."));
             return this;
         }
 
-        /** Sets what one cache gets. */
+        /** Sets the settings of one cache. */
         public Builder cache(String name, Consumer<Cache> settings) {
             boolean plain = name.matches("[\\p{L}\\p{N}_-]+");
             settings.accept(new Cache(this, plain ? "caches." + name + "." : "caches[" + name + "]."));
@@ -104,22 +104,24 @@ public final class Settings {
             return set("ttl", duration);
         }
 
-        /** Sets {@code jitter}: the largest random extra on each TTL, as a share of it from 0 to 1. */
+        /** Sets {@code jitter}: the largest random amount added to each TTL, as a fraction of it from 0 to 1. */
         public Cache jitter(double share) {
             return set("jitter", share);
         }
 
-        /** Sets {@code jitter}: the largest random extra on each TTL. */
+        /** Sets {@code jitter}: the largest random amount added to each TTL. */
         public Cache jitter(Duration duration) {
             return set("jitter", duration);
         }
 
-        /** Sets {@code null-ttl}: how long "there is none" is kept, at most the TTL; zero turns that off. */
+        /** Sets {@code null-ttl}: how long a null result is cached, at most the TTL; zero turns that off. */
         public Cache nullTtl(Duration duration) {
             return set("null-ttl", duration);
         }
 
-        /** Sets {@code refresh-at}: the share of a value's life, between 0 and 1, after which it is reloaded early. */
+        /**
+         * Sets {@code refresh-at}: the fraction of a value's life, between 0 and 1, after which it is reloaded early.
+         */
         public Cache refreshAt(double share) {
             return set("refresh-at", share);
         }
@@ -139,37 +141,39 @@ public final class Settings {
             return set("local", local);
         }
 
-        /** Sets {@code local-size}: the bound on local copies, in encoded bytes. */
+        /** Sets {@code local-size}: the size limit of the local copies, in encoded bytes. */
         public Cache localSize(long bytes) {
             return set("local-size", bytes + "B");
         }
 
-        /** Sets {@code max-lag}: how long a copy is trusted without word from the store; zero for no copies. */
+        /** Sets {@code max-lag}: how long a copy is trusted without confirmation from the store; zero for no copies. */
         public Cache maxLag(Duration duration) {
             return set("max-lag", duration);
         }
 
-        /** Sets {@code share-values}: whether callers get one instance of a value. */
+        /** Sets {@code share-values}: whether callers share one instance of a value. */
         public Cache shareValues(Sharing sharing) {
             return set("share-values", sharing);
         }
 
-        /** Sets {@code max-wait}: how long a caller waits for another's load, or for a permit. */
+        /** Sets {@code max-wait}: how long a caller waits for another caller's load, or for a permit. */
         public Cache maxWait(Duration duration) {
             return set("max-wait", duration);
         }
 
-        /** Sets {@code on-timeout}: what a caller does when it has waited that long for another's load. */
+        /**
+         * Sets {@code on-timeout}: what a caller does when it has waited {@code max-wait} for another caller's load.
+         */
         public Cache onTimeout(OnTimeout action) {
             return set("on-timeout", action);
         }
 
-        /** Sets {@code max-loads}: the load permits of a cache on one node. */
+        /** Sets {@code max-loads}: how many loads of a cache may run at once on one node. */
         public Cache maxLoads(int count) {
             return set("max-loads", count);
         }
 
-        /** Sets {@code settle}: how long after a change the origin may still give the old value. */
+        /** Sets {@code settle}: how long after a change the database may still give the old value. */
         public Cache settle(Duration duration) {
             return set("settle", duration);
         }
@@ -184,7 +188,7 @@ public final class Settings {
             return set("hot.threshold", reads);
         }
 
-        /** Sets {@code hot.window}: the span that reads are counted over. */
+        /** Sets {@code hot.window}: the sliding window in which reads are counted. */
         public Cache hotWindow(Duration duration) {
             return set("hot.window", duration);
         }
@@ -194,7 +198,7 @@ public final class Settings {
             return set("hot.strategy", strategy);
         }
 
-        /** Sets {@code hot.replicas}: the copies of a hot key on other shards. */
+        /** Sets {@code hot.replicas}: how many replicas a hot key has on other shards. */
         public Cache hotReplicas(int count) {
             return set("hot.replicas", count);
         }

@@ -8,15 +8,17 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a fleet keeps the little that all of its nodes need to know. It has sections of named items, each of which
+ * Holds the small amount of state that all nodes of a fleet share. It has sections of named items, each of which
  * expires by itself. Operations on one section are atomic, and the rules of {@link StoreClient} for futures apply.
  */
 public interface FleetRegistry {
 
-    /** The most live items in a section. A {@link #post} that would exceed it fails whole. */
+    /** The most live items in a section. A {@link #write} that would exceed it fails and changes nothing. */
     int MAX_ITEMS = 25_000;
 
-    /** Returns the updates that a notice carries, so that nodes need not read a large section to learn of them. */
+    /**
+     * Returns the updates that a Pub/Sub message carries, so that nodes need not read a large section to learn of them.
+     */
     static List<Update> previewOf(List<Update> updates) {
         return updates.stream()
                 .filter(update -> update.name().length() + update.body().length() <= 1_000)
@@ -24,7 +26,7 @@ public interface FleetRegistry {
                 .toList();
     }
 
-    /** Returns the namespaces, of those that share the store, that have this section. It may walk the whole store. */
+    /** Returns the namespaces in this store that have this section. It may scan the whole store. */
     default CompletableFuture<Set<String>> namespacesWith(String section) {
         return CompletableFuture.completedFuture(Set.of());
     }
@@ -36,33 +38,33 @@ public interface FleetRegistry {
     CompletableFuture<Section> read(String section);
 
     /**
-     * Makes, replaces or removes up to 1,000 items, and sends {@code registryChanged} if asked to. Of updates that share a
-     * name, the last counts.
+     * Makes, replaces or removes up to 1,000 items, and sends {@code registryChanged} if asked to. If updates share a
+     * name, the last one wins.
      */
-    CompletableFuture<Void> post(String section, List<Update> updates, boolean announce);
+    CompletableFuture<Void> write(String section, List<Update> updates, boolean announce);
 
     /**
-     * Posts and sends {@code registryChanged} only if the live post of that name has the expected body, and returns
-     * whether it did.
+     * Writes the item and sends {@code registryChanged} only if the live item of that name has the expected body, and
+     * returns whether it did.
      *
-     * @param expectedBody null to expect that there is no such post
+     * @param expectedBody null to expect that there is no such item
      */
     CompletableFuture<Boolean> compareAndSet(String section, Update update, @Nullable String expectedBody);
 
     /**
-     * A post to be made.
+     * An item to write.
      *
-     * @param life in nanoseconds from now; zero removes the post, and {@link Lifetime#FOREVER} keeps it for good
+     * @param life in nanoseconds from now; zero removes the item, and {@link Lifetime#FOREVER} keeps it forever
      */
     record Update(String name, String body, long life) {}
 
-    /** A live post. {@code since} is when it was first made: replacing a live post keeps it. */
+    /** A live item. {@code since} is when it was first written; replacing a live item does not change that. */
     record Item(String body, Instant since, Instant until) {}
 
     /**
      * A section as one reply showed it.
      *
-     * @param time the store's clock at the moment when the node's showed {@code nodeTime}
+     * @param time the store's clock at the moment when the node's clock showed {@code nodeTime}
      */
     record Section(long version, Instant time, long nodeTime, Map<String, Item> items) {}
 }

@@ -36,11 +36,11 @@ public record Lease(State state, long token, long until) {
 
     /** Why a lease ends without a fill. */
     public enum Release {
-        /** Nothing was learnt from the origin. The lease is free at once. */
+        /** No load ran, or its outcome is of no use. The lease is free at once. */
         UNUSED,
         /** The load failed. The lease goes to {@link State#BACKOFF}. */
         FAILED,
-        /** The result is not to be stored. The value that it supersedes goes, and the lease is {@link State#WAIVED}. */
+        /** The result is not to be stored. The older value is removed, and the lease is {@link State#WAIVED}. */
         DECLINED
     }
 

@@ -1,9 +1,9 @@
 package io.seawall.spi;
 
-/** A value's content. */
+/** A value's encoded bytes. */
 public final class Payload {
 
-    /** The origin has no value for the key. */
+    /** The database has no value for the key. */
     public static final Payload NULL = new Payload(new byte[0]);
 
     /** The stored bytes are not the ones that were written. Only a store gives this. */

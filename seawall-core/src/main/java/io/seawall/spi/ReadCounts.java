@@ -4,8 +4,9 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * Sums a fleet's reads over sliding windows, in a table of fixed size. Where keys compete for a place the busier one
- * keeps it, so a sum may be too low but is never another key's. The rules of {@link StoreClient} for futures apply.
+ * Sums a fleet's reads over sliding windows, in a table of fixed size. Where keys compete for a slot, the busier one
+ * keeps it. So a sum may be too low, but it never belongs to another key. The rules of {@link StoreClient} for futures
+ * apply.
  */
 public interface ReadCounts {
 

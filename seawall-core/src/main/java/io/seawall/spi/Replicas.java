@@ -4,8 +4,8 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Copies of hot values away from their home: on other shards, or on the hot store. The store only keeps them; the
- * engine decides how long they are trusted. The rules of {@link StoreClient} for futures apply.
+ * Copies of hot values outside the entry's primary: on other shards, or on the hot store. The store only keeps them;
+ * the engine decides how long they are trusted. The rules of {@link StoreClient} for futures apply.
  */
 public interface Replicas {
 
@@ -32,10 +32,10 @@ public interface Replicas {
         }
     };
 
-    /** Returns how many of the wanted replicas can each have a server of their own that is not home. */
+    /** Returns how many of the wanted replicas can each have a server of their own other than the entry's primary. */
     int usable(int wanted);
 
-    /** Returns whether replicas are on the hot store, so that home should get no share of the reads. */
+    /** Returns whether replicas are on the hot store, so that the entry's primary should get none of the reads. */
     boolean areOnHotStore();
 
     /** Returns a replica, or null if it is missing or damaged. Indexes start at zero. */
@@ -45,10 +45,10 @@ public interface Replicas {
     CompletableFuture<Void> write(EntryKey key, int index, Replica replica, long life);
 
     /**
-     * A value away from home.
+     * A copy of an entry's value.
      *
      * @param value with its payload
-     * @param confirmedAt when the command was sent whose reply showed it current at home; it errs on the early side
+     * @param confirmedAt when the read that found the value current was sent; it may be too early, but never too late
      */
     record Replica(StoredValue value, long confirmedAt) {}
 }

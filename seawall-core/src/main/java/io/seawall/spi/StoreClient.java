@@ -10,23 +10,26 @@ import java.util.concurrent.CompletableFuture;
  * operation on one is atomic.
  *
  * <p>Between {@link #open} and {@link #close} no method blocks or throws. Each future completes within the context's
- * timeout ({@link #clear} takes that for each of its steps), perhaps on an I/O thread; one that fails may or may not
- * have taken effect. Times and spans are nanoseconds on the context's clock. Replies leave out the value's payload
- * unless their method says otherwise.
+ * timeout ({@link #clear} has that timeout for each of its steps), perhaps on an I/O thread. A command that fails may
+ * or may not have taken effect. Times and durations are nanoseconds on the context's clock. Replies leave out the
+ * value's payload unless their method says otherwise.
  *
  * <p>An entry lives until the latest of: its current value's {@code keepUntil}; the end of its lease state, and
- * {@link Lease#TERM} more after a failure or a fill that is not current; {@link #CHANGE_MEMORY} after its last
- * change; its {@code settledAt}.
+ * {@link Lease#TERM} more after a failure or a fill that is not current; {@link #CHANGE_MEMORY} after its last change;
+ * its {@code settledAt}.
  */
 public interface StoreClient extends AutoCloseable {
 
     /** How long an entry remembers a change. */
     Duration CHANGE_MEMORY = Duration.ofMinutes(1);
 
-    /** Returns whether other processes can reach the storage. A node then needs a namespace, and posts reports. */
+    /** Returns whether other processes can reach the storage. A node then needs a namespace, and publishes reports. */
     boolean isShared();
 
-    /** Joins a node, once. It may wait briefly for a connection, and returns whether or not it got one. */
+    /**
+     * Connects the client to its node. Call it once. It may wait briefly for a connection, and returns whether or not
+     * it got one.
+     */
     void open(StoreContext context);
 
     /** Returns the entry with its payload. */
@@ -35,7 +38,7 @@ public interface StoreClient extends AutoCloseable {
     /** As {@link #read} for each key, in as few commands as the store can. */
     List<CompletableFuture<Entry>> readAll(List<EntryKey> keys);
 
-    /** Returns the entry without moving its payload. */
+    /** Returns the entry without transferring its payload. */
     CompletableFuture<Entry> peek(EntryKey key);
 
     /**
@@ -52,9 +55,9 @@ public interface StoreClient extends AutoCloseable {
     CompletableFuture<Boolean> renew(EntryKey key, long token);
 
     /**
-     * Ends a load, and returns the entry as that leaves it. It does nothing unless the lease is the token's, as it
-     * stays after its time is up until someone else takes it. It stores the value under the generation of the lease,
-     * unless a value of a later one is there, and frees the lease. It sends {@code changed} if it replaced a current
+     * Ends a load, and returns the entry as that leaves it. It does nothing unless the lease has this token. An expired
+     * lease keeps its token until someone else takes it. It stores the value under the generation of the lease, unless
+     * a value of a later generation is there, and frees the lease. It sends {@code changed} if it replaced a current
      * value, else {@code leaseEnded} if someone waits.
      */
     CompletableFuture<Entry> fill(EntryKey key, long token, Payload payload, Lifetime lifetime);
@@ -70,7 +73,7 @@ public interface StoreClient extends AutoCloseable {
      * Raises the generation, of an absent entry too, and sends {@code changed}. It leaves a held lease and the value
      * in place, and ends a backoff or a waiver.
      *
-     * @param settle how long from now the origin may still give the old value
+     * @param settle how long from now the database may still give the old value
      */
     CompletableFuture<Void> invalidate(EntryKey key, long settle);
 
@@ -83,7 +86,9 @@ public interface StoreClient extends AutoCloseable {
     /** Removes each entry of the cache that exists when it is called, with its lease, then sends {@code cleared}. */
     CompletableFuture<Void> clear(String cache);
 
-    /** Returns the fleet's board. It may be asked for before {@link #open}, as may the tally and the replicas. */
+    /**
+     * Returns the fleet registry. This, {@link #readCounts} and {@link #replicas} may be called before {@link #open}.
+     */
     FleetRegistry registry();
 
     ReadCounts readCounts();

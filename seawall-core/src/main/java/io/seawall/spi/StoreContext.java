@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /** What a node gives its store. */
 public interface StoreContext {
 
-    /** Returns the name that keeps this fleet's entries and notices apart from others'. */
+    /** Returns the name that keeps this fleet's entries and Pub/Sub messages apart from those of other fleets. */
     String namespace();
 
     /** Returns the deadline for each command. It may change while the node runs. */
@@ -19,6 +19,6 @@ public interface StoreContext {
     /** Returns the clock that every time passed to or from the store is on. */
     Scheduler scheduler();
 
-    /** Returns where notices go. */
+    /** Returns the listener for Pub/Sub messages. */
     StoreListener listener();
 }

@@ -4,8 +4,8 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /**
- * Hears what other nodes did; a store does not pass on its own node's notices. Any notice may be late or lost. The
- * methods do not block, and may be called on an I/O thread.
+ * Receives Pub/Sub messages about what other nodes did; a store does not pass on its own node's messages. Any message
+ * may be late or lost. The methods do not block, and may be called on an I/O thread.
  */
 public interface StoreListener {
 
@@ -18,11 +18,11 @@ public interface StoreListener {
     /** The cache was cleared. */
     void cleared(String cache);
 
-    /** Something on the board has changed; {@code headlines} are some of the new posts, or none. */
-    void registryChanged(List<FleetRegistry.Update> headlines);
+    /** The fleet registry has changed. {@code preview} holds some of the updates, or none. */
+    void registryChanged(List<FleetRegistry.Update> preview);
 
     /**
-     * The store may have lost changes that it acknowledged, to the keys that pass the test. It says so when it loses a
+     * The store may have lost acknowledged changes to the {@code affected} keys. The store calls this when it loses a
      * connection, and again before any reply comes from a new connection or a new primary.
      */
     void changesMayBeLost(Predicate<EntryKey> affected);

@@ -64,7 +64,7 @@ final class RedisRegistry implements FleetRegistry {
     }
 
     @Override
-    public CompletableFuture<Void> post(String section, List<Update> updates, boolean announce) {
+    public CompletableFuture<Void> write(String section, List<Update> updates, boolean announce) {
         Map<String, Update> lastByName = new HashMap<>();
         updates.forEach(update -> lastByName.put(update.name(), update));
         return run(section, lastByName.values(), announce ? FleetRegistry.previewOf(updates) : null, "", NOTHING)

@@ -89,7 +89,7 @@ class PermissionsTest {
     private static void doEverything(StoreNode node, String uri) {
         node.store
                 .registry()
-                .post("section", List.of(new Update("a", "1", Lifetime.FOREVER)), true)
+                .write("section", List.of(new Update("a", "1", Lifetime.FOREVER)), true)
                 .join();
         node.store.registry().version("section").join();
         node.store.readCounts().sums().join();

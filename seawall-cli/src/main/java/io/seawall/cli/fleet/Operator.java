@@ -163,7 +163,7 @@ public final class Operator {
         FleetStatus.read(link).requireCache(cache);
         link.await(link.store()
                 .registry()
-                .post(RegistryWatcher.SECTION, List.of(HotItem.MARKED.update(new EntryKey(cache, key), life)), true));
+                .write(RegistryWatcher.SECTION, List.of(HotItem.MARKED.update(new EntryKey(cache, key), life)), true));
     }
 
     private long settleOf(String cache) {

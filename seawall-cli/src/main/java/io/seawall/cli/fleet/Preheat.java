@@ -102,6 +102,6 @@ public final class Preheat implements AutoCloseable {
     }
 
     private void post(String section, Update update, boolean announce) {
-        link.await(link.store().registry().post(section, List.of(update), announce));
+        link.await(link.store().registry().write(section, List.of(update), announce));
     }
 }

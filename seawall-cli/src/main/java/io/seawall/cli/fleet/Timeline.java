@@ -65,6 +65,6 @@ public final class Timeline {
         Update update = new Update(UUID.randomUUID().toString(), Json.write(event), LIFE.toNanos());
         link.await(link.store()
                 .registry()
-                .post(SECTION, Stream.concat(Stream.of(update), oldest).toList(), false));
+                .write(SECTION, Stream.concat(Stream.of(update), oldest).toList(), false));
     }
 }

@@ -65,7 +65,7 @@ public final class BulkReader<K, V> {
         return read(wanted, runner -> loaders.blocking(loader, ReadOptions.defaults(), runner), true);
     }
 
-    /** @param oneByOne whether loads run in turn, so that no lease may be taken before its turn has come */
+    /** @param oneByOne whether loads run in turn, so that a key must not take its lease before its turn */
     private Map<K, V> read(Iterable<? extends K> wanted, Function<TaskRunner, BoundLoader<K>> bind, boolean oneByOne) {
         Set<K> distinct = new LinkedHashSet<>();
         wanted.forEach(distinct::add);

@@ -99,7 +99,7 @@ public final class CacheReader<K, V> {
         return value;
     }
 
-    /** Returns a read that has yet to be started. {@code caller} runs its steps. */
+    /** Returns a read that is not started yet. {@code caller} runs its steps. */
     Read newRead(Goal goal, K key, CacheKey id, BoundLoader<K> loader, TaskRunner caller) {
         return new Read(goal, key, id, loader, caller);
     }
@@ -114,7 +114,7 @@ public final class CacheReader<K, V> {
         }
     }
 
-    /** Has a copy confirmed if that is due, and returns whether nothing else is. */
+    /** Starts a confirmation if one is due, and returns whether the copy can be served with no other maintenance. */
     private boolean confirm(LocalCopy copy, long now) {
         if (copy.isTrusted(now) && copy.takeMaintenance(now, false) == LocalCopy.Maintenance.CONFIRM) {
             confirmations.confirm(copy, now);
@@ -164,7 +164,7 @@ public final class CacheReader<K, V> {
             return this;
         }
 
-        /** Serves the local copy if there is a trusted one, and counts the read towards the key's heat either way. */
+        /** Serves the local copy if there is a trusted one, and always counts the read for hot-key detection. */
         boolean tryCopy() {
             boolean served = serveCopy();
             if (!served) {
@@ -211,7 +211,7 @@ public final class CacheReader<K, V> {
             return true;
         }
 
-        /** Goes on from a read of a replica or of the store, which found this value or none. */
+        /** Continues after a read of a replica or of the store, which found this value or none. */
         void resume(Outcome.@Nullable Cached found, LastRead lastRead) {
             if (found == null) {
                 joinFlight(lastRead, null);
@@ -272,7 +272,7 @@ public final class CacheReader<K, V> {
             }
         }
 
-        /** Tries to replace a value that may still be served, and falls back on it if that does not work out. */
+        /** Tries to replace a value that may still be served, and serves the old one if that fails. */
         private void reload(Outcome.Cached held, @Nullable V heldValue, LastRead lastRead) {
             if (policies.of(id.entry()).reloadsInBackground()) {
                 flights.join(

@@ -21,7 +21,7 @@ public final class CacheWriter<K, V> {
     /** Keeps {@code invalidateAll} within the store's queue. */
     private static final int CHUNK = 1_000;
 
-    /** Hears of each change when its command has ended, so that this node's copies and flights learn of it. */
+    /** Is told of each change when its command has ended, so that this node's copies and flights learn of it. */
     public interface ChangeListener {
         void written(EntryKey key);
 
@@ -57,7 +57,7 @@ public final class CacheWriter<K, V> {
             Outcome.Loaded encoded = values.encode(value);
             return encoded.isStorable() ? putEntry(entry, encoded) : invalidateEntry(entry);
         } catch (RuntimeException refusal) {
-            // The caller has said that the old value is wrong, whatever becomes of the new one.
+            // The caller has said that the old value is wrong, even if the new one cannot be stored.
             CompletableFuture<Delivery> refused = new CompletableFuture<>();
             invalidateEntry(entry).whenComplete((delivery, failure) -> refused.completeExceptionally(refusal));
             return refused;

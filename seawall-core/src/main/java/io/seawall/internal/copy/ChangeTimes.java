@@ -4,9 +4,9 @@ import io.seawall.spi.EntryKey;
 import java.util.concurrent.atomic.AtomicLongArray;
 
 /**
- * The time of the last change that this node knows of, by key hash; zero for none. A copy remembers its key's from
- * before the command that confirmed it, and is dead once that moves; so a late reply cannot outlive a change. Keys that
- * share a slot only cost each other a read.
+ * The time of the last change that this node knows of, by key hash; zero for none. A copy remembers its key's time from
+ * before the command that confirmed it, and becomes invalid when that time changes. So a late reply cannot undo a
+ * change. If two keys share a slot, the only cost is an extra read.
  */
 final class ChangeTimes {
     private static final int SLOT_BITS = 13;
@@ -25,7 +25,10 @@ final class ChangeTimes {
         times.accumulateAndGet(slot, now, ChangeTimes::after);
     }
 
-    /** Records a change, and returns the snapshot brought up to it. Any other change since the snapshot still outdates it. */
+    /**
+     * Records a change, and returns a snapshot that includes it. After any other change since the given snapshot, the
+     * result is still out of date.
+     */
     ChangeSnapshot recordOver(ChangeSnapshot snapshot, long now) {
         long next = after(snapshot.lastChange(), now);
         if (times.compareAndSet(snapshot.slot(), snapshot.lastChange(), next)) {

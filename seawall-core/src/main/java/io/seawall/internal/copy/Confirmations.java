@@ -12,15 +12,14 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * Asks the store, in the background, whether copies' values are still current. A few are asked about at once and one by
- * one. When thousands of copies are in use, the rest are gathered for a moment and go together, off their readers'
- * threads.
+ * Asks the store, in the background, whether copies' values are still current. The first few in each short window are
+ * sent at once, one by one. The rest are collected and sent as one batch, off their readers' threads.
  */
 public final class Confirmations {
-    private static final long MOMENT = Duration.ofMillis(10).toNanos();
-    private static final int ALONE_PER_MOMENT = 4;
+    private static final long WINDOW = Duration.ofMillis(10).toNanos();
+    private static final int SINGLES_PER_WINDOW = 4;
 
-    /** Fetching a value this small costs less than a command of its own that leaves it out. */
+    /** Fetching a value this small costs less than a separate command for its header. */
     private static final int SMALL_VALUE = 2_048;
 
     private final LocalCopies copies;
@@ -28,9 +27,9 @@ public final class Confirmations {
     private final Policies policies;
     private final Environment environment;
 
-    // A copy asks once until it is answered, so this holds no more than the cache does.
+    // A copy has one confirmation open at most, so this list is no larger than the cache.
     private List<LocalCopy> gathered = new ArrayList<>();
-    private long momentEnd = Entry.NEVER;
+    private long windowEnd = Entry.NEVER;
     private int sentAlone;
 
     public Confirmations(LocalCopies copies, JournaledStore store, Policies policies, Environment environment) {
@@ -48,15 +47,15 @@ public final class Confirmations {
     }
 
     private synchronized boolean gather(LocalCopy copy, long now) {
-        if (now >= momentEnd) {
-            momentEnd = now + MOMENT;
+        if (now >= windowEnd) {
+            windowEnd = now + WINDOW;
             sentAlone = 0;
         }
         if (gathered.isEmpty()) {
-            if (sentAlone++ < ALONE_PER_MOMENT) {
+            if (sentAlone++ < SINGLES_PER_WINDOW) {
                 return false;
             }
-            environment.scheduler().schedule(this::sendGathered, MOMENT);
+            environment.scheduler().schedule(this::sendGathered, WINDOW);
         }
         return gathered.add(copy);
     }
@@ -82,20 +81,20 @@ public final class Confirmations {
         List<CompletableFuture<Entry>> replies =
                 store.readAll(small.stream().map(copy -> copy.key().entry()).toList());
         for (int i = 0; i < small.size(); i++) {
-            act(small.get(i), asked.get(i), replies.get(i));
+            onReply(small.get(i), asked.get(i), replies.get(i));
         }
     }
 
     private void sendAlone(LocalCopy copy) {
         ChangeSnapshot asked = snapshot(copy);
-        act(copy, asked, store.peek(copy.key().entry()));
+        onReply(copy, asked, store.peek(copy.key().entry()));
     }
 
     private ChangeSnapshot snapshot(LocalCopy copy) {
         return copies.snapshot(copy.key().entry());
     }
 
-    private void act(LocalCopy copy, ChangeSnapshot asked, CompletableFuture<Entry> answer) {
+    private void onReply(LocalCopy copy, ChangeSnapshot asked, CompletableFuture<Entry> answer) {
         answer.whenComplete((reply, failure) -> {
             StoredValue current = reply == null ? null : reply.currentValue();
             if (failure != null) {

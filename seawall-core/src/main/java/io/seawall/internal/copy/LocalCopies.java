@@ -43,7 +43,7 @@ public final class LocalCopies {
         this.lookups = copies.policy();
     }
 
-    /** Returns the key's copy unless a change has ended it. The caller checks its age. */
+    /** Returns the key's copy unless a change has invalidated it. The caller checks its age. */
     public @Nullable LocalCopy find(Object localKey) {
         LocalCopy copy = lookups.getIfPresentQuietly(localKey);
         return copy == null || copy.predatesChange(changes) ? null : copy;
@@ -64,7 +64,7 @@ public final class LocalCopies {
         return changes.last(snapshot.slot()) != snapshot.lastChange();
     }
 
-    /** Returns whether this node itself changed the key, or one that shares its slot, so recently. */
+    /** Returns whether this node itself changed the key, or one that shares its slot, within this span. */
     boolean wasWrittenWithin(EntryKey key, long span) {
         long last = ownWrites.last(ChangeTimes.slotOf(key));
         return last != 0 && clock.nanoTime() - last < span;
@@ -103,7 +103,7 @@ public final class LocalCopies {
         return new Outcome.Cached(value.id(), encoded, deadlines, reload);
     }
 
-    /** Keeps what was loaded while the store was out of reach, and returns whether later callers may have it. */
+    /** Keeps what was loaded while the store was unreachable, and returns whether later callers may have it. */
     public boolean keepOffline(CacheKey key, long valueId, Outcome.Loaded loaded, ChangeSnapshot begun) {
         Policy policy = policies.of(key.entry());
         return policy.keepsCopyOffline()
@@ -118,8 +118,8 @@ public final class LocalCopies {
     }
 
     /**
-     * Replaces the copy of a value that has been reloaded. The new copy serves until the store answers the fill; without
-     * it every reader would wait for that answer. It is trusted from when its lease was asked for.
+     * Replaces the copy of a value that has been reloaded. The new copy serves until the store answers the fill;
+     * without it every reader would wait for that answer. It is trusted from when its lease was asked for.
      */
     public @Nullable LocalCopy keepUntilFilled(
             CacheKey key, long token, EncodedValue reloaded, Lifetime lifetime, ChangeSnapshot leaseAsked) {
@@ -132,14 +132,14 @@ public final class LocalCopies {
         return keepUnconfirmed(key, ~token, reloaded, new Deadlines(until, until, until), asked);
     }
 
-    /** Has each copy that rests on the store's word confirmed by its next reader, and shortens its trust. */
-    public void doubtAll() {
+    /** Shortens the trust in each copy that the store confirmed, and makes its next reader confirm it again. */
+    public void reconfirmAll() {
         long span = policies.maxLag();
         long now = clock.nanoTime();
-        copies.asMap().values().forEach(copy -> copy.doubt(now, span));
+        copies.asMap().values().forEach(copy -> copy.reconfirm(now, span));
     }
 
-    /** Trusts a copy anew, as the store showed its value still current. */
+    /** Trusts a copy again, as the store showed its value still current. */
     void confirm(LocalCopy copy, Deadlines deadlines, ChangeSnapshot asked) {
         copy.replan(deadlines.reloadAt());
         copy.trust(asked.time(), policies.maxLag());
@@ -149,7 +149,7 @@ public final class LocalCopies {
         copies.asMap().remove(copy.key().local(), copy);
     }
 
-    /** Ends the key's copy, and any that a command already sent would make. */
+    /** Invalidates the key's copy, and any copy that the reply to an earlier command would make. */
     public void changed(EntryKey key) {
         changes.record(ChangeTimes.slotOf(key), clock.nanoTime());
     }
@@ -160,7 +160,7 @@ public final class LocalCopies {
         copies.invalidateAll();
     }
 
-    /** Notes that a change was this node's own. It is no substitute for {@link #changed}. */
+    /** Notes that a change was this node's own. Call {@link #changed} as well. */
     public void written(EntryKey key) {
         ownWrites.record(ChangeTimes.slotOf(key), clock.nanoTime());
     }
@@ -176,7 +176,7 @@ public final class LocalCopies {
         copies.asMap().values().removeIf(copy -> !copy.isTrusted(now) || copy.predatesChange(changes));
     }
 
-    /** Takes the new size, and ends every copy: their deadlines and their sharing came from the old settings. */
+    /** Takes the new size, and drops every copy: their deadlines and their sharing came from the old settings. */
     public void settingsChanged() {
         lookups.eviction().orElseThrow().setMaximum(policies.settings().localSize());
         allChanged();

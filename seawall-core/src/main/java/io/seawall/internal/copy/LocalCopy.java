@@ -16,12 +16,12 @@ public final class LocalCopy {
     /** How soon another reader tries a reload that has not replaced this copy. */
     private static final long RELOAD_RETRY = Duration.ofMillis(100).toNanos();
 
-    // How many samples it takes to halve the share of reads that is sampled. Each confirmation doubles that again.
+    // After this many samples the sampling rate is halved. Each confirmation raises it again.
     private static final int CLOSELY = 16;
     private static final int ROUGHLY = 2;
     private static final int MOST_READS_PER_SAMPLE = 1 << 16;
 
-    /** What one reader does for all the others. */
+    /** A task that one reader does for all readers of the copy. */
     public enum Maintenance {
         NONE,
         /** Ask the store whether the value is still current. */
@@ -40,7 +40,7 @@ public final class LocalCopy {
     private final long freshUntil;
     private final long servableUntil;
 
-    // The encoded value's shared instance again, two pointers nearer to the hit path. The codec is written last.
+    // Repeats the shared instance of the encoded value, to save a hit two pointer reads. The codec is written last.
     private volatile @Nullable Codec<?> instanceCodec;
     private @Nullable Object instance;
 
@@ -117,8 +117,8 @@ public final class LocalCopy {
     }
 
     /**
-     * Returns how many reads this one should count for, mostly zero. A copy that is seldom read counts every read. A busy
-     * one counts only a sample, so that threads do not contend for a counter.
+     * Returns how many reads this one should count for, mostly zero. A copy that is seldom read counts every read. A
+     * busy one counts only a sample, so that threads do not contend for a counter.
      */
     public int sampleRead(RandomGenerator random) {
         int weight = readsPerSample;
@@ -151,7 +151,7 @@ public final class LocalCopy {
         return task;
     }
 
-    /** Has the next reader reload the value, while the trust that is left still serves the others. */
+    /** Makes the next reader reload the value. The others get this copy while it is still trusted. */
     public synchronized void confirmationFailed() {
         storeFailed = true;
         reloadAt = Entry.NEVER;
@@ -176,7 +176,7 @@ public final class LocalCopy {
         }
     }
 
-    /** Trusts a copy that the store has never seen, and so cannot confirm, to its end. */
+    /** Trusts a copy that the store has never seen, and so cannot confirm, until it expires. */
     synchronized void trustUnconfirmed() {
         trustedUntil = servableUntil;
         updateReadyUntil();
@@ -191,8 +191,8 @@ public final class LocalCopy {
         updateReadyUntil();
     }
 
-    /** Cuts short the trust that the store's word gave, and has the next reader ask again. */
-    synchronized void doubt(long now, long span) {
+    /** Shortens the trust from the store's last confirmation, and makes the next reader confirm again. */
+    synchronized void reconfirm(long now, long span) {
         if (confirmed) {
             trustedUntil = Math.min(trustedUntil, now + span);
             confirmAt = now;

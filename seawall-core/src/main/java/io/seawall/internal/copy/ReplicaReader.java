@@ -29,7 +29,7 @@ public final class ReplicaReader {
     /** Stands for the entry itself, in place of the index of a replica. */
     private static final int NO_REPLICA = -1;
 
-    /** How long a replica is served after it showed that a reload of its value had begun. */
+    /** How long a replica is served if it was filled during a reload of its value. */
     private static final long RELOAD_RECHECK = Duration.ofMillis(100).toNanos();
 
     private final LocalCopies copies;
@@ -58,18 +58,21 @@ public final class ReplicaReader {
     }
 
     /**
-     * Reads a replica, or returns null if this read should go to the entry. The future never fails; it gives null if the
-     * replica cannot be served.
+     * Reads a replica, or returns null if this read should go to the entry. The future never fails; it gives null if
+     * the replica cannot be served.
      */
     public @Nullable CompletableFuture<Outcome.@Nullable Cached> tryRead(CacheKey key) {
         int index = choose(key.entry());
         return index == NO_REPLICA ? null : read(key, index);
     }
 
-    /** Returns the replica for the next read, or {@link #NO_REPLICA}. A random choice for each read spreads even a small fleet. */
+    /**
+     * Returns the replica for the next read, or {@link #NO_REPLICA}. A random choice for each read spreads the load
+     * even in a small fleet.
+     */
     private int choose(EntryKey key) {
         int count = countOf(key);
-        // A replica's age rests on estimates of another server's clock. Reading one's own writes must not.
+        // A replica's age is estimated from another server's clock. Read-your-writes must not depend on an estimate.
         if (count == 0
                 || store.lacksChange(key)
                 || copies.wasWrittenWithin(key, 2 * policies.settings().maxLag().toNanos())) {
@@ -111,11 +114,11 @@ public final class ReplicaReader {
 
     private boolean isTrusted(EntryKey key, Replica replica, ChangeSnapshot asked, long now) {
         long confirmedAt = replica.confirmedAt();
-        // One from the future shows that its server's clock was set back.
+        // A time in the future means that the server's clock was set back.
         if (confirmedAt > now || now >= confirmedAt + policies.maxLag() || asked.knowsOfChangeSince(confirmedAt)) {
             return false;
         }
-        // Only the entry can grant a reload. A replica filled after one fell due shows that it had begun.
+        // Only the entry can grant a reload. A replica filled after the reload was due means that the reload had begun.
         long reloadAt = reloadAt(key, replica.value());
         return now < reloadAt || (confirmedAt >= reloadAt && now < confirmedAt + RELOAD_RECHECK);
     }

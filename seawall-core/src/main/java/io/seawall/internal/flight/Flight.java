@@ -46,7 +46,7 @@ import org.jspecify.annotations.Nullable;
  * A hit goes from ASKING straight to RETIRED. While the store is down, a load starts with no lease.
  */
 final class Flight {
-    /** Pub/Sub messages wake a flight; this is for when one is lost. */
+    /** Pub/Sub messages wake a flight; it polls in case one is lost. */
     private static final long POLL = Duration.ofMillis(100).toNanos();
 
     private static final long SHORTEST_POLL = Duration.ofMillis(1).toNanos();
@@ -159,7 +159,7 @@ final class Flight {
         } else if (waiter.goal == Goal.GET
                 && (state == State.QUEUED || state == State.WAITING)
                 && !exchange.hasUsableValue()) {
-            // The crowd at a cold key: there is nothing to ask until the load ends.
+            // Many callers on a cold key: there is nothing to ask until the load ends.
             waiter.beginWaiting(newDeadline());
             waiter.setUndecided(false);
             return;
@@ -240,7 +240,8 @@ final class Flight {
                 exchange.release(token, Lease.Release.UNUSED);
                 startLoad(LoadRunner.Mode.PRIVATE, chosen, 0, 0);
             } else {
-                // A snapshot is only known to be good as of the grant, so those who came since do not get its value.
+                // A snapshot is only known to be good as of the grant, so callers who arrived later do not get its
+                // value.
                 startLoad(LoadRunner.Mode.LEASED, chosen, token, snapshot.isPresent() ? covered : waiters.lastTicket());
             }
         });
@@ -306,7 +307,7 @@ final class Flight {
     private void onTimer() {
         timer = null;
         waiters.expire(key, policies.settings(), environment.now(), isWaitingForPermit());
-        // While a command is out, asking again would only keep the flight from acting on its reply.
+        // While a command is in progress, asking again would only keep the flight from acting on its reply.
         if (state != State.ASKING) {
             exchange.readAgain();
         }
@@ -315,7 +316,7 @@ final class Flight {
         }
     }
 
-    /** Lets go of all that was held for callers, and retires unless a load is running. */
+    /** Releases the permit and the timer, and retires unless a load is running. */
     private State finish() {
         dropCandidate();
         if (timer != null) {

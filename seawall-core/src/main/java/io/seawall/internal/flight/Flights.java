@@ -44,7 +44,7 @@ public final class Flights {
         }
     }
 
-    /** Has the key's flight read the store again, as the entry has probably changed. */
+    /** Makes the key's flight read the store again, as the entry has probably changed. */
     public void wake(EntryKey key) {
         Flight flight = byKey.get(key.text());
         if (flight != null) {
@@ -56,7 +56,9 @@ public final class Flights {
         byKey.values().forEach(Flight::wake);
     }
 
-    /** The store may have gone back to a state whose generations do not compare with those that callers have seen. */
+    /**
+     * Call this when the store may have lost data: its generations then cannot be compared with those that callers saw.
+     */
     public void forgetGenerations() {
         byKey.values().forEach(Flight::forgetGenerations);
     }

@@ -6,8 +6,11 @@ public enum LastRead {
     NEEDED,
     /** Nothing is known to have happened since. */
     DONE,
-    /** A Pub/Sub message came while it was on its way. The flight acts on it, but reads again before it waits. */
+    /**
+     * A Pub/Sub message came while the read was in progress. The flight uses the reply, but reads again before it
+     * waits.
+     */
     OVERTAKEN,
-    /** The store failed. The flight leaves it alone until a load has ended. */
+    /** The store failed. The flight sends it no more reads until a load has ended. */
     FAILED
 }

@@ -18,7 +18,7 @@ final class LoadRunner {
     private static final long RENEW_EVERY = Lease.TERM.toNanos() / 3;
     private static final long ONE_MILLISECOND = Duration.ofMillis(1).toNanos();
 
-    /** A load that has run this long, and for {@code max-wait}, is taken to be stuck, and makes way for another. */
+    /** A load that has run this long, and for {@code max-wait}, counts as stuck, and another may start. */
     private static final long STUCK_AFTER = Duration.ofMinutes(1).toNanos();
 
     /** Why a load may run. Only a leased one is stored. */
@@ -26,9 +26,9 @@ final class LoadRunner {
         LEASED,
         /** The strategy does not wait for other nodes, or the lease is waived. */
         UNLEASED,
-        /** The store is out of reach. */
+        /** The store is unreachable. */
         OFFLINE,
-        /** Another load has outlasted {@code max-wait}. */
+        /** Another load has taken longer than {@code max-wait}. */
         RESCUE,
         /** Its caller's database snapshot may be too old for anyone else. */
         PRIVATE
@@ -116,12 +116,12 @@ final class LoadRunner {
 
         /** Tells the store first and the callers after, so that a caller's next command comes after the fill. */
         void complete(Outcome outcome) {
-            makeWay();
+            detach();
             if (outcome instanceof Outcome.Loaded loaded) {
                 succeed(loaded);
                 return;
             }
-            // Every read would try a reload again, so one that never ran backs off as a failure does.
+            // A reload that never ran backs off like a failure. Otherwise every read would try it again.
             boolean backOff = outcome instanceof Outcome.Failed || runner.goal == Goal.RELOAD;
             release(backOff ? Lease.Release.FAILED : Lease.Release.UNUSED);
             runner.answer(outcome);
@@ -181,7 +181,7 @@ final class LoadRunner {
         }
 
         /** Stops callers from waiting for this load. It has ended, lost its lease, or got stuck. */
-        private void makeWay() {
+        private void detach() {
             if (current == this) {
                 current = null;
                 exchange.startOver();
@@ -206,12 +206,12 @@ final class LoadRunner {
             }
             long age = scheduler.nanoTime() - begun.time();
             if (age >= Math.max(STUCK_AFTER, policies.settings().maxWait().toNanos())) {
-                events.execute(this::makeWay);
+                events.execute(this::detach);
                 return;
             }
             watch();
             if (mode == Mode.LEASED) {
-                exchange.renew(token, () -> events.execute(this::makeWay));
+                exchange.renew(token, () -> events.execute(this::detach));
             }
         }
     }

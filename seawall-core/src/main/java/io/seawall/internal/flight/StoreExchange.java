@@ -118,14 +118,17 @@ final class StoreExchange {
         return lastRead == LastRead.NEEDED || (usable != null && waiters.hasArrivalsAfter(covered));
     }
 
-    /** Calls for a read that is sent from now on, unless the store has failed. */
+    /** Requires a new read, unless the store has failed. */
     void readAgain() {
         if (lastRead != LastRead.FAILED) {
             lastRead = LastRead.NEEDED;
         }
     }
 
-    /** As {@link #readAgain}, but a reply on its way is acted on first, or a key that keeps changing would never load. */
+    /**
+     * As {@link #readAgain}, but a reply on its way is used first. Otherwise a key that keeps changing would never
+     * load.
+     */
     void entryChanged() {
         if (!isBusy()) {
             readAgain();
@@ -149,7 +152,7 @@ final class StoreExchange {
         ChangeSnapshot asked = copies.snapshot(key.entry());
         ask(() -> store.acquire(key.entry(), token, toReplace, withClears), (reply, covers) -> {
             if (reply == null) {
-                // It may have been granted all the same.
+                // It may have been granted despite the failure.
                 store.release(key.entry(), token, Lease.Release.UNUSED);
             } else if (reply.lease().isHeldBy(token)) {
                 grantedToken = token;
@@ -176,7 +179,7 @@ final class StoreExchange {
         fill(token, loaded, lifetime, null);
     }
 
-    /** As {@link #fill}, and ends the old value's copy, which the reloader must not find once it has the new one. */
+    /** As {@link #fill}, and drops the old value's copy, which the reloader must not find once it has the new one. */
     void fillReloaded(long token, EncodedValue loaded, Lifetime lifetime) {
         if (grantAsked != null && grantedToken == token) {
             fill(token, loaded, lifetime, copies.keepUntilFilled(key, token, loaded, lifetime, grantAsked));
@@ -216,11 +219,14 @@ final class StoreExchange {
                 }));
     }
 
-    /** Frees a lease whose end did not reach the store, or after a short outage the fleet would wait for it to lapse. */
-    private void keepReleasing(long token, long lapsesBy) {
+    /**
+     * Retries a release that did not reach the store. Otherwise, after a short outage, the fleet would wait for the
+     * lease to expire.
+     */
+    private void keepReleasing(long token, long expiresBy) {
         store.release(key.entry(), token, Lease.Release.UNUSED).whenComplete((none, failure) -> {
-            if (failure != null && !environment.lifecycle().isClosed() && environment.now() < lapsesBy) {
-                environment.scheduler().schedule(() -> keepReleasing(token, lapsesBy), RELEASE_RETRY);
+            if (failure != null && !environment.lifecycle().isClosed() && environment.now() < expiresBy) {
+                environment.scheduler().schedule(() -> keepReleasing(token, expiresBy), RELEASE_RETRY);
             }
         });
     }

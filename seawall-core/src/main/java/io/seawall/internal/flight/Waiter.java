@@ -89,7 +89,10 @@ public final class Waiter {
         return deadline;
     }
 
-    /** Notes that it has waited {@code max-wait} for another's load, and gives it time for one of this node's. */
+    /**
+     * Notes that it has waited {@code max-wait} for another caller's load, and gives it more time for a load on this
+     * node.
+     */
     void becomeOverdue(long newDeadline) {
         overdue = true;
         deadline = newDeadline;

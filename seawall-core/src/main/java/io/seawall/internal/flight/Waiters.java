@@ -109,7 +109,7 @@ final class Waiters {
         answerEach(waiter -> waiter.hasWaited() ? failed : null);
     }
 
-    /** Answers the callers with this goal that there is nothing for them, since they do not wait. */
+    /** Answers {@code NONE} to the callers with this goal, since they do not wait. */
     void dismiss(Goal goal) {
         answerEach(waiter -> waiter.goal == goal ? Outcome.NONE : null);
     }
@@ -118,7 +118,7 @@ final class Waiters {
         answerEach(waiter -> new Outcome.Failed(failure));
     }
 
-    /** Has everyone wait. Only the one who is queued for a permit may still be about to load. */
+    /** Marks every caller as waiting. Only the one who is queued for a permit may still be about to load. */
     void beginWaiting(long deadline, @Nullable Waiter runner) {
         for (Waiter waiter : waiting) {
             waiter.beginWaiting(deadline);

@@ -120,7 +120,7 @@ final class Detector {
             updates.add(HotItem.DETECTED.update(reads.key(), life, reads.count()));
             hot.notePosted(reads.key(), now + life);
         }
-        board.post(RegistryWatcher.SECTION, updates, announce)
+        board.write(RegistryWatcher.SECTION, updates, announce)
                 .whenCompleteAsync(
                         (posted, failure) -> {
                             if (failure != null) {

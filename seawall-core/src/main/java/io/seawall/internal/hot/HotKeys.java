@@ -98,7 +98,7 @@ public final class HotKeys {
     }
 
     /** Makes the keys that a notice names hot at once, since reading the board takes time when it is large. */
-    public void hear(List<Update> preview) {
+    public void applyPreview(List<Update> preview) {
         scheduler.execute(() -> preview.forEach(update -> {
             EntryKey key = HotItem.DETECTED.keyOf(update.name());
             long now = scheduler.nanoTime();
@@ -141,7 +141,7 @@ public final class HotKeys {
     private void postMark(EntryKey key, long life, String verb) {
         RegistryWatcher.await(
                 watcher.registry()
-                        .post(RegistryWatcher.SECTION, List.of(HotItem.MARKED.update(key, life)), true)
+                        .write(RegistryWatcher.SECTION, List.of(HotItem.MARKED.update(key, life)), true)
                         .thenCompose(posted -> watcher.refreshAtOnce()),
                 verb + SafeText.describe(key));
     }

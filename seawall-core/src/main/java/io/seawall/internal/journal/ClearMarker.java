@@ -8,8 +8,9 @@ import io.seawall.spi.StoreClient;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * A clear removes the entries that would remember it, and the changes made during its walk. So one entry outside the
- * cache remembers for them all: it is invalidated before the walk, and gets a value after it.
+ * Records when a cache was last cleared. The cache's own entries cannot, because the clear removes them, along with any
+ * change made during its scan. The marker is one entry outside the cache: it is invalidated before the scan, and gets a
+ * value after it.
  */
 public final class ClearMarker {
     private static final long MEMORY = StoreClient.CHANGE_MEMORY.toNanos();
@@ -22,7 +23,7 @@ public final class ClearMarker {
         return new EntryKey("", cache);
     }
 
-    /** Returns the latest time of a change that a clear may have removed, which has no bound during its walk. */
+    /** Returns the latest time of a change that a clear may have removed. During the scan it is unbounded. */
     public static long changedAt(Entry marker) {
         return marker.changedAt() != Entry.NEVER && marker.currentValue() == null ? Long.MAX_VALUE : marker.changedAt();
     }
@@ -31,6 +32,6 @@ public final class ClearMarker {
         EntryKey marker = markerOf(cache);
         return store.invalidate(marker, settle)
                 .thenCompose(begun -> store.clear(cache))
-                .thenCompose(walked -> store.put(marker, MARKER_ID, Payload.NULL, MARKER_LIFE, settle));
+                .thenCompose(scanned -> store.put(marker, MARKER_ID, Payload.NULL, MARKER_LIFE, settle));
     }
 }

@@ -24,11 +24,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The changes that this node owes the store: those that failed, and those that the store may have lost. It resends
- * them, always as invalidations, and lets nothing read a key before them.
+ * This node's pending invalidations: the changes that failed, and those that the store may have lost. It resends them,
+ * always as invalidations, and lets nothing read a key until its invalidation has arrived.
  */
 public final class Journal {
-    /** Beyond this many keys, a cache's debts become one clear. */
+    /** Beyond this many keys, a cache's pending invalidations become one clear. */
     private static final int MAX_KEYS = 100_000;
 
     private static final int KEYS_PER_ROUND = 256;
@@ -45,10 +45,13 @@ public final class Journal {
     private final Map<String, PendingInvalidation> clears = new LinkedHashMap<>();
     private String lastFailure = "";
     private final Resender resender;
-    private volatile boolean owing;
+    private volatile boolean hasPending;
     private final AtomicInteger losses = new AtomicInteger();
 
-    /** Makes a journal that tells of each delivery, since copies and replicas made before it may be old. */
+    /**
+     * Makes a journal that reports each delivery to the two callbacks, since copies and replicas made before it may be
+     * old.
+     */
     public Journal(
             StoreClient store,
             Scheduler scheduler,
@@ -61,29 +64,31 @@ public final class Journal {
         this.onInvalidated = onInvalidated;
         this.onCleared = onCleared;
         this.log = new ThrottledLog(scheduler::nanoTime);
-        this.resender = new Resender(scheduler, this::resendRound, this::roundsOwed);
+        this.resender = new Resender(scheduler, this::resendRound, this::roundsPending);
     }
 
-    /** Sends a command whose reply shows an entry. It fails rather than show one that misses a change of this node. */
+    /** Sends a command that returns an entry. It fails if the entry might lack a change made on this node. */
     public <T> CompletableFuture<T> read(EntryKey key, Supplier<CompletableFuture<T>> command) {
         int lossesBefore = losses.get();
-        return vouchFor(key, afterDebts(key, command), lossesBefore);
+        return failIfChangeLost(key, afterPending(key, command), lossesBefore);
     }
 
-    /** As {@link #read} of each key, together unless something is owed. */
+    /** As {@link #read} of each key, in one batch unless one of them is pending. */
     public List<CompletableFuture<Entry>> readAll(List<EntryKey> wanted) {
         int lossesBefore = losses.get();
-        if (owing && wanted.stream().anyMatch(this::owes)) {
+        if (hasPending && wanted.stream().anyMatch(this::isPending)) {
             return wanted.stream().map(key -> read(key, () -> store.read(key))).toList();
         }
         List<CompletableFuture<Entry>> replies = new ArrayList<>(store.readAll(wanted));
         for (int i = 0; i < replies.size(); i++) {
-            replies.set(i, vouchFor(wanted.get(i), replies.get(i), lossesBefore));
+            replies.set(i, failIfChangeLost(wanted.get(i), replies.get(i), lossesBefore));
         }
         return replies;
     }
 
-    /** Sends a change to a key. If that fails it is journalled, and the future fails with {@link DeferredException}. */
+    /**
+     * Sends a change to a key. If that fails it becomes pending, and the future fails with {@link DeferredException}.
+     */
     public CompletableFuture<Void> change(EntryKey key, long settle, Supplier<CompletableFuture<Void>> command) {
         return change(key, settle, 0, command);
     }
@@ -101,12 +106,12 @@ public final class Journal {
         return reply.handle((none, failure) -> {
             synchronized (this) {
                 history.changed(key, settle, scheduler.nanoTime());
-                // A loss reported while the command was out found nothing of it in the history.
+                // A loss reported while the command was in progress missed it, as it was not in the history yet.
                 if (failure != null || losses.get() != lossesBefore) {
-                    owe(
+                    addPending(
                             key,
                             failure == null
-                                    ? PendingInvalidation.inDoubt(settle)
+                                    ? PendingInvalidation.possiblyLost(settle)
                                     : PendingInvalidation.failed(settle, deadline));
                 }
             }
@@ -121,10 +126,10 @@ public final class Journal {
             synchronized (this) {
                 history.cleared(cache, settle, scheduler.nanoTime());
                 if (failure != null || losses.get() != lossesBefore) {
-                    oweClear(
+                    addPendingClear(
                             cache,
                             failure == null
-                                    ? PendingInvalidation.inDoubt(settle)
+                                    ? PendingInvalidation.possiblyLost(settle)
                                     : PendingInvalidation.failed(settle, 0));
                 }
             }
@@ -133,8 +138,8 @@ public final class Journal {
     }
 
     /** Returns whether the store, or a replica made from it, may show this key as it was before a change. */
-    public boolean owes(EntryKey key) {
-        if (!owing) {
+    public boolean isPending(EntryKey key) {
+        if (!hasPending) {
             return false;
         }
         synchronized (this) {
@@ -142,26 +147,27 @@ public final class Journal {
         }
     }
 
-    /** Owes again the recent changes that the store may have lost. */
+    /** Resends the recent changes that the store may have lost. */
     public void resendRecent(Predicate<EntryKey> affected) {
         synchronized (this) {
             history.replay(
                     scheduler.nanoTime(),
                     (key, settle) -> {
                         if (affected.test(key)) {
-                            owe(key, PendingInvalidation.inDoubt(settle));
+                            addPending(key, PendingInvalidation.possiblyLost(settle));
                         }
                     },
-                    (cache, settle) -> oweClear(cache, PendingInvalidation.inDoubt(settle)));
+                    (cache, settle) -> addPendingClear(cache, PendingInvalidation.possiblyLost(settle)));
             losses.incrementAndGet();
         }
         resender.start();
     }
 
-    /** Returns whether a put that failed may yet arrive, and so overwrite a resend. */
+    /** Returns whether a put that failed may still arrive, and so overwrite a resend. */
     public synchronized boolean awaitsLatePut() {
         long now = scheduler.nanoTime();
-        return Stream.concat(keys.values().stream(), clears.values().stream()).anyMatch(debt -> now < debt.notBefore);
+        return Stream.concat(keys.values().stream(), clears.values().stream())
+                .anyMatch(pending -> now < pending.notBefore);
     }
 
     public synchronized void sweep() {
@@ -169,9 +175,10 @@ public final class Journal {
     }
 
     public synchronized Optional<Health.Problem> problem() {
-        return owing
+        return hasPending
                 ? Optional.of(new Health.Problem(
-                        Health.Kind.CHANGES_DEFERRED, describeDebts() + " have yet to reach the store" + lastFailure))
+                        Health.Kind.CHANGES_DEFERRED,
+                        describePending() + " have not reached the store yet" + lastFailure))
                 : Optional.empty();
     }
 
@@ -179,39 +186,39 @@ public final class Journal {
     public void close() {
         resender.flush();
         synchronized (this) {
-            if (owing) {
+            if (hasPending) {
                 System.getLogger("io.seawall")
                         .log(
                                 System.Logger.Level.ERROR,
-                                describeDebts() + " never reached the store" + lastFailure
+                                describePending() + " never reached the store" + lastFailure
                                         + ". Other nodes may serve the old values until those expire");
             }
         }
     }
 
-    private <T> CompletableFuture<T> afterDebts(EntryKey key, Supplier<CompletableFuture<T>> command) {
-        if (!owes(key)) {
+    private <T> CompletableFuture<T> afterPending(EntryKey key, Supplier<CompletableFuture<T>> command) {
+        if (!isPending(key)) {
             return command.get();
         }
         synchronized (this) {
             if (clears.containsKey(key.cache())) {
-                return CompletableFuture.failedFuture(new SeawallException("A clear has yet to reach the store"));
+                return CompletableFuture.failedFuture(new SeawallException("A clear has not reached the store yet"));
             }
         }
-        return deliver(key).thenCompose(delivered -> afterDebts(key, command));
+        return deliver(key).thenCompose(delivered -> afterPending(key, command));
     }
 
-    private <T> CompletableFuture<T> vouchFor(EntryKey key, CompletableFuture<T> reply, int lossesBefore) {
+    private <T> CompletableFuture<T> failIfChangeLost(EntryKey key, CompletableFuture<T> reply, int lossesBefore) {
         return reply.thenApply(result -> {
-            if (losses.get() != lossesBefore && changedLately(key)) {
+            if (losses.get() != lossesBefore && changedRecently(key)) {
                 throw new SeawallException("The store may have lost a change to the key while it was being read");
             }
             return result;
         });
     }
 
-    private synchronized boolean changedLately(EntryKey key) {
-        return history.concerns(key) || owes(key);
+    private synchronized boolean changedRecently(EntryKey key) {
+        return history.concerns(key) || isPending(key);
     }
 
     private @Nullable Void finish(@Nullable Throwable failure) {
@@ -224,29 +231,29 @@ public final class Journal {
         throw new DeferredException(cause);
     }
 
-    private void owe(EntryKey key, PendingInvalidation debt) {
-        owing = true;
+    private void addPending(EntryKey key, PendingInvalidation pending) {
+        hasPending = true;
         if (keys.size() >= MAX_KEYS && !keys.containsKey(key)) {
-            oweClear(key.cache(), debt);
+            addPendingClear(key.cache(), pending);
         } else {
-            keys.merge(key, debt, PendingInvalidation::plus);
+            keys.merge(key, pending, PendingInvalidation::plus);
         }
     }
 
-    /** The clear takes over the debts of the cache's keys. */
-    private void oweClear(String cache, PendingInvalidation debt) {
-        owing = true;
+    /** The clear replaces the pending invalidations of the cache's keys. */
+    private void addPendingClear(String cache, PendingInvalidation pending) {
+        hasPending = true;
         if (!clears.containsKey(cache)) {
             keys.entrySet().stream()
-                    .filter(owed -> owed.getKey().cache().equals(cache))
-                    .forEach(owed -> clears.merge(cache, owed.getValue(), PendingInvalidation::plus));
+                    .filter(each -> each.getKey().cache().equals(cache))
+                    .forEach(each -> clears.merge(cache, each.getValue(), PendingInvalidation::plus));
             keys.keySet().removeIf(key -> key.cache().equals(cache));
         }
-        clears.merge(cache, debt, PendingInvalidation::plus);
+        clears.merge(cache, pending, PendingInvalidation::plus);
     }
 
-    private int roundsOwed() {
-        if (!owing) {
+    private int roundsPending() {
+        if (!hasPending) {
             return 0;
         }
         synchronized (this) {
@@ -271,39 +278,42 @@ public final class Journal {
 
     private CompletableFuture<Void> deliverClear(String cache) {
         return deliver(
-                clears, cache, debt -> ClearMarker.send(store, cache, debt.settle), () -> onCleared.accept(cache));
+                clears,
+                cache,
+                pending -> ClearMarker.send(store, cache, pending.settle),
+                () -> onCleared.accept(cache));
     }
 
     private CompletableFuture<Void> deliver(EntryKey key) {
-        return deliver(keys, key, debt -> store.invalidate(key, debt.settle), () -> onInvalidated.accept(key));
+        return deliver(keys, key, pending -> store.invalidate(key, pending.settle), () -> onInvalidated.accept(key));
     }
 
     private <K> CompletableFuture<Void> deliver(
-            Map<K, PendingInvalidation> debts,
+            Map<K, PendingInvalidation> table,
             K name,
             Function<PendingInvalidation, CompletableFuture<Void>> send,
-            Runnable announce) {
-        PendingInvalidation debt;
+            Runnable onDelivered) {
+        PendingInvalidation pending;
         int lossesBefore = losses.get();
         CompletableFuture<Void> delivery = new CompletableFuture<>();
         synchronized (this) {
-            debt = debts.get(name);
-            if (debt == null) {
+            pending = table.get(name);
+            if (pending == null) {
                 return CompletableFuture.completedFuture(null);
             }
-            if (debt.delivery != null) {
-                return debt.delivery;
+            if (pending.delivery != null) {
+                return pending.delivery;
             }
-            if (scheduler.nanoTime() < debt.notBefore && !resender.isFlushing()) {
-                return CompletableFuture.failedFuture(new SeawallException("A put that failed may yet arrive"));
+            if (scheduler.nanoTime() < pending.notBefore && !resender.isFlushing()) {
+                return CompletableFuture.failedFuture(new SeawallException("A put that failed may still arrive"));
             }
-            debt.delivery = delivery;
+            pending.delivery = delivery;
         }
-        send.apply(debt).whenComplete((none, failure) -> {
+        send.apply(pending).whenComplete((none, failure) -> {
             if (failure == null) {
-                announce.run();
+                onDelivered.run();
             }
-            settle(debts, name, debt, failure, lossesBefore);
+            finishDelivery(table, name, pending, failure, lossesBefore);
             if (failure == null) {
                 delivery.complete(null);
             } else {
@@ -313,29 +323,29 @@ public final class Journal {
         return delivery;
     }
 
-    private synchronized <K> void settle(
-            Map<K, PendingInvalidation> debts,
+    private synchronized <K> void finishDelivery(
+            Map<K, PendingInvalidation> table,
             K name,
-            PendingInvalidation debt,
+            PendingInvalidation pending,
             @Nullable Throwable failure,
             int lossesBefore) {
-        debt.delivery = null;
-        boolean stillOwed = debts.remove(name, debt) && (failure != null || losses.get() != lossesBefore);
-        if (stillOwed) {
-            // To the back, so that one dead shard does not hold up the others.
-            debts.put(name, debt);
+        pending.delivery = null;
+        boolean stillPending = table.remove(name, pending) && (failure != null || losses.get() != lossesBefore);
+        if (stillPending) {
+            // Moves to the end of the queue, so that one dead shard does not block the others.
+            table.put(name, pending);
         } else if (name instanceof EntryKey key) {
-            history.changed(key, debt.settle, scheduler.nanoTime());
-        } else if (debt.neverArrived) {
-            // A clear that was only in doubt keeps its date, or a long resharding would repeat it without end.
-            history.cleared(name.toString(), debt.settle, scheduler.nanoTime());
+            history.changed(key, pending.settle, scheduler.nanoTime());
+        } else if (pending.neverArrived) {
+            // A clear that had arrived before keeps its old time. Otherwise a long resharding would repeat it forever.
+            history.cleared(name.toString(), pending.settle, scheduler.nanoTime());
         }
         lastFailure =
                 failure == null ? lastFailure : ": " + Futures.unwrap(failure).getMessage();
-        owing = !keys.isEmpty() || !clears.isEmpty();
+        hasPending = !keys.isEmpty() || !clears.isEmpty();
     }
 
-    private String describeDebts() {
+    private String describePending() {
         return keys.size() + " changed keys and " + clears.size() + " cleared caches";
     }
 }

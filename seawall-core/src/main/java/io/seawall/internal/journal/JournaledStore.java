@@ -37,9 +37,9 @@ public final class JournaledStore {
         this.counters = counters;
     }
 
-    /** Returns whether a change that this node made to the key has yet to reach the store. */
+    /** Returns whether a change that this node made to the key has not reached the store yet. */
     public boolean lacksChange(EntryKey key) {
-        return journal.owes(key);
+        return journal.isPending(key);
     }
 
     public CompletableFuture<Entry> read(EntryKey key) {
@@ -56,13 +56,16 @@ public final class JournaledStore {
         return ask(key, () -> store.peek(key));
     }
 
-    /** Asks for the lease. With {@code withClears} a grant's times account for clears too, which costs a round trip. */
+    /**
+     * Asks for the lease. With {@code withClears} the times in a granted entry include clears too, which costs a round
+     * trip.
+     */
     public CompletableFuture<Entry> acquire(EntryKey key, long token, long seenId, boolean withClears) {
         CompletableFuture<Entry> reply = ask(key, () -> store.acquire(key, token, seenId));
         if (!withClears) {
             return reply;
         }
-        // After the grant, so that a clear either shows here or has yet to remove the lease.
+        // After the grant, so that a clear is either seen here or will still remove the lease.
         return reply.thenCompose(entry -> entry.lease().isHeldBy(token)
                 ? peek(ClearMarker.markerOf(cache)).thenApply(clear -> withClear(entry, clear))
                 : reply);
@@ -77,7 +80,7 @@ public final class JournaledStore {
     }
 
     public CompletableFuture<Void> release(EntryKey key, long token, Lease.Release reason) {
-        // Even while closing: other nodes would otherwise wait for the lease to lapse.
+        // Even while closing: other nodes would otherwise wait for the lease to expire.
         CompletableFuture<Void> reply = store.release(key, token, reason);
         countFailure(reply);
         return awaitedByClose(reply);
@@ -95,7 +98,7 @@ public final class JournaledStore {
         return write(() -> journal.clear(cache, settle));
     }
 
-    /** Returns a future of the end of the writes under way. */
+    /** Returns a future that completes when the writes in progress have ended. */
     public CompletableFuture<?> writesEnded() {
         return Futures.allEnded(List.copyOf(unfinishedWrites));
     }

@@ -3,17 +3,20 @@ package io.seawall.internal.journal;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** A change to be resent. A later change replaces it, so that a delivery sent before that one does not settle it. */
+/**
+ * A change to be resent. A later change replaces this object, so an earlier delivery cannot mark the later change as
+ * done.
+ */
 final class PendingInvalidation {
     final long settle;
 
-    /** A failed put may still be on its way, and the store takes its value until then. */
+    /** A failed put may still be on its way, and the store accepts its value until this time. */
     final long notBefore;
 
     @Nullable
     CompletableFuture<Void> delivery;
 
-    /** False if the store acknowledged it, and only may have lost it. */
+    /** False if the store acknowledged the change, but may have lost it since. */
     final boolean neverArrived;
 
     private PendingInvalidation(long settle, long notBefore, boolean neverArrived) {
@@ -26,7 +29,7 @@ final class PendingInvalidation {
         return new PendingInvalidation(settle, notBefore, true);
     }
 
-    static PendingInvalidation inDoubt(long settle) {
+    static PendingInvalidation possiblyLost(long settle) {
         return new PendingInvalidation(settle, 0, false);
     }
 

@@ -8,7 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.BiConsumer;
 
-/** The changes that the store acknowledged lately, which a restart or a failover could undo. Not thread-safe. */
+/** The changes that the store acknowledged recently, which a restart or a failover could undo. Not thread-safe. */
 final class RecentChanges {
     private static final long SPAN = Duration.ofSeconds(30).toNanos();
     private static final int MAX_KEYS = 100_000;
@@ -41,7 +41,7 @@ final class RecentChanges {
     void replay(long now, BiConsumer<EntryKey, Long> invalidate, BiConsumer<String, Long> clear) {
         forgetOld(now);
         keys.forEach((key, change) -> invalidate.accept(key, change.settle));
-        // Last, so that a clear takes over its cache's keys.
+        // Last, so that a clear replaces the invalidations of its cache's keys.
         caches.forEach((cache, change) -> clear.accept(cache, change.settle));
     }
 

@@ -8,8 +8,8 @@ import java.util.function.IntSupplier;
 import java.util.function.Supplier;
 
 /**
- * Paces the journal's rounds of resending. It backs off only once every debt has been tried in vain, since those of a
- * dead shard may lie in front of those of a live one.
+ * Paces the journal's rounds of resending. It backs off only after every pending invalidation has failed, since those
+ * of a dead shard may be queued before those of a live one.
  */
 final class Resender {
     private static final long SHORT_PAUSE = Duration.ofMillis(20).toNanos();
@@ -18,20 +18,22 @@ final class Resender {
 
     private final Scheduler scheduler;
     private final Supplier<CompletableFuture<Boolean>> round;
-    private final IntSupplier roundsOwed;
+    private final IntSupplier roundsPending;
     private final AtomicBoolean running = new AtomicBoolean();
     private volatile boolean flushing;
 
-    /** {@code round} resends some debts, moves those that fail to the back, and says whether any was delivered. */
-    Resender(Scheduler scheduler, Supplier<CompletableFuture<Boolean>> round, IntSupplier roundsOwed) {
+    /**
+     * {@code round} resends some invalidations, moves those that fail to the back, and says whether any was delivered.
+     */
+    Resender(Scheduler scheduler, Supplier<CompletableFuture<Boolean>> round, IntSupplier roundsPending) {
         this.scheduler = scheduler;
         this.round = round;
-        this.roundsOwed = roundsOwed;
+        this.roundsPending = roundsPending;
     }
 
-    /** Resends in the background until nothing is owed. */
+    /** Resends in the background until nothing is pending. */
     void start() {
-        if (!flushing && roundsOwed.getAsInt() > 0 && running.compareAndSet(false, true)) {
+        if (!flushing && roundsPending.getAsInt() > 0 && running.compareAndSet(false, true)) {
             next(SHORT_PAUSE, 0);
         }
     }
@@ -40,8 +42,8 @@ final class Resender {
     void flush() {
         flushing = true;
         long deadline = scheduler.nanoTime() + LONGEST_FLUSH;
-        for (int inVain = 0; inVain < roundsOwed.getAsInt() && scheduler.nanoTime() < deadline; ) {
-            inVain = round.get().join() ? 0 : inVain + 1;
+        for (int failedRounds = 0; failedRounds < roundsPending.getAsInt() && scheduler.nanoTime() < deadline; ) {
+            failedRounds = round.get().join() ? 0 : failedRounds + 1;
         }
     }
 
@@ -49,16 +51,16 @@ final class Resender {
         return flushing;
     }
 
-    private void next(long pause, int inVain) {
+    private void next(long pause, int failedRounds) {
         Runnable resend = () -> round.get().thenAccept(delivered -> {
-            int owed = roundsOwed.getAsInt();
-            if (owed == 0 || flushing) {
+            int pending = roundsPending.getAsInt();
+            if (pending == 0 || flushing) {
                 running.set(false);
                 start();
             } else if (delivered) {
                 next(0, 0);
-            } else if (inVain + 1 < owed) {
-                next(SHORT_PAUSE, inVain + 1);
+            } else if (failedRounds + 1 < pending) {
+                next(SHORT_PAUSE, failedRounds + 1);
             } else {
                 next(Math.min(Math.max(2 * pause, SHORT_PAUSE), LONG_PAUSE), 0);
             }

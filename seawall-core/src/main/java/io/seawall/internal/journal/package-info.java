@@ -1,4 +1,4 @@
-/** Changes that the store has not got, or may have lost. */
+/** Changes that the store has not received, or may have lost. */
 @NullMarked
 package io.seawall.internal.journal;
 

@@ -14,9 +14,9 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A bulk loader, bound to a read of many keys. It collects the keys whose flights chose it, and loads them together as soon as
- * no other key is undecided. A key that waits for someone else's load is decided, so overlapping batches cannot
- * deadlock.
+ * A bulk loader, bound to a read of many keys. It collects the keys whose flights chose it, and loads them together as
+ * soon as no key is <em>undecided</em>, that is, may still join the batch. A key that waits for another caller's load
+ * is not undecided, so overlapping batches cannot deadlock.
  */
 final class BatchLoader<K, V> implements BoundLoader<K> {
     private final Loaders<K, V> loaders;
@@ -27,7 +27,7 @@ final class BatchLoader<K, V> implements BoundLoader<K> {
     private List<Chosen<K>> chosen = new ArrayList<>();
     private int undecided;
 
-    // Used by the reading thread alone: the reloads that one gathering starts go into one background batch.
+    // Used by the reading thread alone: the reloads that one call of gather starts go into one background batch.
     private boolean gathering;
     private @Nullable BatchLoader<K, V> background;
 

@@ -14,7 +14,7 @@ public interface BoundLoader<K> {
         return OptionalLong.empty();
     }
 
-    /** Has the key loaded on the proper thread. It neither blocks nor throws, and reports once. */
+    /** Starts the load on the bound thread. It neither blocks nor throws, and calls {@code done} once. */
     void load(K key, EntryKey entry, Consumer<Outcome> done);
 
     /** Runs an action that starts several reads. A bulk loader waits until it has started them all. */

@@ -90,7 +90,7 @@ public final class Loaders<K, V> {
         return new BatchLoader<>(this, loader, environment.background(), permits);
     }
 
-    /** Returns the outcome of a load whose thread would not run it. */
+    /** Returns the outcome of a load that its executor rejected. */
     static Outcome refused(RuntimeException refusal) {
         return new Outcome.Abandoned(
                 refusal instanceof RejectedExecutionException
@@ -222,8 +222,8 @@ public final class Loaders<K, V> {
 
         @Override
         public BoundLoader<K> inBackground() {
-            // Another thread is outside any load that the caller is nested in, but the loader may take its snapshot
-            // along.
+            // A background load is not nested in the caller's load, so it needs its own permit. It keeps the options,
+            // as the loader may still read the caller's snapshot.
             return new Single(invocation, background.get(), background, permits, options);
         }
     }

@@ -24,8 +24,8 @@ public final class NestedLoads {
     }
 
     /**
-     * Returns the permit of the load that this thread is running, if it is running one; waiting for a second could
-     * deadlock. It is lent to one nested load at a time.
+     * Returns the permit of the load that this thread is running, if any. Waiting for a second permit could deadlock.
+     * It is lent to one nested load at a time.
      */
     @Nullable
     Permits lentPermit() {

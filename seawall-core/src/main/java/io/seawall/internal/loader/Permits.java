@@ -1,9 +1,9 @@
 package io.seawall.internal.loader;
 
-/** Where a load gets its permission to reach the origin. */
+/** Where a load gets its permission to reach the database. */
 public interface Permits {
 
-    /** Returns whether these are lent by a load that the caller is nested in, so that it need not queue. */
+    /** Returns whether these are lent by an outer load on the caller's thread, so that the caller need not queue. */
     default boolean areLent() {
         return false;
     }

@@ -20,7 +20,7 @@ record MemoryRegistry(MemoryServer server, MemoryClient store) implements FleetR
     }
 
     @Override
-    public CompletableFuture<Void> post(String section, List<Update> updates, boolean announce) {
+    public CompletableFuture<Void> write(String section, List<Update> updates, boolean announce) {
         return store.call(node -> node).thenAccept(node -> {
             server.board(node, section).post(updates, server.now());
             if (announce) {

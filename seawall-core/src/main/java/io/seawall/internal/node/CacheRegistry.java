@@ -89,9 +89,9 @@ final class CacheRegistry {
         byName.forEach((name, cache) -> {
             try {
                 overrides.pinsOf(name).forEach(cache.keys().format()::parse);
-            } catch (CodecException unfit) {
+            } catch (CodecException invalid) {
                 throw new SettingsException(
-                        "Cache " + SafeText.quote(name) + " cannot pin a key. " + unfit.getMessage());
+                        "Cache " + SafeText.quote(name) + " cannot pin a key. " + invalid.getMessage());
             }
         });
     }
@@ -100,14 +100,14 @@ final class CacheRegistry {
         this.subscribed = subscribed;
         all().forEach(cache -> cache.subscribed(subscribed));
         if (subscribed) {
-            // Changes went unheard meanwhile, and the store may have restarted empty.
+            // Changes were missed while unsubscribed, and the store may have restarted empty.
             environment
                     .scheduler()
                     .execute(() -> all().forEach(cache -> cache.pins().allChanged()));
         }
     }
 
-    /** Closes every cache, and returns a future of the end of the writes under way. */
+    /** Closes every cache, and returns a future that completes when the writes in progress have ended. */
     synchronized CompletableFuture<?> close() {
         return Futures.allEnded(all().stream().map(NamedCache::close).toList());
     }
@@ -117,7 +117,7 @@ final class CacheRegistry {
         NamedCache known = byName.get(keys.cache());
         if (known != null) {
             Class<?> keyType = known.keys().type();
-            // Under a type that leaves the class open, one key would have two texts, and so two entries.
+            // With a key type that is not final, one key would have two texts, and so two entries.
             if (keyType != keys.type() && (isOpen(keyType) || isOpen(keys.type()))) {
                 throw new IllegalArgumentException("Cache " + SafeText.quote(keys.cache()) + " already has keys of "
                         + keyType + ", not " + keys.type() + "; declare a final class for both, or use another name");

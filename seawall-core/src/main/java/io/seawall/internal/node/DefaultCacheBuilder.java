@@ -33,7 +33,7 @@ final class DefaultCacheBuilder<K, V> implements CacheBuilder<K, V> {
     DefaultCacheBuilder(CacheRegistry caches, String name, Class<K> keyType, Type valueType) {
         if (name.isBlank() || name.length() > MAX_NAME_LENGTH) {
             throw new IllegalArgumentException("A cache's name takes 1 to " + MAX_NAME_LENGTH
-                    + " characters and cannot be blank, so " + SafeText.quote(name) + " will not do");
+                    + " characters and cannot be blank, so " + SafeText.quote(name) + " is not valid");
         }
         this.caches = caches;
         this.keys = new KeyMapper<>(name, keyType, KeyFormat.of(keyType));

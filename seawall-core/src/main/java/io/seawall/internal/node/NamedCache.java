@@ -59,12 +59,12 @@ final class NamedCache implements CacheWriter.ChangeListener {
     private final Flights flights;
     private final PinnedKeys pins;
 
-    /** Reads pinned keys. It is that of the first typed cache that has a loader. */
+    /** Parses pinned keys. It comes from the first typed cache that has a loader. */
     private volatile KeyMapper<?> keys;
 
     private List<String> pinnedTexts = List.of();
 
-    /** What one builder was told. */
+    /** The options of one builder. */
     record Options<K, V>(
             Codec<V> codec,
             boolean immutable,
@@ -181,7 +181,7 @@ final class NamedCache implements CacheWriter.ChangeListener {
         cleared();
     }
 
-    /** Takes note of a change, this node's or another's. */
+    /** Handles a change made on this node or on another. */
     void changed(EntryKey key) {
         copies.changed(key);
         flights.wake(key);
@@ -202,7 +202,9 @@ final class NamedCache implements CacheWriter.ChangeListener {
         flights.forgetGenerations();
     }
 
-    /** Ends the copy of a key that has cooled, if only a hot key may have it. Others adapt when next confirmed. */
+    /**
+     * Drops the copy of a key that has cooled, if only a hot key may have it. Other copies adapt when next confirmed.
+     */
     void heatChanged(EntryKey key, boolean hot) {
         if (!hot && policies.copiesDependOnHeat()) {
             copies.changed(key);
@@ -211,8 +213,8 @@ final class NamedCache implements CacheWriter.ChangeListener {
 
     void subscribed(boolean now) {
         if (policies.setSubscribed(now) && !now) {
-            // Dropping them would send every hot key's readers to wait, just when the store may be gone.
-            copies.doubtAll();
+            // Dropping them would make every hot key's readers wait, just when the store may be gone.
+            copies.reconfirmAll();
         }
     }
 
@@ -220,14 +222,14 @@ final class NamedCache implements CacheWriter.ChangeListener {
         copies.sweep();
     }
 
-    /** Fails waiting callers, and returns a future of the end of the writes under way. */
+    /** Fails waiting callers, and returns a future that completes when the writes in progress have ended. */
     CompletableFuture<?> close() {
         copies.allChanged();
         flights.abortAll();
         return store.writesEnded();
     }
 
-    /** Reading a key runs its constructor, so that is done outside the lock, and again if the list has changed. */
+    /** Parsing a key runs its constructor, so that is done outside the lock, and again if the list has changed. */
     void applyPins() {
         for (List<String> texts = pinsToApply(); texts != null; texts = pinsToApply()) {
             Map<EntryKey, String> parsed = pins.parse(texts, keys);
@@ -241,7 +243,7 @@ final class NamedCache implements CacheWriter.ChangeListener {
         }
     }
 
-    /** Returns the keys that should be pinned, or null if they are. */
+    /** Returns the keys that should be pinned, or null if they are pinned already. */
     private synchronized @Nullable List<String> pinsToApply() {
         List<String> texts = new ArrayList<>(settings().hot().keys());
         texts.addAll(nodeSettings.current().wanted().pinsOf(name()));

@@ -26,7 +26,7 @@ import java.util.Objects;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 
-/** A {@link Seawall}: it joins a store, its settings and its caches, and ends them together. */
+/** A {@link Seawall}: it joins a store, its settings and its caches, and closes them together. */
 final class Node implements Seawall {
     private static final long SWEEP_EVERY = Duration.ofSeconds(5).toNanos();
     private static final long RECONNECT_GRACE = Duration.ofSeconds(2).toNanos();

@@ -81,7 +81,7 @@ final class NodeStoreContext implements StoreContext, StoreListener {
 
     @Override
     public void registryChanged(List<FleetRegistry.Update> preview) {
-        hotKeys.hear(preview);
+        hotKeys.applyPreview(preview);
         watcher.refresh();
     }
 

@@ -7,7 +7,7 @@ import java.time.Duration;
 
 /** One cache's settings as they are now, and the {@link Policy} that they give each key. */
 public final class Policies {
-    /** How long a copy is trusted while this node knows that it hears no Pub/Sub messages. */
+    /** How long a copy is trusted while this node knows that it receives no Pub/Sub messages. */
     private static final long MAX_LAG_UNSUBSCRIBED = Duration.ofMillis(80).toNanos();
 
     private final HotKeys hotKeys;
@@ -40,7 +40,7 @@ public final class Policies {
         return subscribed ? configured : Math.min(configured, MAX_LAG_UNSUBSCRIBED);
     }
 
-    /** Returns whether a hot key's copy may be one that a quiet key would not be allowed. */
+    /** Returns whether a hot key's copy must be dropped when the key cools. */
     public boolean copiesDependOnHeat() {
         Pair pair = current;
         return !pair.quiet.keepsCopy() || pair.quiet.maxStale() < pair.hot.maxStale();
@@ -54,7 +54,7 @@ public final class Policies {
         current = new Pair(settings);
     }
 
-    /** Notes whether this node hears Pub/Sub messages, and returns whether it did before. */
+    /** Notes whether this node receives Pub/Sub messages, and returns whether it did before. */
     public boolean setSubscribed(boolean now) {
         boolean before = subscribed;
         subscribed = now;

@@ -38,7 +38,7 @@ public record Policy(CacheSettings settings, Strategy strategy, long maxStale, b
                 settings.maxLag().isZero() ? 0 : hot.replicas());
     }
 
-    /** While the store is out of reach every key gets a copy, unless the settings forbid copies outright. */
+    /** While the store is unreachable, every key gets a copy, unless the settings forbid all copies. */
     public boolean keepsCopyOffline() {
         return allowsCopies(settings);
     }
@@ -70,7 +70,7 @@ public record Policy(CacheSettings settings, Strategy strategy, long maxStale, b
         // A slow load starts sooner, but not so soon that a key reloads without pause.
         long latestUsefulStart = Math.max(ttl - 2 * loadTime, ttl / 4);
         long refreshAfter = Math.min((long) (ttl * settings.refreshAt()), latestUsefulStart);
-        // There is no end to keys that do not exist, so they are not kept past their TTL.
+        // The number of keys that do not exist is unbounded, so a null is not kept past its TTL.
         return new Lifetime(refreshAfter, ttl, value.instance() == null ? ttl : ttl + maxStale);
     }
 

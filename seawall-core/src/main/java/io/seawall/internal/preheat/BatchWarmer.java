@@ -35,7 +35,7 @@ public final class BatchWarmer {
     private final Flights flights;
     private final Environment environment;
 
-    /** One key, and what became of it. */
+    /** One key, and its result. */
     static final class Item<K> {
         final K key;
         final CacheKey id;
@@ -46,7 +46,7 @@ public final class BatchWarmer {
         /** When its value is due for a reload. */
         volatile long dueAt = Entry.NEVER;
 
-        /** Whether the store answered the last look. */
+        /** Whether the store answered the last read. */
         volatile boolean seen;
 
         private volatile Outcome.@Nullable Cached held;
@@ -72,20 +72,20 @@ public final class BatchWarmer {
 
     /** @param steps where the work between loads runs */
     <K> CompletableFuture<?> warm(List<Item<K>> items, BoundLoader<K> loader, int loadsAtOnce, Executor steps) {
-        return look(items)
-                .thenComposeAsync(looked -> loadDue(items, loader, loadsAtOnce, steps), steps)
+        return readEntries(items)
+                .thenComposeAsync(read -> loadDue(items, loader, loadsAtOnce, steps), steps)
                 .thenComposeAsync(loaded -> fillReplicas(items), steps);
     }
 
-    private <K> CompletableFuture<?> look(List<Item<K>> items) {
-        List<ChangeSnapshot> stamps =
+    private <K> CompletableFuture<?> readEntries(List<Item<K>> items) {
+        List<ChangeSnapshot> snapshots =
                 items.stream().map(item -> copies.snapshot(item.id.entry())).toList();
         List<CompletableFuture<Entry>> replies =
                 store.readAll(items.stream().map(item -> item.id.entry()).toList());
         List<CompletableFuture<?>> noted = new ArrayList<>(items.size());
         for (int i = 0; i < items.size(); i++) {
             Item<K> item = items.get(i);
-            ChangeSnapshot asked = stamps.get(i);
+            ChangeSnapshot asked = snapshots.get(i);
             noted.add(replies.get(i).whenComplete((reply, failure) -> {
                 item.seen = failure == null;
                 if (item.seen) {
@@ -124,7 +124,7 @@ public final class BatchWarmer {
                 lanes.add(loadInTurn(queue, loader, steps));
             }
         });
-        return Futures.allEnded(lanes).thenComposeAsync(loaded -> look(due), steps);
+        return Futures.allEnded(lanes).thenComposeAsync(loaded -> readEntries(due), steps);
     }
 
     private <K> CompletableFuture<?> loadInTurn(Queue<Item<K>> queue, BoundLoader<K> loader, Executor steps) {

@@ -21,17 +21,17 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps a cache's pinned keys in the store whether or not anyone reads them. Every node looks when a value is due, and
- * the lease lets one of them reload it.
+ * Keeps a cache's pinned keys in the store whether or not anyone reads them. Every node checks a value when its reload
+ * is due, and the lease lets one of them reload it.
  */
 public final class PinnedKeys {
     private static final long SOONEST_RETRY = Duration.ofMillis(20).toNanos();
     private static final long LATEST_RETRY = Duration.ofSeconds(1).toNanos();
 
-    /** A key that keeps failing is tried less and less often, down to a 32nd of the rate. */
+    /** A key that keeps failing is tried less and less often, down to 1/32 of the rate. */
     private static final int MAX_DOUBLINGS = 5;
 
-    /** Finds values that went without a message, as by eviction. */
+    /** Finds values that disappeared without a Pub/Sub message, such as evicted ones. */
     private static final long LONGEST_PAUSE = Duration.ofMinutes(1).toNanos();
 
     private final String cache;
@@ -72,12 +72,12 @@ public final class PinnedKeys {
         return preheater != null;
     }
 
-    /** Loads keys with the pins' loader, without pinning them, and returns why each that failed did. */
+    /** Loads keys with the pins' loader, without pinning them, and returns the reason for each failure. */
     public CompletableFuture<Map<String, String>> preheatOnce(List<String> texts) {
         return Objects.requireNonNull(preheater).failuresOf(texts);
     }
 
-    /** Returns a future of the moment when no pinned key is left that has a loader and has not been tried. */
+    /** Returns a future that completes when every pinned key has been tried, or at once if there is no loader. */
     public CompletableFuture<Void> tried() {
         CompletableFuture<Void> tried = new CompletableFuture<>();
         events.execute(() -> round.whenComplete((earlier, failure) -> events.execute(() -> {
@@ -87,14 +87,14 @@ public final class PinnedKeys {
         return tried;
     }
 
-    /** Returns each key with its text. A text that is no key of this cache is logged and left out. */
+    /** Returns each key with its text. A text that is not a valid key of this cache is logged and left out. */
     public <K> Map<EntryKey, String> parse(Collection<String> texts, KeyMapper<K> keys) {
         Map<EntryKey, String> wanted = new LinkedHashMap<>();
         for (String text : texts) {
             try {
                 wanted.put(keys.entryOf(keys.format().parse(text)), text);
-            } catch (CodecException unfit) {
-                log.warn(() -> "Cache " + SafeText.quote(cache) + " cannot pin a key. " + unfit.getMessage(), null);
+            } catch (CodecException invalid) {
+                log.warn(() -> "Cache " + SafeText.quote(cache) + " cannot pin a key. " + invalid.getMessage(), null);
             }
         }
         return wanted;
@@ -113,16 +113,16 @@ public final class PinnedKeys {
 
     public void changed(EntryKey key) {
         if (pinned.containsKey(key)) {
-            events.execute(() -> lookSoon(key));
+            events.execute(() -> checkSoon(key));
         }
     }
 
-    /** Has every pinned key looked at soon. */
+    /** Schedules a check of every pinned key. */
     public void allChanged() {
-        events.execute(() -> pinned.keySet().forEach(this::lookSoon));
+        events.execute(() -> pinned.keySet().forEach(this::checkSoon));
     }
 
-    private void lookSoon(EntryKey key) {
+    private void checkSoon(EntryKey key) {
         long soon = environment.now() + retryPause();
         dueAt.computeIfPresent(key, (same, due) -> Math.min(due, soon));
         warmBy(soon);
@@ -151,7 +151,7 @@ public final class PinnedKeys {
             if (items != null) {
                 items.forEach(this::note);
             }
-            // ValueMapper are due at scattered times; a pause gathers them into batches.
+            // Values are due at scattered times; a pause gathers them into batches.
             warmBy(environment.now() + retryPause() / 2);
         }));
     }

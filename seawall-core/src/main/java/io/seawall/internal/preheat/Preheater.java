@@ -28,7 +28,9 @@ import org.jspecify.annotations.Nullable;
 public final class Preheater<K, V> {
     private static final int BATCH = 200;
 
-    /** Without a bulk loader, a background preheat runs this many loads at once, and leaves readers half the permits. */
+    /**
+     * Without a bulk loader, a background preheat runs this many loads at once, and leaves readers half the permits.
+     */
     private static final int BACKGROUND_LOADS = 4;
 
     private final KeyMapper<K> keys;
@@ -85,23 +87,23 @@ public final class Preheater<K, V> {
         return new PreheatReport<>(items.size(), items.size(), failures);
     }
 
-    /** As {@link #inBackground}, for texts that may be no keys at all; gives the reason for each that failed. */
+    /** As {@link #inBackground}, for texts that may not be valid keys. Returns the reason for each that failed. */
     CompletableFuture<Map<String, String>> failuresOf(List<String> texts) {
         Map<String, String> failures = new LinkedHashMap<>();
-        List<String> fit = new ArrayList<>();
+        List<String> valid = new ArrayList<>();
         for (String text : texts) {
             try {
                 keys.format().parse(text);
-                fit.add(text);
-            } catch (CodecException unfit) {
-                failures.put(text, String.valueOf(unfit.getMessage()));
+                valid.add(text);
+            } catch (CodecException invalid) {
+                failures.put(text, String.valueOf(invalid.getMessage()));
             }
         }
-        return inBackground(fit).thenApply(items -> {
+        return inBackground(valid).thenApply(items -> {
             for (int i = 0; i < items.size(); i++) {
                 Throwable failure = items.get(i).failure;
                 if (failure != null) {
-                    failures.put(fit.get(i), failure.toString());
+                    failures.put(valid.get(i), failure.toString());
                 }
             }
             return failures;
@@ -110,7 +112,7 @@ public final class Preheater<K, V> {
 
     /** Runs the loads on the node's executor, for keys given as their stored text. */
     CompletableFuture<List<Item<K>>> inBackground(List<String> texts) {
-        // Reading a key runs its constructor, and the caller may hold a lock or be the store's I/O thread.
+        // Parsing a key runs its constructor, and the caller may hold a lock or be the store's I/O thread.
         return CompletableFuture.completedFuture(texts).thenComposeAsync(this::warmOnPool, environment.scheduler());
     }
 

@@ -103,6 +103,6 @@ public final class PreheatWorker {
     }
 
     private CompletableFuture<Void> post(PreheatJob job, Update update) {
-        return board.post(job.progressSection(), List.of(update), false);
+        return board.write(job.progressSection(), List.of(update), false);
     }
 }

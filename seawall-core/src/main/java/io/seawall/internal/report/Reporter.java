@@ -79,7 +79,7 @@ public final class Reporter {
         stopped = true;
         return caches.isEmpty()
                 ? CompletableFuture.completedFuture(null)
-                : board.post(NodeReport.SECTION, List.of(new Update(name, "", 0)), false);
+                : board.write(NodeReport.SECTION, List.of(new Update(name, "", 0)), false);
     }
 
     public void follow(Section page) {
@@ -111,7 +111,7 @@ public final class Reporter {
             settingsDueAt = now + SETTINGS_PAUSE;
             settingsSeenAt = now;
             Update update = new Update(settingsName, Json.write(settings), 3 * SETTINGS_PAUSE);
-            board.post(NodeSettingsReport.SECTION, List.of(update), false).exceptionally(this::retry);
+            board.write(NodeSettingsReport.SECTION, List.of(update), false).exceptionally(this::retry);
         } else if (now - settingsSeenAt >= IDLE_PAUSE) {
             settingsSeenAt = now;
             repostIfLost(settingsName);
@@ -121,7 +121,7 @@ public final class Reporter {
             reportedEvents = latest;
             NodeReport report = new NodeReport(
                     name, clock.instantAt(startedAt), clock.instantAt(now), caches, problems, settingsName, latest);
-            board.post(NodeReport.SECTION, List.of(new Update(name, Json.write(report), REPORT_LIFE)), false)
+            board.write(NodeReport.SECTION, List.of(new Update(name, Json.write(report), REPORT_LIFE)), false)
                     .exceptionally(this::retry);
         }
     }

@@ -9,7 +9,7 @@ import io.seawall.spi.Scheduler;
 import java.time.Duration;
 import java.util.concurrent.atomic.LongAdder;
 
-/** Counts what happens in one cache, and logs the troubles that no caller is told of. */
+/** Counts what happens in one cache, and logs the problems that no caller sees. */
 public final class CacheCounters {
     public final LongAdder localHits = new LongAdder();
     public final LongAdder storeHits = new LongAdder();

@@ -12,7 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Checks "one load" and "bounded origin": each load against those that were running when it began. */
+/** Checks "one load" and "bounded loads": each load against those that were running when it began. */
 final class LoadCheck {
     private static final long FIRST_RENEWAL = Lease.TERM.toNanos() / 3;
     private static final long WAIVER = Lease.LONGEST_PAUSE.toNanos();
@@ -56,7 +56,7 @@ final class LoadCheck {
             // A permit may have been taken under an earlier cap.
             if (onNode.size() > timeline.most(load.node(), load.readStart(), load.start(), CacheSettings::maxLoads)) {
                 violations.accept(timeline.violation(
-                        Promise.BOUNDED_ORIGIN, "a node ran more loads than max-loads", load.node(), onNode));
+                        Promise.BOUNDED_LOADS, "a node ran more loads than max-loads", load.node(), onNode));
             }
         }
         return excused;

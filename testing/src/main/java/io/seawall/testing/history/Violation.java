@@ -17,7 +17,7 @@ public record Violation(Promise promise, String detail, List<Event> events) {
         NO_FAILED_CALL,
         EVERY_CALL_ENDS,
         ONE_LOAD,
-        BOUNDED_ORIGIN
+        BOUNDED_LOADS
     }
 
     @Override

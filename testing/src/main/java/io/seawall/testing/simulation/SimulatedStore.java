@@ -131,8 +131,8 @@ final class SimulatedStore implements StoreClient {
             }
 
             @Override
-            public CompletableFuture<Void> post(String section, List<Update> updates, boolean announce) {
-                return sendShared(store -> store.registry().post(section, updates, announce));
+            public CompletableFuture<Void> write(String section, List<Update> updates, boolean announce) {
+                return sendShared(store -> store.registry().write(section, updates, announce));
             }
 
             @Override

@@ -151,7 +151,7 @@ class CheckerTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"21,", "19, BOUNDED_ORIGIN"})
+    @CsvSource({"21,", "19, BOUNDED_LOADS"})
     void aNodeStaysUnderMaxLoads(long third, Promise broken) {
         load(11, 30, 1, 2);
         load(third, 30, 1, 3);

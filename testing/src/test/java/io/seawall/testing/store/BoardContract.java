@@ -23,7 +23,7 @@ abstract class BoardContract extends StoreContract {
     }
 
     void post(Update... updates) {
-        registry().post(SECTION, List.of(updates), false).join();
+        registry().write(SECTION, List.of(updates), false).join();
     }
 
     boolean compareAndSet(String name, String body, String expected) {

@@ -24,10 +24,10 @@ class BoardContractTest extends BoardContract {
 
     @Test
     void anUnusedSectionIsEmptyWhateverOtherSectionsAndFleetsPost() {
-        registry().post("other", List.of(update("a", "1")), false).join();
+        registry().write("other", List.of(update("a", "1")), false).join();
         FleetRegistry foreign =
                 join(site.namespace() + "-other", site.clock()).store.registry();
-        foreign.post(SECTION, List.of(update("a", "1")), false).join();
+        foreign.write(SECTION, List.of(update("a", "1")), false).join();
 
         assertThat(items()).isEmpty();
         assertThat(version()).isZero();
@@ -128,7 +128,7 @@ class BoardContractTest extends BoardContract {
         post(update("a", "1"));
         compareAndSet("a", "2", "wrong");
         compareAndSet("a", "2", "1");
-        registry().post(SECTION, List.of(update("b", "1")), true).join();
+        registry().write(SECTION, List.of(update("b", "1")), true).join();
         await().until(() -> other.heard.size() >= 2);
         invalidate();
 
