@@ -1,8 +1,6 @@
 package io.seawall.admin;
 
-import io.seawall.internal.settings.LayeredSettings;
-
-/** Where settings come from. A later layer wins over an earlier one, as {@link LayeredSettings} says. */
+/** Where settings come from. A later layer wins over an earlier one. */
 public enum Layer {
     STARTUP,
     LIVE,

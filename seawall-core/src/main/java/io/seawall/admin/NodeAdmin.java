@@ -6,10 +6,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
-/**
- * One running node, for monitoring and for framework integrations. No method waits for the store. Later releases may
- * add methods, so do not implement this interface.
- */
+/** One running node, for monitoring and for framework integrations. No method waits for the store. */
 public interface NodeAdmin {
     /** Says where entries live, with no password. */
     String storeName();

@@ -167,7 +167,7 @@ final class RedisRegistry implements FleetRegistry {
                     String outcome = new String((byte[]) reply.get(1), UTF_8);
                     if (outcome.equals("full")) {
                         throw new SeawallException(
-                                "The fleet's board is full: it holds " + MAX_ITEMS + " items at most");
+                                "The fleet registry is full: it holds " + MAX_ITEMS + " items at most");
                     }
                     return outcome.equals("posted");
                 });

@@ -1,5 +1,6 @@
 package io.seawall.spring;
 
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.core.importer.ClassFileImporter;
@@ -15,5 +16,14 @@ class ArchitectureTest {
                 .check(new ClassFileImporter()
                         .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
                         .importPackages("io.seawall.spring"));
+    }
+
+    @Test
+    void neitherCodeNorTestsUseTheInternalsOfOtherModules() {
+        noClasses()
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("io.seawall.internal..", "io.seawall.redis.*..")
+                .check(new ClassFileImporter().importPackages("io.seawall.spring"));
     }
 }

@@ -11,7 +11,6 @@ import com.tngtech.archunit.core.domain.JavaField;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
-import io.seawall.Seawall;
 import java.lang.reflect.Field;
 import java.util.Collection;
 import java.util.Map;
@@ -28,7 +27,7 @@ class ArchitectureTest {
     void coreKnowsNeitherLettuceNorSpring() {
         noClasses()
                 .that()
-                .resideInAnyPackage("io.seawall", "io.seawall.spi..", "io.seawall.internal..")
+                .resideInAnyPackage("io.seawall", "io.seawall.admin..", "io.seawall.spi..", "io.seawall.internal..")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("io.lettuce..", "io.netty..", "org.springframework..", "io.seawall.redis..")
@@ -41,20 +40,21 @@ class ArchitectureTest {
     }
 
     @Test
-    void theApiReachesInternalsOnlyFromTheBuilderMethod() {
-        noClasses()
-                .that()
-                .resideInAnyPackage("io.seawall", "io.seawall.spi..")
-                .and()
-                .doNotHaveFullyQualifiedName(Seawall.class.getName())
-                .should()
-                .dependOnClassesThat()
-                .resideInAPackage("io.seawall.internal..")
-                .check(MAIN);
-        assertThat(MAIN.get(Seawall.class).getDirectDependenciesFromSelf())
-                .filteredOn(use -> use.getTargetClass().getPackageName().startsWith("io.seawall.internal"))
-                .singleElement()
-                .satisfies(use -> assertThat(use.getDescription()).startsWith("Method <io.seawall.Seawall.builder()>"));
+    void theApiReachesInternalsOnlyFromItsFactoryMethods() {
+        assertThat(MAIN.stream()
+                        .filter(type -> type.getPackageName().matches("io\\.seawall(\\.(spi|admin)(\\..+)?)?"))
+                        .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
+                        .filter(use -> use.getTargetClass().getPackageName().startsWith("io.seawall.internal"))
+                        .map(use -> use.getDescription().replaceFirst("^Method <io\\.seawall\\.([\\w.]+)\\(.*", "$1"))
+                        .distinct())
+                .containsExactlyInAnyOrder(
+                        "Seawall.builder",
+                        "Codec.json",
+                        "admin.FleetAdmin.connect",
+                        "admin.TextForms.keyWriter",
+                        "admin.TextForms.mergedSettings",
+                        "admin.TextForms.defaultSettings",
+                        "admin.TextForms.duration");
     }
 
     @Test

@@ -126,7 +126,7 @@ class FormatPropertiesTest {
         follower.accept(pageWith(damaged));
 
         assertThat(follower.overrides().fleet())
-                .isEqualTo(follower.trouble() == null ? FleetPlan.parse(damaged).settings() : FormatOneTest.SETTINGS);
+                .isEqualTo(follower.problem() == null ? FleetPlan.parse(damaged).settings() : FormatOneTest.SETTINGS);
     }
 
     @Provide
@@ -156,6 +156,6 @@ class FormatPropertiesTest {
     private static FleetRegistry.Section pageWith(String plan) {
         Instant now = Instant.EPOCH.plus(FormatOne.TAKEN_AT, ChronoUnit.MICROS);
         return new FleetRegistry.Section(
-                1, now, 0, Map.of(FleetPlan.POST, new FleetRegistry.Item(plan, now, now.plusSeconds(60))));
+                1, now, 0, Map.of(FleetPlan.ITEM, new FleetRegistry.Item(plan, now, now.plusSeconds(60))));
     }
 }

@@ -1,9 +1,8 @@
 package io.seawall.cli.commands;
 
 import io.seawall.Campaign;
+import io.seawall.admin.FleetAdmin;
 import io.seawall.admin.SafeText;
-import io.seawall.cli.fleet.FleetLink;
-import io.seawall.cli.fleet.FleetStatus;
 import io.seawall.cli.text.Grid;
 import io.seawall.cli.text.Times;
 import java.io.IOException;
@@ -55,15 +54,15 @@ final class CampaignCommands {
         private KeyFile keyFile = new KeyFile();
 
         @Override
-        int run(FleetLink link) throws IOException {
+        int run(FleetAdmin fleet) throws IOException {
             Map<String, List<String>> keys = new HashMap<>();
             for (Map.Entry<String, String> file : keyFiles.entrySet()) {
                 keys.put(file.getKey(), keyFile.read(file.getValue(), this));
             }
-            Instant now = FleetStatus.read(link).time();
+            Instant now = fleet.status().time();
             Instant from = Times.parse(start, now, now);
             Instant until = Times.parse(end, now, from);
-            operator(link).addCampaign(new Campaign(name, from, until, keys, settings));
+            operator(fleet).addCampaign(new Campaign(name, from, until, keys, settings));
             return done("Campaign " + SafeText.quote(name) + " runs from " + Times.format(from) + " to "
                     + Times.format(until) + ".");
         }
@@ -72,9 +71,9 @@ final class CampaignCommands {
     @Command(name = "list", description = "Lists the campaigns that have not ended.")
     static final class ListAll extends FleetCommand {
         @Override
-        int run(FleetLink link) {
-            List<Campaign> campaigns = operator(link).campaigns();
-            Instant now = FleetStatus.read(link).time();
+        int run(FleetAdmin fleet) {
+            List<Campaign> campaigns = fleet.campaigns();
+            Instant now = fleet.status().time();
             Grid grid = new Grid("NAME", "STATE", "START", "END", "KEYS", "SETTINGS");
             for (Campaign each : campaigns) {
                 boolean preheating = !now.isBefore(each.start().minus(Campaign.PREHEAT_LEAD));
@@ -97,8 +96,8 @@ final class CampaignCommands {
         private String name = "";
 
         @Override
-        int run(FleetLink link) {
-            operator(link).cancelCampaign(name);
+        int run(FleetAdmin fleet) {
+            operator(fleet).cancelCampaign(name);
             return done("Cancelled campaign " + SafeText.quote(name) + ".");
         }
     }

@@ -2,9 +2,8 @@ package io.seawall.cli.commands;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.seawall.admin.FleetAdmin;
 import io.seawall.admin.SafeText;
-import io.seawall.cli.fleet.FleetLink;
-import io.seawall.cli.fleet.FleetStatus;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -23,20 +22,20 @@ final class Clear extends FleetCommand {
     private boolean confirmed;
 
     @Override
-    int run(FleetLink link) throws IOException {
-        FleetStatus.read(link).requireCache(cache);
-        if (!confirmed && !ask(link)) {
+    int run(FleetAdmin fleet) throws IOException {
+        fleet.status().requireCache(cache);
+        if (!confirmed && !ask(fleet)) {
             err().println("Nothing was cleared. Answer y, or pass --yes.");
             return SeawallCommand.NOT_ALL_WELL;
         }
-        operator(link).clear(cache);
+        operator(fleet).clear(cache);
         return done("Cleared cache " + SafeText.quote(cache) + ".");
     }
 
-    private boolean ask(FleetLink link) throws IOException {
+    private boolean ask(FleetAdmin fleet) throws IOException {
         err().printf(
                         "Every key of cache %s in %s will be loaded from the database again. Clear it? [y/N] ",
-                        SafeText.quote(cache), SafeText.quote(link.namespace()));
+                        SafeText.quote(cache), SafeText.quote(fleet.namespace()));
         String answer = new BufferedReader(new InputStreamReader(root().in, UTF_8)).readLine();
         return answer != null && answer.strip().matches("(?i)y|yes");
     }

@@ -1,7 +1,7 @@
 package io.seawall.cli.commands;
 
+import io.seawall.admin.FleetAdmin;
 import io.seawall.cli.console.ConsoleServer;
-import io.seawall.cli.fleet.FleetLink;
 import java.io.IOException;
 import java.util.Map;
 import picocli.CommandLine.Command;
@@ -16,8 +16,8 @@ final class Console extends FleetCommand {
     private boolean readOnly;
 
     @Override
-    int run(FleetLink link) throws IOException, InterruptedException {
-        try (ConsoleServer server = ConsoleServer.start(link, port, readOnly)) {
+    int run(FleetAdmin fleet) throws IOException, InterruptedException {
+        try (ConsoleServer server = ConsoleServer.start(fleet, port, readOnly)) {
             show(Map.of("link", server.link()), () -> "Console: " + server.link() + "\nThe link is its password.\n");
             Thread.currentThread().join();
         }

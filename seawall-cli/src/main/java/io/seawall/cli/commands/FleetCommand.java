@@ -1,30 +1,30 @@
 package io.seawall.cli.commands;
 
+import io.seawall.admin.FleetAdmin;
+import io.seawall.admin.FleetOperator;
 import io.seawall.admin.SafeText;
-import io.seawall.cli.fleet.FleetLink;
-import io.seawall.cli.fleet.Operator;
-import io.seawall.internal.report.Json;
 import java.io.PrintWriter;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
+import tools.jackson.databind.json.JsonMapper;
 
 /** A command that needs a fleet. */
 @SuppressWarnings("NullAway.Init") // Picocli sets the fields.
 abstract class FleetCommand implements Callable<Integer> {
+    static final String NO_NODE = "No node of this fleet is running";
+
     @Spec
     private CommandSpec spec;
 
     /** Does the work, and returns the exit code. */
-    abstract int run(FleetLink link) throws Exception;
+    abstract int run(FleetAdmin fleet) throws Exception;
 
     @Override
     public final Integer call() throws Exception {
-        try (FleetLink link = root().connect()) {
-            return run(link);
-        }
+        return root().runOnFleet(this);
     }
 
     final SeawallCommand root() {
@@ -39,8 +39,8 @@ abstract class FleetCommand implements Callable<Integer> {
         return spec.commandLine().getErr();
     }
 
-    final Operator operator(FleetLink link) {
-        return new Operator(link, System.getProperty("user.name") + " (command)", this::warn);
+    final FleetOperator operator(FleetAdmin fleet) {
+        return fleet.operator(System.getProperty("user.name") + " (command)", this::warn);
     }
 
     final void warn(String message) {
@@ -49,7 +49,10 @@ abstract class FleetCommand implements Callable<Integer> {
 
     /** Prints the result as JSON or as text, whose parts must already be printable. */
     final int show(Object result, Supplier<Object> text) {
-        out().print(root().json ? SafeText.printable(Json.write(result)) + "\n" : text.get());
+        out().print(
+                        root().json
+                                ? SafeText.printable(JsonMapper.shared().writeValueAsString(result)) + "\n"
+                                : text.get());
         out().flush();
         return SeawallCommand.DONE;
     }

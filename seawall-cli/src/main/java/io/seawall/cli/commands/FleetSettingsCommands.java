@@ -1,8 +1,8 @@
 package io.seawall.cli.commands;
 
+import io.seawall.admin.FleetAdmin;
+import io.seawall.admin.FleetStatus;
 import io.seawall.admin.SettingInForce;
-import io.seawall.cli.fleet.FleetLink;
-import io.seawall.cli.fleet.FleetStatus;
 import io.seawall.cli.text.Grid;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,15 +29,14 @@ final class FleetSettingsCommands {
         private @Nullable String cache;
 
         @Override
-        int run(FleetLink link) {
+        int run(FleetAdmin fleet) {
             if (cache == null) {
-                Map<String, String> settings = new TreeMap<>(operator(link).settings());
+                Map<String, String> settings = new TreeMap<>(fleet.settings());
                 Grid grid = new Grid();
                 settings.forEach(grid::add);
                 return show(settings, () -> settings.isEmpty() ? "The fleet has no settings of its own.\n" : grid);
             }
-            FleetStatus status = FleetStatus.read(link);
-            status.requireSettingsOf(cache);
+            FleetStatus status = fleet.status();
             List<SettingInForce> settings = status.settingsOf(cache);
             Grid grid = new Grid("SETTING", "VALUE", "FROM");
             settings.forEach(
@@ -55,8 +54,8 @@ final class FleetSettingsCommands {
         private Map<String, String> settings = new LinkedHashMap<>();
 
         @Override
-        int run(FleetLink link) {
-            operator(link).set(settings);
+        int run(FleetAdmin fleet) {
+            operator(fleet).set(settings);
             return done("Set. Nodes follow within a second; seawall status shows any that refuses.");
         }
     }
@@ -67,8 +66,8 @@ final class FleetSettingsCommands {
         private List<String> names = List.of();
 
         @Override
-        int run(FleetLink link) {
-            operator(link).unset(names);
+        int run(FleetAdmin fleet) {
+            operator(fleet).unset(names);
             return done("Unset. Nodes follow within a second.");
         }
     }

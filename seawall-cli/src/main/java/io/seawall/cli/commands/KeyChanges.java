@@ -1,7 +1,7 @@
 package io.seawall.cli.commands;
 
-import io.seawall.cli.fleet.FleetLink;
-import io.seawall.internal.settings.SettingsText;
+import io.seawall.admin.FleetAdmin;
+import io.seawall.admin.TextForms;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -15,8 +15,8 @@ final class KeyChanges {
         private String duration = "1h";
 
         @Override
-        int run(FleetLink link) {
-            operator(link).mark(cache, key, SettingsText.parseDuration(duration));
+        int run(FleetAdmin fleet) {
+            operator(fleet).mark(cache, key, TextForms.duration(duration));
             return done("Marked " + described() + " for " + duration + ".");
         }
     }
@@ -24,8 +24,8 @@ final class KeyChanges {
     @Command(name = "unmark", description = "Ends a key's mark. It stays hot if it is pinned or read enough.")
     static final class Unmark extends KeyCommand {
         @Override
-        int run(FleetLink link) {
-            operator(link).unmark(cache, key);
+        int run(FleetAdmin fleet) {
+            operator(fleet).unmark(cache, key);
             return done("Unmarked " + described() + ".");
         }
     }
@@ -33,8 +33,8 @@ final class KeyChanges {
     @Command(name = "invalidate", description = "Ends a key's value on every node.")
     static final class Invalidate extends KeyCommand {
         @Override
-        int run(FleetLink link) {
-            operator(link).invalidate(cache, key);
+        int run(FleetAdmin fleet) {
+            operator(fleet).invalidate(cache, key);
             return done("Invalidated " + described() + ".");
         }
     }

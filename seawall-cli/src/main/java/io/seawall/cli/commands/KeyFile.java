@@ -1,7 +1,7 @@
 package io.seawall.cli.commands;
 
+import io.seawall.admin.AdminException;
 import io.seawall.admin.SafeText;
-import io.seawall.cli.fleet.OperatorError;
 import io.seawall.cli.text.KeyList;
 import java.io.IOException;
 import java.io.InputStream;
@@ -27,7 +27,7 @@ final class KeyFile {
         try (InputStream in = file.equals("-") ? command.root().in : Files.newInputStream(Path.of(file))) {
             return new KeyList(column, noHeader, command::warn).keysIn(in);
         } catch (NoSuchFileException missing) {
-            throw new OperatorError(OperatorError.Kind.BAD_INPUT, "There is no file " + SafeText.quote(file));
+            throw new AdminException(AdminException.Kind.BAD_INPUT, "There is no file " + SafeText.quote(file));
         }
     }
 }

@@ -1,9 +1,9 @@
 package io.seawall.cli.commands;
 
 import io.seawall.PreheatReport;
-import io.seawall.cli.fleet.FleetLink;
-import io.seawall.cli.fleet.OperatorError;
-import io.seawall.cli.fleet.Preheat;
+import io.seawall.admin.AdminException;
+import io.seawall.admin.FleetAdmin;
+import io.seawall.admin.FleetOperator;
 import io.seawall.cli.text.Grid;
 import java.io.IOException;
 import java.time.Duration;
@@ -16,7 +16,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "preheat", description = "Has the nodes load a list of keys.")
 final class PreheatKeys extends FleetCommand {
-    private static final Duration PATIENCE = Duration.ofMinutes(5);
+    private static final Duration STALL_LIMIT = Duration.ofMinutes(5);
     private static final int BAR_WIDTH = 30;
 
     @Parameters(index = "0", paramLabel = "CACHE", description = "The cache's name.")
@@ -29,10 +29,10 @@ final class PreheatKeys extends FleetCommand {
     private KeyFile keyFile = new KeyFile();
 
     @Override
-    int run(FleetLink link) throws IOException, InterruptedException {
+    int run(FleetAdmin fleet) throws IOException, InterruptedException {
         List<String> keys = keyFile.read(file, this);
         PreheatReport<String> report;
-        try (Preheat preheat = operator(link).preheat(cache, keys)) {
+        try (FleetOperator.Preheat preheat = operator(fleet).preheat(cache, keys)) {
             report = follow(preheat);
         }
         Map<String, String> failures = new LinkedHashMap<>();
@@ -46,15 +46,15 @@ final class PreheatKeys extends FleetCommand {
         return failures.isEmpty() ? SeawallCommand.DONE : SeawallCommand.NOT_ALL_WELL;
     }
 
-    private PreheatReport<String> follow(Preheat preheat) throws InterruptedException {
+    private PreheatReport<String> follow(FleetOperator.Preheat preheat) throws InterruptedException {
         int shown = -1;
-        for (long lastHeadway = System.nanoTime();
-                System.nanoTime() - lastHeadway < PATIENCE.toNanos();
+        for (long lastProgress = System.nanoTime();
+                System.nanoTime() - lastProgress < STALL_LIMIT.toNanos();
                 Thread.sleep(200)) {
             PreheatReport<String> report = preheat.progress();
             if (report.done() != shown) {
                 shown = report.done();
-                lastHeadway = System.nanoTime();
+                lastProgress = System.nanoTime();
                 int filled = (int) ((long) BAR_WIDTH * shown / report.total());
                 err().printf(
                                 "\r[%s%s] %d/%d",
@@ -66,8 +66,8 @@ final class PreheatKeys extends FleetCommand {
             }
         }
         err().println();
-        throw new OperatorError(
-                OperatorError.Kind.UNREACHABLE,
-                "No node has loaded a key for " + PATIENCE.toMinutes() + " minutes; see seawall status");
+        throw new AdminException(
+                AdminException.Kind.UNREACHABLE,
+                "No node has loaded a key for " + STALL_LIMIT.toMinutes() + " minutes; see seawall status");
     }
 }

@@ -1,15 +1,17 @@
 package io.seawall.cli.commands;
 
 import io.seawall.SeawallException;
-import io.seawall.SettingsException;
+import io.seawall.admin.AdminException;
+import io.seawall.admin.AdminException.Kind;
+import io.seawall.admin.FleetAdmin;
 import io.seawall.admin.SafeText;
-import io.seawall.cli.fleet.FleetLink;
-import io.seawall.cli.fleet.OperatorError;
+import io.seawall.redis.RedisStore;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -18,7 +20,7 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.UnmatchedArgumentException;
 
-/** The root command: the options that all commands share, and what their failures come to. */
+/** The root command: the options that all commands share, and the exit code of each failure. */
 @Command(
         name = "seawall",
         description = "Shows and steers a running Seawall fleet, through its Redis.",
@@ -96,11 +98,26 @@ public final class SeawallCommand {
                 .execute(arguments);
     }
 
-    FleetLink connect() {
-        return FleetLink.toExisting(
-                Objects.requireNonNullElse(redis, environment.getOrDefault("SEAWALL_REDIS", "redis://localhost:6379")),
-                Objects.requireNonNullElse(namespace, environment.getOrDefault("SEAWALL_NAMESPACE", ""))
-                        .strip());
+    /** Runs a command on the chosen fleet. For a namespace that is empty or unknown, it lists those that exist. */
+    int runOnFleet(FleetCommand command) throws Exception {
+        String uri =
+                Objects.requireNonNullElse(redis, environment.getOrDefault("SEAWALL_REDIS", "redis://localhost:6379"));
+        String name = Objects.requireNonNullElse(namespace, environment.getOrDefault("SEAWALL_NAMESPACE", ""))
+                .strip();
+        try (FleetAdmin fleet = FleetAdmin.connect(RedisStore.connect(uri), name.isEmpty() ? "-" : name)) {
+            if (fleet.exists()) {
+                return command.run(fleet);
+            }
+            String known =
+                    fleet.namespacesInStore().stream().map(SafeText::quote).collect(Collectors.joining(", "));
+            String hint = known.isEmpty()
+                    ? "No node has reported to this Redis lately; check --redis"
+                    : "This Redis has: " + known;
+            throw name.isEmpty()
+                    ? new AdminException(Kind.BAD_INPUT, "Name the fleet with --namespace. " + hint)
+                    : new AdminException(
+                            Kind.NOT_FOUND, "No fleet has the namespace " + SafeText.quote(name) + ". " + hint);
+        }
     }
 
     /** Picocli's own message repeats what was typed, which may be a password or may steer the terminal. */
@@ -118,16 +135,15 @@ public final class SeawallCommand {
 
     private static int report(Exception failure, PrintWriter err) throws Exception {
         int code;
-        if (failure instanceof OperatorError error) {
-            code = switch (error.kind()) {
+        if (failure instanceof SeawallException known) {
+            code = switch (AdminException.kindOf(known)) {
                 case BAD_INPUT -> BAD_INPUT;
                 case NOT_FOUND -> NOT_FOUND;
                 case UNREACHABLE -> UNREACHABLE;
             };
-        } else if (failure instanceof SettingsException || failure instanceof IOException) {
+        } else if (failure instanceof IOException) {
             code = BAD_INPUT;
-        } else if (failure instanceof SeawallException) {
-            code = UNREACHABLE;
+
         } else {
             throw failure;
         }

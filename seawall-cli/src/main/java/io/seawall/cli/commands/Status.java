@@ -1,25 +1,24 @@
 package io.seawall.cli.commands;
 
 import io.seawall.Health;
-import io.seawall.cli.fleet.FleetLink;
-import io.seawall.cli.fleet.FleetStatus;
+import io.seawall.admin.FleetAdmin;
+import io.seawall.admin.FleetStatus;
+import io.seawall.admin.NodeStatus;
+import io.seawall.admin.Traffic;
 import io.seawall.cli.text.Grid;
 import io.seawall.cli.text.Times;
-import io.seawall.internal.report.NodeReport;
-import io.seawall.internal.report.Traffic;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import picocli.CommandLine.Command;
 
 @Command(name = "status", description = "Shows the nodes, where reads end, what is degraded, and settings that differ.")
 final class Status extends FleetCommand {
 
     @Override
-    int run(FleetLink link) {
-        FleetStatus status = FleetStatus.read(link);
+    int run(FleetAdmin fleet) {
+        FleetStatus status = fleet.status();
         List<FleetStatus.Difference> differences = status.differences();
         show(
                 Map.of(
@@ -34,7 +33,7 @@ final class Status extends FleetCommand {
                         "settingsUnknown",
                         status.nodesWithUnknownSettings()),
                 () -> status.nodes().isEmpty()
-                        ? FleetStatus.NO_NODE + ".\n"
+                        ? NO_NODE + ".\n"
                         : nodes(status) + "\n" + caches(status) + problems(status) + differences(differences)
                                 + unknown(status));
         boolean well = !status.nodes().isEmpty()
@@ -44,7 +43,7 @@ final class Status extends FleetCommand {
 
     private static Grid nodes(FleetStatus status) {
         Grid grid = new Grid("NODE", "UP", "READS/S", "LOADS/S", "HEALTH");
-        for (NodeReport node : status.nodes()) {
+        for (NodeStatus node : status.nodes()) {
             Traffic rate = status.perSecond(node);
             String up = Times.format(Duration.between(node.startedAt(), status.time()));
             grid.add(
@@ -66,14 +65,8 @@ final class Status extends FleetCommand {
                 "FAILED",
                 "TIMEOUTS");
         for (String cache : status.caches()) {
-            Traffic rate = status.nodes().stream()
-                    .map(node -> status.perSecond(node, cache))
-                    .reduce(Traffic.NONE, Traffic::plus);
-            Traffic total = status.nodes().stream()
-                    .map(node -> node.caches().get(cache))
-                    .filter(Objects::nonNull)
-                    .map(NodeReport.Cache::total)
-                    .reduce(Traffic.NONE, Traffic::plus);
+            Traffic rate = status.perSecond(cache);
+            Traffic total = status.total(cache);
             grid.add(
                     cache,
                     rate.reads(),
@@ -91,7 +84,7 @@ final class Status extends FleetCommand {
 
     private static String problems(FleetStatus status) {
         Grid grid = new Grid();
-        for (NodeReport node : status.nodes()) {
+        for (NodeStatus node : status.nodes()) {
             for (Health.Problem problem : node.problems()) {
                 grid.add(node.name(), problem.kind(), problem.detail());
             }

@@ -2,10 +2,9 @@ package io.seawall.cli.commands;
 
 import io.seawall.HotKey;
 import io.seawall.SeawallException;
-import io.seawall.cli.fleet.FleetLink;
-import io.seawall.cli.fleet.FleetStatus;
-import io.seawall.cli.fleet.KeyViews;
-import io.seawall.cli.fleet.OperatorError;
+import io.seawall.admin.AdminException;
+import io.seawall.admin.FleetAdmin;
+import io.seawall.admin.FleetStatus;
 import io.seawall.cli.text.Grid;
 import io.seawall.cli.text.Times;
 import java.time.Duration;
@@ -30,28 +29,28 @@ final class Top extends FleetCommand {
     private boolean watch;
 
     @Override
-    int run(FleetLink link) throws InterruptedException {
+    int run(FleetAdmin fleet) throws InterruptedException {
         if (limit < 1) {
-            throw new OperatorError(OperatorError.Kind.BAD_INPUT, "--limit must be at least 1");
+            throw new AdminException(AdminException.Kind.BAD_INPUT, "--limit must be at least 1");
         }
         if (cache != null) {
-            FleetStatus.read(link).requireCache(cache);
+            fleet.status().requireCache(cache);
         }
-        print(link);
+        print(fleet);
         while (watch && !out().checkError()) {
             Thread.sleep(1_000);
             try {
-                print(link);
-            } catch (OperatorError | SeawallException outage) {
+                print(fleet);
+            } catch (SeawallException outage) {
                 warn(String.valueOf(outage.getMessage()));
             }
         }
         return SeawallCommand.DONE;
     }
 
-    private void print(FleetLink link) {
-        FleetStatus status = FleetStatus.read(link);
-        List<HotKey> keys = new KeyViews(link).top(status, cache, limit);
+    private void print(FleetAdmin fleet) {
+        FleetStatus status = fleet.status();
+        List<HotKey> keys = fleet.topKeys(status, cache, limit);
         show(keys, () -> (watch && Ansi.AUTO.enabled() ? CLEAR_SCREEN : "") + table(keys, status));
     }
 
@@ -66,7 +65,7 @@ final class Top extends FleetCommand {
                     key.since() == null ? "" : Times.format(Duration.between(key.since(), status.time())));
         }
         return status.nodes().isEmpty()
-                ? (keys.isEmpty() ? "" : grid) + FleetStatus.NO_NODE + ".\n"
+                ? (keys.isEmpty() ? "" : grid) + NO_NODE + ".\n"
                 : keys.isEmpty() ? "No key has been read lately.\n" : grid.toString();
     }
 }

@@ -3,40 +3,42 @@ package io.seawall.cli.console;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.seawall.Campaign;
-import io.seawall.cli.fleet.FleetLink;
-import io.seawall.cli.fleet.FleetStatus;
-import io.seawall.cli.fleet.Operator;
-import io.seawall.cli.fleet.OperatorError;
+import io.seawall.admin.AdminException;
+import io.seawall.admin.FleetAdmin;
+import io.seawall.admin.FleetOperator;
+import io.seawall.admin.TextForms;
 import io.seawall.cli.text.KeyList;
 import io.seawall.cli.text.Times;
-import io.seawall.internal.settings.SettingsText;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.lang.System.Logger.Level;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 
 /** The changes that the page's forms make. */
 final class Actions {
-    private final FleetLink link;
-    private final Operator operator;
+    private static final System.Logger LOG = System.getLogger("io.seawall");
 
-    Actions(FleetLink link) {
-        this.link = link;
-        this.operator = new Operator(link, System.getProperty("user.name") + " (console)");
+    private final FleetAdmin fleet;
+    private final FleetOperator operator;
+
+    Actions(FleetAdmin fleet) {
+        this.fleet = fleet;
+        this.operator = fleet.operator(
+                System.getProperty("user.name") + " (console)", warning -> LOG.log(Level.WARNING, warning));
     }
 
     void run(String action, Form form) throws IOException {
         switch (action) {
-            case "mark" ->
-                operator.mark(form.get("cache"), form.get("key"), SettingsText.parseDuration(form.get("duration")));
+            case "mark" -> operator.mark(form.get("cache"), form.get("key"), TextForms.duration(form.get("duration")));
             case "unmark" -> operator.unmark(form.get("cache"), form.get("key"));
             case "invalidate" -> operator.invalidate(form.get("cache"), form.get("key"));
             case "strategy" -> operator.set(strategyOf(form));
             case "unset" -> operator.unset(List.of(form.get("name")));
             case "campaign" -> operator.addCampaign(campaignOf(form));
             case "cancel" -> operator.cancelCampaign(form.get("name"));
-            default -> throw new OperatorError(OperatorError.Kind.NOT_FOUND, "There is no such action");
+            default -> throw new AdminException(AdminException.Kind.NOT_FOUND, "There is no such action");
         }
     }
 
@@ -45,7 +47,7 @@ final class Actions {
     }
 
     private Campaign campaignOf(Form form) throws IOException {
-        Instant now = FleetStatus.read(link).time();
+        Instant now = fleet.status().time();
         Instant start = Times.parse(form.get("start"), now, now);
         Map<String, List<String>> keys = form.has("keys")
                 ? Map.of(

@@ -5,9 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
-import io.seawall.cli.fleet.FleetLink;
-import io.seawall.cli.fleet.OperatorError;
-import io.seawall.internal.support.DaemonThreads;
+import io.seawall.admin.AdminException;
+import io.seawall.admin.FleetAdmin;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetAddress;
@@ -31,32 +30,33 @@ public final class ConsoleServer implements AutoCloseable {
     private static final int TOKEN_BYTES = 20;
 
     private final HttpServer server;
-    private final ExecutorService threads = Executors.newFixedThreadPool(THREADS, new DaemonThreads("seawall-console"));
+    private final ExecutorService threads =
+            Executors.newFixedThreadPool(THREADS, task -> new Thread(task, "seawall-console"));
     private final Sampler sampler;
     private final Routes routes;
     private final String root;
 
-    private ConsoleServer(HttpServer server, FleetLink link, boolean readOnly) {
+    private ConsoleServer(HttpServer server, FleetAdmin fleet, boolean readOnly) {
         byte[] token = new byte[TOKEN_BYTES];
         new SecureRandom().nextBytes(token);
         this.root = "/" + HexFormat.of().formatHex(token) + "/";
         this.server = server;
-        this.sampler = new Sampler(link, readOnly);
-        this.routes = new Routes(link, sampler, readOnly);
+        this.sampler = new Sampler(fleet, readOnly);
+        this.routes = new Routes(fleet, sampler, readOnly);
     }
 
     /** Starts on this port, or on a free one if it is zero. */
-    public static ConsoleServer start(FleetLink link, int port, boolean readOnly) throws IOException {
+    public static ConsoleServer start(FleetAdmin fleet, int port, boolean readOnly) throws IOException {
         HttpServer server;
         try {
             server = HttpServer.create(
                     new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), port), 0);
         } catch (BindException | IllegalArgumentException unfit) {
-            throw new OperatorError(
-                    OperatorError.Kind.BAD_INPUT,
+            throw new AdminException(
+                    AdminException.Kind.BAD_INPUT,
                     "Port " + port + " cannot be used; choose another, or leave --port out");
         }
-        ConsoleServer console = new ConsoleServer(server, link, readOnly);
+        ConsoleServer console = new ConsoleServer(server, fleet, readOnly);
         console.sampler.start();
         server.setExecutor(console.threads);
         server.createContext("/", console::handle);

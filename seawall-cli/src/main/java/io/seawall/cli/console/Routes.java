@@ -3,10 +3,8 @@ package io.seawall.cli.console;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.seawall.SeawallException;
-import io.seawall.SettingsException;
-import io.seawall.cli.fleet.FleetLink;
-import io.seawall.cli.fleet.KeyViews;
-import io.seawall.cli.fleet.OperatorError;
+import io.seawall.admin.AdminException;
+import io.seawall.admin.FleetAdmin;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Map;
@@ -28,14 +26,14 @@ final class Routes {
             "uplot.css", UPLOT + "uPlot.min.css");
 
     private final Sampler sampler;
-    private final KeyViews keys;
+    private final FleetAdmin fleet;
     private final Actions actions;
     private final boolean readOnly;
 
-    Routes(FleetLink link, Sampler sampler, boolean readOnly) {
+    Routes(FleetAdmin fleet, Sampler sampler, boolean readOnly) {
         this.sampler = sampler;
-        this.keys = new KeyViews(link);
-        this.actions = new Actions(link);
+        this.fleet = fleet;
+        this.actions = new Actions(fleet);
         this.readOnly = readOnly;
     }
 
@@ -50,23 +48,20 @@ final class Routes {
             Form form = Form.read(body, LARGEST_REQUEST);
             if (path.equals("key")) {
                 return Response.json(
-                        keys.inspect(sampler.status(), form.get("cache"), form.get("key"), form.has("value")));
+                        fleet.inspect(sampler.status(), form.get("cache"), form.get("key"), form.has("value")));
             }
             if (readOnly) {
                 return Response.error(403, "This console is read-only");
             }
             actions.run(path, form);
             return Response.json(Map.of("done", true));
-        } catch (OperatorError error) {
-            int status = switch (error.kind()) {
+        } catch (SeawallException error) {
+            int status = switch (AdminException.kindOf(error)) {
                 case BAD_INPUT -> 400;
                 case NOT_FOUND -> 404;
                 case UNREACHABLE -> 503;
             };
             return Response.error(status, String.valueOf(error.getMessage()));
-        } catch (SeawallException failure) {
-            return Response.error(
-                    failure instanceof SettingsException ? 400 : 503, String.valueOf(failure.getMessage()));
         }
     }
 

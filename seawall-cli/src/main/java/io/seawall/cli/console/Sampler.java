@@ -2,13 +2,10 @@ package io.seawall.cli.console;
 
 import io.seawall.Campaign;
 import io.seawall.HotKey;
-import io.seawall.cli.fleet.FleetLink;
-import io.seawall.cli.fleet.FleetStatus;
-import io.seawall.cli.fleet.KeyViews;
-import io.seawall.cli.fleet.Operator;
-import io.seawall.cli.fleet.Timeline;
-import io.seawall.internal.report.Event;
-import io.seawall.internal.support.DaemonThreads;
+import io.seawall.admin.FleetAdmin;
+import io.seawall.admin.FleetEvent;
+import io.seawall.admin.FleetStatus;
+import io.seawall.admin.Traffic;
 import io.seawall.spi.EntryKey;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -27,24 +24,24 @@ final class Sampler implements AutoCloseable {
     private static final int KEYS_SHOWN = 30;
     private static final int EVENTS_SHOWN = 100;
 
-    private final FleetLink link;
+    private final FleetAdmin fleet;
     private final ScheduledExecutorService timer =
-            Executors.newSingleThreadScheduledExecutor(new DaemonThreads("seawall-console-sampler"));
+            Executors.newSingleThreadScheduledExecutor(task -> new Thread(task, "seawall-console-sampler"));
     private final boolean readOnly;
 
-    private volatile FleetStatus status = new FleetStatus(Instant.EPOCH, List.of(), Map.of());
+    private volatile @Nullable FleetStatus status;
     private volatile State state;
 
     // The timer's own.
     private List<State.Point> chart = List.of();
     private Map<EntryKey, List<Double>> trends = Map.of();
-    private List<Event> ownEvents = List.of();
-    private State.Fleet fleet = State.Fleet.EMPTY;
+    private List<FleetEvent> ownEvents = List.of();
+    private State.Fleet view = State.Fleet.EMPTY;
 
-    Sampler(FleetLink link, boolean readOnly) {
-        this.link = link;
+    Sampler(FleetAdmin fleet, boolean readOnly) {
+        this.fleet = fleet;
         this.readOnly = readOnly;
-        this.state = new State(link.namespace(), readOnly, null, chart, fleet, List.of());
+        this.state = new State(fleet.namespace(), readOnly, null, chart, view, List.of());
     }
 
     void start() {
@@ -56,8 +53,10 @@ final class Sampler implements AutoCloseable {
         return state;
     }
 
+    /** Returns the last status that could be read. */
     FleetStatus status() {
-        return status;
+        FleetStatus last = status;
+        return last != null ? last : fleet.status();
     }
 
     @Override
@@ -67,32 +66,31 @@ final class Sampler implements AutoCloseable {
 
     private void sample() {
         String outage = null;
+        Traffic rate = null;
         try {
-            FleetStatus latest = FleetStatus.read(link);
-            fleet = look(latest);
+            FleetStatus latest = fleet.status();
+            view = look(latest);
             status = latest;
+            rate = latest.perSecond();
         } catch (RuntimeException failure) {
             outage = String.valueOf(failure.getMessage());
         }
         noteOutage(outage);
-        chart = append(
-                chart,
-                new State.Point(Instant.now().getEpochSecond(), outage == null ? status.perSecond() : null),
-                CHART_SECONDS);
-        state = new State(link.namespace(), readOnly, outage, chart, fleet, ownEvents);
+        chart = append(chart, new State.Point(Instant.now().getEpochSecond(), rate), CHART_SECONDS);
+        state = new State(fleet.namespace(), readOnly, outage, chart, view, ownEvents);
     }
 
     private State.Fleet look(FleetStatus latest) {
         Map<EntryKey, List<Double>> nextTrends = new HashMap<>();
         List<State.Key> keys = new ArrayList<>();
-        for (HotKey key : new KeyViews(link).top(latest, null, KEYS_SHOWN)) {
+        for (HotKey key : fleet.topKeys(latest, null, KEYS_SHOWN)) {
             EntryKey name = new EntryKey(key.cache(), key.key());
             List<Double> trend = append(trends.getOrDefault(name, List.of()), key.readsPerSecond(), TREND_SECONDS);
             nextTrends.put(name, trend);
             keys.add(new State.Key(key, trend));
         }
         trends = nextTrends;
-        Operator plan = new Operator(link, "");
+
         return new State.Fleet(
                 latest.time(),
                 List.copyOf(latest.caches()),
@@ -102,17 +100,19 @@ final class Sampler implements AutoCloseable {
                                 new State.Node(node.name(), node.startedAt(), latest.perSecond(node), node.problems()))
                         .toList(),
                 latest.differences(),
-                plan.settings(),
-                plan.campaigns().stream().map(Sampler::summary).toList(),
-                new Timeline(link).read(latest, EVENTS_SHOWN));
+                fleet.settings(),
+                fleet.campaigns().stream().map(Sampler::summary).toList(),
+                fleet.timeline(latest, EVENTS_SHOWN));
     }
 
     /** Nodes can tell of an outage only after it, and not at all if Redis comes back without their reports. */
     private void noteOutage(@Nullable String outage) {
         if ((outage == null) != (state.outage() == null)) {
-            Event.Kind kind = outage == null ? Event.Kind.RECOVERED : Event.Kind.DEGRADED;
+            FleetEvent.Kind kind = outage == null ? FleetEvent.Kind.RECOVERED : FleetEvent.Kind.DEGRADED;
             ownEvents = append(
-                    ownEvents, new Event(Instant.now(), kind, "console", "", "", "STORE_UNREACHABLE"), EVENTS_SHOWN);
+                    ownEvents,
+                    new FleetEvent(Instant.now(), kind, "console", "", "", "STORE_UNREACHABLE"),
+                    EVENTS_SHOWN);
         }
     }
 

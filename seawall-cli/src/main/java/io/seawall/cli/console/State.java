@@ -2,9 +2,9 @@ package io.seawall.cli.console;
 
 import io.seawall.Health;
 import io.seawall.HotKey;
-import io.seawall.cli.fleet.FleetStatus;
-import io.seawall.internal.report.Event;
-import io.seawall.internal.report.Traffic;
+import io.seawall.admin.FleetEvent;
+import io.seawall.admin.FleetStatus;
+import io.seawall.admin.Traffic;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +22,7 @@ record State(
         @Nullable String outage,
         List<Point> chart,
         Fleet fleet,
-        List<Event> ownEvents) {
+        List<FleetEvent> ownEvents) {
 
     /** One second of the chart; a gap if there is no rate. */
     record Point(long second, @Nullable Traffic rate) {}
@@ -41,7 +41,7 @@ record State(
             List<FleetStatus.Difference> differences,
             Map<String, String> settings,
             List<Sale> campaigns,
-            List<Event> events) {
+            List<FleetEvent> events) {
 
         static final Fleet EMPTY =
                 new Fleet(Instant.EPOCH, List.of(), List.of(), List.of(), List.of(), Map.of(), List.of(), List.of());

@@ -2,8 +2,8 @@ package io.seawall.cli.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.seawall.admin.AdminException;
 import io.seawall.admin.SafeText;
-import io.seawall.cli.fleet.OperatorError;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -23,7 +23,7 @@ import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
 import org.jspecify.annotations.Nullable;
 
-/** Reads keys: one to a line, or one column of a table saved as CSV. What is ambiguous throws {@link OperatorError}. */
+/** Reads keys: one to a line, or one column of a table saved as CSV. What is ambiguous throws {@link AdminException}. */
 public final class KeyList {
     private static final int MAX_MEGABYTES = 64;
     private static final int MAX_ROWS = 1_000_000;
@@ -204,7 +204,7 @@ public final class KeyList {
         return row.cells().stream().limit(10).map(SafeText::quote).collect(Collectors.joining(", "));
     }
 
-    private static OperatorError refusal(String message) {
-        return new OperatorError(OperatorError.Kind.BAD_INPUT, message);
+    private static AdminException refusal(String message) {
+        return new AdminException(AdminException.Kind.BAD_INPUT, message);
     }
 }

@@ -1,8 +1,8 @@
 package io.seawall.cli.text;
 
+import io.seawall.admin.AdminException;
 import io.seawall.admin.SafeText;
-import io.seawall.cli.fleet.OperatorError;
-import io.seawall.internal.settings.SettingsText;
+import io.seawall.admin.TextForms;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
@@ -30,7 +30,7 @@ public final class Times {
             return now;
         }
         if (text.startsWith("+")) {
-            return base.plus(SettingsText.parseDuration(text.substring(1)));
+            return base.plus(TextForms.duration(text.substring(1)));
         }
         Matcher parts = MOMENT.matcher(text);
         if (!parts.matches() || parts.group(7).isEmpty()) {
@@ -83,9 +83,9 @@ public final class Times {
         return parts.group(group) == null ? 0 : Integer.parseInt(parts.group(group));
     }
 
-    private static OperatorError refusal(String typed, String why) {
-        return new OperatorError(
-                OperatorError.Kind.BAD_INPUT,
+    private static AdminException refusal(String typed, String why) {
+        return new AdminException(
+                AdminException.Kind.BAD_INPUT,
                 SafeText.quote(typed) + " " + why
                         + ". Write it as '2030-06-18 20:00 +08:00', '2030-06-18 20:00 Asia/Shanghai', now, or +30m");
     }

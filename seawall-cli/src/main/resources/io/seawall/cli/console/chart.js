@@ -30,7 +30,7 @@ export function resetChart() {
       x: { range: timeRange },
       y: { range: (chart, least, most) => [0, Math.max(10, most * 1.1)] },
     },
-    series: [{}, area("local"), area("redis"), area("origin")],
+    series: [{}, area("local"), area("redis"), area("missed")],
     bands: [{ series: [1, 2] }, { series: [2, 3] }],
     axes: [
       { ...axis, size: 26, space: 110, values: (chart, ticks) => ticks.map(tick => moment(tick * 1000, { timeStyle: "medium" })) },

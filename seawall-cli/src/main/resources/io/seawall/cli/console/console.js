@@ -44,7 +44,7 @@ function showTiles() {
     tile("all", reads(rate)),
     tile("local", rate.localHits, share(rate.localHits)),
     tile("redis", rate.storeHits, share(rate.storeHits)),
-    tile("origin", rate.misses, share(rate.misses)),
+    tile("missed", rate.misses, share(rate.misses)),
     tile("databaseLoads", rate.loads),
   ]);
 }

@@ -26,6 +26,8 @@ import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.TestMethodOrder;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
@@ -62,6 +64,34 @@ class CommandsTest {
     void statusShowsNodesAndSettingsThatDiffer() {
         assertThat(run(0, "status")).contains("well", "product", "ttl=10m", "ttl=20m");
         assertThat(run(0, "status", "--json")).startsWith("{").contains("\"differences\"");
+    }
+
+    @Test
+    void theJsonKeepsItsFieldNames() {
+        JsonNode node = JsonMapper.shared().readTree(run(0, "status", "--json")).requiredAt("/nodes/0");
+        JsonNode key = JsonMapper.shared().readTree(run(0, "inspect", "product", "1", "--json"));
+
+        assertThat(node.propertyNames())
+                .containsExactly("name", "startedAt", "time", "caches", "problems", "settings", "events");
+        assertThat(node.requiredAt("/caches/product").propertyNames())
+                .containsExactly("total", "perSecond", "localCopies", "canPreheat");
+        assertThat(node.requiredAt("/caches/product/total").propertyNames())
+                .containsExactly(
+                        "localHits", "storeHits", "misses", "loads", "loadFailures", "timeouts", "staleServed");
+        assertThat(key.propertyNames())
+                .containsExactly(
+                        "heat",
+                        "state",
+                        "age",
+                        "timeLeft",
+                        "lease",
+                        "leaseLeft",
+                        "replicasWanted",
+                        "replicasFilled",
+                        "strategy",
+                        "strategySetting",
+                        "settings",
+                        "value");
     }
 
     @Test
@@ -179,7 +209,7 @@ class CommandsTest {
     @Test
     @Order(Integer.MAX_VALUE)
     void lostSettingsAreNotShownAsDefaultsAndAStoppedFleetStillAnswers() {
-        // On a slow machine the node may have posted them again already.
+        // On a slow machine the node may have published them again already.
         assertThat(justAfterTheLoss).containsAnyOf("has lost", "7m");
         eventually(() -> assertThat(run(0, "settings", "get", "product", "-n", "brief"))
                 .contains("7m", "127.0.0.1")

@@ -33,7 +33,7 @@ class ConsoleBrowserTest {
     @BeforeAll
     void start() throws IOException {
         shop = new Shop();
-        console = ConsoleServer.start(shop.link, 0, false);
+        console = ConsoleServer.start(shop.fleet, 0, false);
         browser = Chromium.start();
     }
 

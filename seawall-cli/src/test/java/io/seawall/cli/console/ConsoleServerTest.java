@@ -5,11 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.seawall.cli.fleet.FleetStatus;
-import io.seawall.cli.fleet.Operator;
-import io.seawall.cli.fleet.Timeline;
-import io.seawall.internal.report.Event;
-import io.seawall.internal.report.Json;
+import io.seawall.admin.FleetEvent;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.URI;
@@ -19,6 +15,8 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class ConsoleServerTest {
@@ -33,7 +31,7 @@ class ConsoleServerTest {
     @BeforeAll
     void start() throws IOException {
         shop = new Shop();
-        console = ConsoleServer.start(shop.link, 0, false);
+        console = ConsoleServer.start(shop.fleet, 0, false);
     }
 
     @AfterAll
@@ -56,7 +54,7 @@ class ConsoleServerTest {
 
     @Test
     void refusesAMissingOrWrongToken() throws IOException {
-        List<Event> before = operatorEvents();
+        List<FleetEvent> before = operatorEvents();
 
         for (String root : List.of("/", "/" + "0".repeat(root(console).length() - 2) + "/")) {
             for (String request : List.of("GET " + root, "GET " + root + "state", "POST " + root + "mark")) {
@@ -102,14 +100,14 @@ class ConsoleServerTest {
     void aPortInUseIsNamed() {
         int port = console.address().getPort();
 
-        assertThatThrownBy(() -> ConsoleServer.start(shop.link, port, false)).hasMessageContaining("Port " + port);
+        assertThatThrownBy(() -> ConsoleServer.start(shop.fleet, port, false)).hasMessageContaining("Port " + port);
     }
 
     @Test
     void readOnlyRefusesEveryChangeAndStillInspects() throws IOException {
-        List<Event> before = operatorEvents();
+        List<FleetEvent> before = operatorEvents();
 
-        try (ConsoleServer readOnly = ConsoleServer.start(shop.link, 0, true)) {
+        try (ConsoleServer readOnly = ConsoleServer.start(shop.fleet, 0, true)) {
             for (String change : CHANGES) {
                 assertThat(post(readOnly, change, formOf(change)).status())
                         .as(change)
@@ -126,22 +124,23 @@ class ConsoleServerTest {
             assertThat(post(console, change, formOf(change)).body()).as(change).contains("done");
         }
 
-        soon().untilAsserted(() -> assertThat(state(console).fleet().events())
+        soon().untilAsserted(() -> assertThat(
+                        JsonMapper.shared().treeToValue(state(console).at("/fleet/events"), FleetEvent[].class))
                 .filteredOn(event -> event.source().endsWith("(console)"))
-                .extracting(Event::kind)
+                .extracting(FleetEvent::kind)
                 .containsExactlyInAnyOrder(
-                        Event.Kind.MARKED,
-                        Event.Kind.UNMARKED,
-                        Event.Kind.INVALIDATED,
-                        Event.Kind.SETTINGS_CHANGED,
-                        Event.Kind.SETTINGS_CHANGED,
-                        Event.Kind.CAMPAIGN_ADDED,
-                        Event.Kind.CAMPAIGN_CANCELLED));
+                        FleetEvent.Kind.MARKED,
+                        FleetEvent.Kind.UNMARKED,
+                        FleetEvent.Kind.INVALIDATED,
+                        FleetEvent.Kind.SETTINGS_CHANGED,
+                        FleetEvent.Kind.SETTINGS_CHANGED,
+                        FleetEvent.Kind.CAMPAIGN_ADDED,
+                        FleetEvent.Kind.CAMPAIGN_CANCELLED));
     }
 
     @Test
     void badInputIsExplainedAndChangesNothing() throws IOException {
-        List<Event> before = operatorEvents();
+        List<FleetEvent> before = operatorEvents();
 
         assertRefused("mark", "not JSON", "JSON object");
         assertRefused("mark", formOf("mark").replace("1h", "soon"), "soon");
@@ -149,30 +148,32 @@ class ConsoleServerTest {
         assertRefused("strategy", formOf("strategy").replace("logical", "fastest"), "fastest");
         assertRefused("campaign", formOf("campaign").replace("+2h", "2030-06-18 20:00"), "time zone");
         assertThat(operatorEvents()).isEqualTo(before);
-        assertThat(new Operator(shop.link, "test").settings()).isEmpty();
+        assertThat(shop.fleet.settings()).isEmpty();
     }
 
     @Test
     void keepsTheLastViewThroughAnOutageAndRecovers() throws IOException {
         try (Shop failing = new Shop();
-                ConsoleServer watching = ConsoleServer.start(failing.link, 0, false)) {
+                ConsoleServer watching = ConsoleServer.start(failing.fleet, 0, false)) {
             failing.redis.kill();
 
-            State away = soon().until(() -> state(watching), state -> state.outage() != null);
-            assertThat(away.fleet().nodes()).hasSize(2);
-            assertThat(away.chart().get(away.chart().size() - 1).rate()).isNull();
+            JsonNode away = soon().until(
+                            () -> state(watching),
+                            state -> state.required("outage").isString());
+            assertThat(away.at("/fleet/nodes").values()).hasSize(2);
+            JsonNode chart = away.required("chart");
+            assertThat(chart.get(chart.size() - 1).required("rate").isNull()).isTrue();
             assertThat(post(watching, "mark", formOf("mark")).status()).isEqualTo(503);
 
             failing.redis.restart();
 
-            State back = soon().until(
+            JsonNode back = soon().until(
                             () -> state(watching),
-                            state -> state.outage() == null
-                                    && !state.fleet().caches().isEmpty());
-            assertThat(back.ownEvents())
-                    .extracting(Event::kind)
-                    .startsWith(Event.Kind.DEGRADED)
-                    .endsWith(Event.Kind.RECOVERED);
+                            state -> state.required("outage").isNull()
+                                    && !state.at("/fleet/caches").isEmpty());
+            assertThat(back.required("ownEvents").findValuesAsString("kind"))
+                    .startsWith("DEGRADED")
+                    .endsWith("RECOVERED");
             assertThat(post(watching, "mark", formOf("mark")).status()).isEqualTo(200);
         }
     }
@@ -183,33 +184,33 @@ class ConsoleServerTest {
         assertThat(answer.body()).contains(hint);
     }
 
-    private List<Event> operatorEvents() {
-        return new Timeline(shop.link)
-                .read(FleetStatus.read(shop.link), 100).stream()
-                        .filter(event -> event.source().endsWith("(console)"))
-                        .toList();
+    private List<FleetEvent> operatorEvents() {
+        return shop.fleet.timeline(shop.fleet.status(), 100).stream()
+                .filter(event -> event.source().endsWith("(console)"))
+                .toList();
     }
 
     /** Returns fields that this change accepts. */
     private static String formOf(String change) {
-        return Json.write(Map.of(
-                "cache", "product",
-                "key", "42",
-                "duration", "1h",
-                "strategy", "logical",
-                "name", change.equals("unset") ? "caches[product].strategy" : "sale",
-                "start", "+2h",
-                "end", "+3h",
-                "keys", "1\r\n2"));
+        return JsonMapper.shared()
+                .writeValueAsString(Map.of(
+                        "cache", "product",
+                        "key", "42",
+                        "duration", "1h",
+                        "strategy", "logical",
+                        "name", change.equals("unset") ? "caches[product].strategy" : "sale",
+                        "start", "+2h",
+                        "end", "+3h",
+                        "keys", "1\r\n2"));
     }
 
     private static String root(ConsoleServer server) {
         return URI.create(server.link()).getPath();
     }
 
-    private static State state(ConsoleServer server) throws IOException {
-        return Json.read(send(server, "GET " + root(server) + "state", "").body(), State.class)
-                .orElseThrow();
+    private static JsonNode state(ConsoleServer server) throws IOException {
+        return JsonMapper.shared()
+                .readTree(send(server, "GET " + root(server) + "state", "").body());
     }
 
     private static Answer post(ConsoleServer server, String path, String form) throws IOException {

@@ -5,8 +5,7 @@ import static org.awaitility.Awaitility.await;
 import io.seawall.Seawall;
 import io.seawall.SeawallCache;
 import io.seawall.Strategy;
-import io.seawall.cli.fleet.FleetLink;
-import io.seawall.cli.fleet.FleetStatus;
+import io.seawall.admin.FleetAdmin;
 import io.seawall.redis.RedisStore;
 import io.seawall.testing.RedisServer;
 import java.time.Duration;
@@ -19,18 +18,20 @@ import org.awaitility.core.ConditionFactory;
 final class Shop implements AutoCloseable {
     final RedisServer redis = RedisServer.start();
     final List<SeawallCache<String, String>> caches = new ArrayList<>();
-    final FleetLink link;
+    final FleetAdmin fleet;
     private final List<Seawall> nodes = List.of(node(), node());
 
     Shop() {
         for (Seawall node : nodes) {
             caches.add(node.cache("product", String.class, String.class).build());
         }
-        link = soon().ignoreExceptions().until(() -> FleetLink.toExisting(redis.uri(), "shop"), found -> true);
-        soon().until(() -> FleetStatus.read(link).settings().values().stream()
-                        .filter(report -> report.caches().containsKey("product"))
-                        .count()
-                == nodes.size());
+        fleet = FleetAdmin.connect(RedisStore.connect(redis.uri()), "shop");
+        soon().ignoreExceptions()
+                .until(
+                        fleet::status,
+                        status -> status.nodes().size() == nodes.size()
+                                && status.nodesWithUnknownSettings().isEmpty()
+                                && status.knowsSettingsOf("product"));
     }
 
     static ConditionFactory soon() {
@@ -51,7 +52,7 @@ final class Shop implements AutoCloseable {
 
     @Override
     public void close() {
-        link.close();
+        fleet.close();
         nodes.forEach(Seawall::close);
         redis.close();
     }

@@ -6,20 +6,12 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Stream;
-import tools.jackson.databind.DeserializationFeature;
-import tools.jackson.databind.ObjectMapper;
-import tools.jackson.databind.json.JsonMapper;
 
-/** The fleet's settings and campaigns. They are stored as one JSON post, so that they change, or are lost, whole. */
+/** The fleet's settings and campaigns. They are stored as one JSON item, so that they change, or are lost, whole. */
 public record FleetPlan(Map<String, String> settings, List<Campaign> campaigns) {
-    public static final String POST = "plan";
+    public static final String ITEM = "plan";
     public static final FleetPlan EMPTY = new FleetPlan(Map.of(), List.of());
-
-    private static final ObjectMapper JSON = JsonMapper.builder()
-            .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
-            .build();
 
     public FleetPlan {
         settings = Map.copyOf(settings);
@@ -30,11 +22,7 @@ public record FleetPlan(Map<String, String> settings, List<Campaign> campaigns) 
 
     /** Throws an unchecked exception if the text is not a plan. */
     public static FleetPlan parse(String json) {
-        return Optional.ofNullable(JSON.readValue(json, FleetPlan.class)).orElseThrow();
-    }
-
-    String toJson() {
-        return JSON.writeValueAsString(this);
+        return RegistryJson.parse(json, FleetPlan.class);
     }
 
     FleetPlan withoutEnded(Instant now) {
@@ -71,7 +59,7 @@ public record FleetPlan(Map<String, String> settings, List<Campaign> campaigns) 
     }
 
     /** Returns, in order, the later moments at which {@link #overridesAt} may give something else. */
-    List<Instant> turningPointsAfter(Instant now) {
+    List<Instant> changeTimesAfter(Instant now) {
         return campaigns.stream()
                 .flatMap(campaign -> Stream.of(preheatAt(campaign), campaign.start(), campaign.end()))
                 .filter(moment -> moment.isAfter(now))

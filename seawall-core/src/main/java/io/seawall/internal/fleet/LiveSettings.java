@@ -59,7 +59,7 @@ public final class LiveSettings {
 
     /** Returns the reasons why other settings than the intended ones are in force. */
     public List<Health.Problem> problems() {
-        return Stream.of(liveRefusal, current.refusal(), follower.trouble())
+        return Stream.of(liveRefusal, current.refusal(), follower.problem())
                 .filter(Objects::nonNull)
                 .map(why -> new Health.Problem(Health.Kind.SETTINGS_NOT_APPLIED, why))
                 .toList();

@@ -32,7 +32,7 @@ public record NodeSettings(
         return new NodeSettings(changed, wanted, taken, taken.over(changed), refusal).under(wanted);
     }
 
-    /** Never throws. The last good fleet settings stand in for refused ones, but no campaign outlasts its end. */
+    /** Never throws. The last good fleet settings replace refused ones, but a campaign always ends on time. */
     public NodeSettings under(Overrides overrides) {
         String reason = null;
         for (List<Map<String, String>> campaigns : List.of(overrides.campaigns(), List.<Map<String, String>>of())) {

@@ -42,7 +42,7 @@ public final class PlanEditor implements FleetSettings {
 
     @Override
     public Map<String, String> get() {
-        return planOn(read()).settings();
+        return planIn(read()).settings();
     }
 
     @Override
@@ -58,7 +58,7 @@ public final class PlanEditor implements FleetSettings {
 
     @Override
     public List<Campaign> campaigns() {
-        return planOn(read()).campaigns();
+        return planIn(read()).campaigns();
     }
 
     @Override
@@ -89,11 +89,11 @@ public final class PlanEditor implements FleetSettings {
     /** Stores what the function makes of the stored plan at the store's time, and returns the plan that it replaced. */
     private FleetPlan edit(BiFunction<FleetPlan, Instant, FleetPlan> change) {
         for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-            Section page = read();
-            FleetPlan before = planOn(page);
-            FleetPlan after = change.apply(before, page.time());
-            Item stored = page.items().get(FleetPlan.POST);
-            Update update = new Update(FleetPlan.POST, after.toJson(), Lifetime.FOREVER);
+            Section section = read();
+            FleetPlan before = planIn(section);
+            FleetPlan after = change.apply(before, section.time());
+            Item stored = section.items().get(FleetPlan.ITEM);
+            Update update = new Update(FleetPlan.ITEM, RegistryJson.write(after), Lifetime.FOREVER);
             if (RegistryWatcher.await(
                     watcher.registry()
                             .compareAndSet(RegistryWatcher.SECTION, update, stored == null ? null : stored.body()),
@@ -105,9 +105,9 @@ public final class PlanEditor implements FleetSettings {
         throw new SeawallException("Others kept changing the fleet's settings at the same time; try again");
     }
 
-    /** Checks the settings of every moment to come. Others' keys are not checked again: they would block any edit. */
+    /** Checks the settings now and at each later change. Stored keys are not checked: a bad one would block every edit. */
     private FleetPlan checked(FleetPlan plan, Instant now) {
-        Stream.concat(Stream.of(now), plan.turningPointsAfter(now).stream())
+        Stream.concat(Stream.of(now), plan.changeTimesAfter(now).stream())
                 .map(plan::overridesAt)
                 .map(overrides -> new Overrides(overrides.fleet(), overrides.campaigns(), List.of()))
                 .distinct()
@@ -138,13 +138,13 @@ public final class PlanEditor implements FleetSettings {
         return RegistryWatcher.await(watcher.refreshAtOnce(), "read the fleet's settings");
     }
 
-    private FleetPlan planOn(Section page) {
-        Item post = page.items().get(FleetPlan.POST);
+    private FleetPlan planIn(Section section) {
+        Item item = section.items().get(FleetPlan.ITEM);
         try {
-            return post == null ? FleetPlan.EMPTY : FleetPlan.parse(post.body()).withoutEnded(page.time());
+            return item == null ? FleetPlan.EMPTY : FleetPlan.parse(item.body()).withoutEnded(section.time());
         } catch (RuntimeException damaged) {
-            // The follower has logged it. An edit mends it, and must not drop what the nodes still follow.
-            return follower.plan().withoutEnded(page.time());
+            // The follower has logged it. An edit fixes it, and must not drop what the nodes still follow.
+            return follower.plan().withoutEnded(section.time());
         }
     }
 

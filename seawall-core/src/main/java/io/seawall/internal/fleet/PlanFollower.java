@@ -23,7 +23,7 @@ public final class PlanFollower implements Consumer<Section> {
     private volatile Overrides overrides = Overrides.NONE;
     private boolean stopped;
     private Scheduler.@Nullable Timer timer;
-    private volatile @Nullable String trouble;
+    private volatile @Nullable String problem;
 
     /** Makes a follower that runs {@code onChange}, under no lock, when {@link #overrides} may give something new. */
     public PlanFollower(Scheduler scheduler, Runnable onChange) {
@@ -37,16 +37,16 @@ public final class PlanFollower implements Consumer<Section> {
     }
 
     @Override
-    public void accept(Section page) {
-        Item post = page.items().get(FleetPlan.POST);
-        StoreClock clock = StoreClock.of(page);
-        adopt(post == null ? null : post.body(), clock);
+    public void accept(Section section) {
+        Item item = section.items().get(FleetPlan.ITEM);
+        StoreClock clock = StoreClock.of(section);
+        adopt(item == null ? null : item.body(), clock);
         follow(clock);
     }
 
     /** Returns why the stored plan was lost or cannot be read, until a new one is stored. */
-    public @Nullable String trouble() {
-        return trouble;
+    public @Nullable String problem() {
+        return problem;
     }
 
     public synchronized void stop() {
@@ -66,23 +66,25 @@ public final class PlanFollower implements Consumer<Section> {
             return;
         }
         body = json;
-        trouble = null;
+        problem = null;
         if (json == null) {
             // Removing the last setting leaves an empty plan behind, so no plan at all means that it was lost.
             if (!plan.withoutEnded(clock.time()).equals(FleetPlan.EMPTY)) {
-                complain("The fleet's settings and campaigns have gone from the store, which may have been flushed or "
-                        + "restarted. The application's own settings are in force; store them again");
+                reportProblem(
+                        "The fleet's settings and campaigns have gone from the store, which may have been flushed or "
+                                + "restarted. The application's own settings are in force; store them again");
             }
             plan = FleetPlan.EMPTY;
             return;
         }
         try {
             FleetPlan parsed = FleetPlan.parse(json);
-            parsed.turningPointsAfter(clock.time());
+            parsed.changeTimesAfter(clock.time());
             plan = parsed;
         } catch (RuntimeException damaged) {
-            complain("The fleet's settings in the store cannot be read, so the last good ones stay; store them again: "
-                    + SafeText.quote(String.valueOf(damaged.getMessage())));
+            reportProblem(
+                    "The fleet's settings in the store cannot be read, so the last good ones stay; store them again: "
+                            + SafeText.quote(String.valueOf(damaged.getMessage())));
         }
     }
 
@@ -91,7 +93,7 @@ public final class PlanFollower implements Consumer<Section> {
         onChange.run();
     }
 
-    /** Works out the overrides of this moment, and sets the timer for the next turning point. */
+    /** Works out the overrides of this moment, and sets the timer for their next change. */
     private synchronized void advance(StoreClock clock) {
         if (stopped) {
             return;
@@ -101,7 +103,7 @@ public final class PlanFollower implements Consumer<Section> {
         }
         long nodeNow = scheduler.nanoTime();
         Instant now = clock.instantAt(nodeNow);
-        List<Instant> later = plan.turningPointsAfter(now);
+        List<Instant> later = plan.changeTimesAfter(now);
         timer = later.isEmpty()
                 ? null
                 : scheduler.schedule(
@@ -109,8 +111,8 @@ public final class PlanFollower implements Consumer<Section> {
         overrides = plan.overridesAt(now);
     }
 
-    private void complain(String why) {
-        trouble = why;
+    private void reportProblem(String why) {
+        problem = why;
         LOG.log(Level.WARNING, why);
     }
 }

@@ -14,20 +14,20 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Follows the one section of the board that every node needs: hot keys, marks, fleet settings and campaigns. A notice
- * makes it read at once; a poll of the section's version makes up for lost notices.
+ * Follows the one section of the fleet registry that every node needs: hot keys, marks, fleet settings and campaigns.
+ * A Pub/Sub message makes it read at once. It also polls the section's version, in case a message is lost.
  */
 public final class RegistryWatcher {
     public static final String SECTION = "fleet";
 
     private static final long POLL = Duration.ofMillis(900).toNanos();
 
-    /** The pause before the next read, for each post in the last: a big section is not read without rest. */
-    private static final long REST_PER_POST = Duration.ofMillis(1).toNanos() / 20;
+    /** After a read, the next one waits this long for each item, so that a big section is not read nonstop. */
+    private static final long PAUSE_PER_ITEM = Duration.ofMillis(1).toNanos() / 20;
 
-    private static final int POSTS_WITHOUT_REST = 100;
+    private static final int ITEMS_WITHOUT_PAUSE = 100;
 
-    private final FleetRegistry board;
+    private final FleetRegistry registry;
     private final Scheduler scheduler;
     private final List<Consumer<Section>> readers = new CopyOnWriteArrayList<>();
     private volatile long version;
@@ -37,18 +37,18 @@ public final class RegistryWatcher {
     private boolean reading;
     private @Nullable CompletableFuture<Section> next;
     private @Nullable CompletableFuture<Section> awaited;
-    private Scheduler.@Nullable Timer rest;
+    private Scheduler.@Nullable Timer pause;
 
-    public RegistryWatcher(FleetRegistry board, Scheduler scheduler) {
-        this.board = board;
+    public RegistryWatcher(FleetRegistry registry, Scheduler scheduler) {
+        this.registry = registry;
         this.scheduler = scheduler;
     }
 
     public FleetRegistry registry() {
-        return board;
+        return registry;
     }
 
-    /** Adds a reader, which gets pages one at a time and in order, off the store's I/O threads. */
+    /** Adds a reader, which gets the section one read at a time, and in order, off the store's I/O threads. */
     public void addReader(Consumer<Section> reader) {
         readers.add(reader);
     }
@@ -71,9 +71,9 @@ public final class RegistryWatcher {
         }
     }
 
-    /** Returns a page that is read after this call, once every reader has had it. */
+    /** Returns the section from a read that starts after this call, once every reader has seen it. */
     public CompletableFuture<Section> refresh() {
-        CompletableFuture<Section> page;
+        CompletableFuture<Section> section;
         synchronized (this) {
             if (stopped) {
                 return CompletableFuture.failedFuture(Lifecycle.closedException());
@@ -81,27 +81,27 @@ public final class RegistryWatcher {
             if (next == null) {
                 next = new CompletableFuture<>();
             }
-            page = next;
+            section = next;
             if (reading) {
-                return page;
+                return section;
             }
             reading = true;
         }
         readNext();
-        return page;
+        return section;
     }
 
-    /** As {@link #refresh}, for a caller who blocks on the page and so is spared the rest after a big one. */
+    /** As {@link #refresh}, for a caller that blocks: it skips the pause after the read of a big section. */
     public CompletableFuture<Section> refreshAtOnce() {
-        CompletableFuture<Section> page = refresh();
+        CompletableFuture<Section> section = refresh();
         synchronized (this) {
-            if (page != next) {
-                return page;
+            if (section != next) {
+                return section;
             }
-            awaited = page;
+            awaited = section;
         }
-        endRest();
-        return page;
+        endPause();
+        return section;
     }
 
     /** Waits for a command that a user asked for, and says what could not be done if it fails. */
@@ -125,42 +125,42 @@ public final class RegistryWatcher {
         if (wanted == null) {
             return;
         }
-        board.read(SECTION).thenApplyAsync(this::deliver, scheduler).whenComplete((page, failure) -> {
+        registry.read(SECTION).thenApplyAsync(this::deliver, scheduler).whenComplete((section, failure) -> {
             if (failure == null) {
-                wanted.complete(page);
+                wanted.complete(section);
             } else {
                 wanted.completeExceptionally(failure);
             }
-            if (page == null || page.items().size() <= POSTS_WITHOUT_REST || !beginRest(page)) {
+            if (section == null || section.items().size() <= ITEMS_WITHOUT_PAUSE || !beginPause(section)) {
                 readNext();
             }
         });
     }
 
-    private synchronized boolean beginRest(Section page) {
+    private synchronized boolean beginPause(Section section) {
         if (awaited != null) {
             return false;
         }
-        rest = scheduler.schedule(this::endRest, page.items().size() * REST_PER_POST);
+        pause = scheduler.schedule(this::endPause, section.items().size() * PAUSE_PER_ITEM);
         return true;
     }
 
-    private void endRest() {
+    private void endPause() {
         synchronized (this) {
-            if (rest == null) {
+            if (pause == null) {
                 return;
             }
-            rest.cancel();
-            rest = null;
+            pause.cancel();
+            pause = null;
         }
         readNext();
     }
 
-    private Section deliver(Section page) {
-        readers.forEach(reader -> reader.accept(page));
-        version = page.version();
+    private Section deliver(Section section) {
+        readers.forEach(reader -> reader.accept(section));
+        version = section.version();
         everRead = true;
-        return page;
+        return section;
     }
 
     private void poll() {
@@ -168,7 +168,7 @@ public final class RegistryWatcher {
             return;
         }
         scheduler.schedule(this::poll, POLL);
-        board.version(SECTION).thenAccept(latest -> {
+        registry.version(SECTION).thenAccept(latest -> {
             if (latest != version || !everRead) {
                 refresh();
             }

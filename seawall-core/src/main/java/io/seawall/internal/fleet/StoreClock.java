@@ -8,8 +8,8 @@ import java.time.Instant;
 /** Ties the store's wall clock to this node's monotonic one, as of one reply. */
 public record StoreClock(Instant time, long nodeTime) {
 
-    public static StoreClock of(Section page) {
-        return new StoreClock(page.time(), page.nodeTime());
+    public static StoreClock of(Section section) {
+        return new StoreClock(section.time(), section.nodeTime());
     }
 
     public Instant instantAt(long nodeNanos) {

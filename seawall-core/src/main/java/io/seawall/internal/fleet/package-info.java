@@ -1,4 +1,4 @@
-/** What a fleet shares besides entries: the board, and the settings and campaigns on it. */
+/** What a fleet shares besides entries: the fleet registry, and the settings and campaigns in it. */
 @NullMarked
 package io.seawall.internal.fleet;
 

@@ -16,24 +16,24 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Adds this node's reads to the fleet's sums, and items the keys that those show to be hot. */
+/** Adds this node's reads to the fleet's sums, and publishes the keys whose sums show that they are hot. */
 final class Detector {
     /** The fleet's sum lacks what nodes have yet to report, so it need not quite reach the threshold. */
     private static final double HEATS_AT = 0.85;
 
     private static final double COOLS_BELOW = 0.5;
 
-    /** A post lasts this many windows and is renewed while it has one left, so a key cools after a whole window. */
-    private static final double POST_LIFE = 1.5;
+    /** An item lasts this many windows and is renewed while it has one left, so a key cools after a whole window. */
+    private static final double ITEM_LIFE = 1.5;
 
-    /** A post with less than this left could lapse on other nodes before they poll, so its renewal is announced. */
+    /** An item with less than this left could expire on other nodes before they poll, so its renewal is announced. */
     private static final long TOO_LATE_FOR_POLLS = Duration.ofSeconds(2).toNanos();
 
     private static final int KEYS_PER_COMMAND = 500;
     private static final int OWN_SLOTS = 4_096;
 
-    private final ReadCounts tally;
-    private final FleetRegistry board;
+    private final ReadCounts readCounts;
+    private final FleetRegistry registry;
     private final HotSet hot;
     private final Environment environment;
     private final Scheduler scheduler;
@@ -42,9 +42,9 @@ final class Detector {
     /** This node's own sums. They find a key without a round trip, and keep it hot while the store is down. */
     private final SlidingCounts own = new SlidingCounts(OWN_SLOTS);
 
-    Detector(ReadCounts tally, FleetRegistry board, HotSet hot, Environment environment) {
-        this.tally = tally;
-        this.board = board;
+    Detector(ReadCounts readCounts, FleetRegistry registry, HotSet hot, Environment environment) {
+        this.readCounts = readCounts;
+        this.registry = registry;
         this.hot = hot;
         this.environment = environment;
         this.scheduler = environment.scheduler();
@@ -52,7 +52,7 @@ final class Detector {
     }
 
     /** Makes a key hot here at once if this node's reads alone are enough. Reporting them then tells the others. */
-    boolean heatsByOwnCount(EntryKey key, long unreported, CacheSettings.Hot settings) {
+    boolean detectsByOwnCount(EntryKey key, long unreported, CacheSettings.Hot settings) {
         long sum = ownSum(key, settings) + unreported;
         return sum >= settings.threshold()
                 && hot.detect(key, scheduler.nanoTime() + settings.window().toNanos(), sum);
@@ -69,13 +69,14 @@ final class Detector {
         List<ReadCounts.Count> counts = sample.stream().map(KeyReads::toCount).toList();
         long now = scheduler.nanoTime();
         long[] ownSums = counts.stream().mapToLong(count -> own.add(count, now)).toArray();
-        tally.add(counts)
+        readCounts
+                .add(counts)
                 .whenCompleteAsync(
                         (sums, failure) -> {
                             if (failure != null) {
                                 warn(failure);
                             }
-                            judge(sample, failure == null ? sums : ownSums);
+                            findHotKeys(sample, failure == null ? sums : ownSums);
                         },
                         scheduler);
     }
@@ -88,7 +89,7 @@ final class Detector {
         return own.sums(scheduler.nanoTime());
     }
 
-    private void judge(List<KeyReads> reported, long[] sums) {
+    private void findHotKeys(List<KeyReads> reported, long[] sums) {
         long now = scheduler.nanoTime();
         List<KeyReads> hotOnes = new ArrayList<>();
         boolean announce = false;
@@ -99,33 +100,34 @@ final class Detector {
             if (share >= COOLS_BELOW
                     && (share >= HEATS_AT || hot.isDetected(reads.key()))
                     && hot.detect(reads.key(), now + reads.window(), sums[i])) {
-                long postedUntil = hot.postedUntil(reads.key());
-                announce |= postedUntil < now + TOO_LATE_FOR_POLLS;
-                anyDue |= postedUntil < now + reads.window();
-                // New ones first, where the notice will carry them.
+                long publishedUntil = hot.publishedUntil(reads.key());
+                announce |= publishedUntil < now + TOO_LATE_FOR_POLLS;
+                anyDue |= publishedUntil < now + reads.window();
+                // New ones first, so that the Pub/Sub message includes them.
                 hotOnes.add(
-                        postedUntil <= now ? 0 : hotOnes.size(), new KeyReads(reads.key(), sums[i], reads.settings()));
+                        publishedUntil <= now ? 0 : hotOnes.size(),
+                        new KeyReads(reads.key(), sums[i], reads.settings()));
             }
         }
         if (anyDue) {
             // Renewing them all together keeps their next renewals together too.
-            post(hotOnes, now, announce);
+            publish(hotOnes, now, announce);
         }
     }
 
-    private void post(List<KeyReads> hotOnes, long now, boolean announce) {
+    private void publish(List<KeyReads> hotOnes, long now, boolean announce) {
         List<Update> updates = new ArrayList<>(hotOnes.size());
         for (KeyReads reads : hotOnes) {
-            long life = (long) (reads.window() * POST_LIFE);
+            long life = (long) (reads.window() * ITEM_LIFE);
             updates.add(HotItem.DETECTED.update(reads.key(), life, reads.count()));
-            hot.notePosted(reads.key(), now + life);
+            hot.notePublished(reads.key(), now + life);
         }
-        board.write(RegistryWatcher.SECTION, updates, announce)
+        registry.write(RegistryWatcher.SECTION, updates, announce)
                 .whenCompleteAsync(
-                        (posted, failure) -> {
+                        (written, failure) -> {
                             if (failure != null) {
                                 warn(failure);
-                                hotOnes.forEach(reads -> hot.notePosted(reads.key(), Entry.NEVER));
+                                hotOnes.forEach(reads -> hot.notePublished(reads.key(), Entry.NEVER));
                             }
                         },
                         scheduler);

@@ -6,7 +6,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The two kinds of post that make a key hot. A post's name is {@code kind:length of cache:cache:key}. */
+/** The two kinds of item that make a key hot. An item's name is {@code kind:length of cache:cache:key}. */
 public enum HotItem {
     DETECTED("hot:"),
     MARKED("mark:");
@@ -24,7 +24,7 @@ public enum HotItem {
         return update(key, life, 0);
     }
 
-    /** Drafts a post whose body is the key's sum, for other nodes' listeners. */
+    /** Returns an update whose body is the key's sum, for other nodes' listeners. */
     Update update(EntryKey key, long life, long sum) {
         return new Update(
                 prefix + key.cache().length() + ":" + key.cache() + ":" + key.text(), Long.toString(sum), life);
@@ -34,7 +34,7 @@ public enum HotItem {
         return SUM.matcher(body).matches() ? Long.parseLong(body) : 0;
     }
 
-    /** Returns the key that a post is about, or null if the post is not of this kind. */
+    /** Returns the key that an item is about, or null if the item is not of this kind. */
     public @Nullable EntryKey keyOf(String name) {
         if (!name.startsWith(prefix)) {
             return null;

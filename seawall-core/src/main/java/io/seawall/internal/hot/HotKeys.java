@@ -25,15 +25,20 @@ import org.jspecify.annotations.Nullable;
 
 /** A node's knowledge of hot keys, across all of its caches: the one way into this package. */
 public final class HotKeys {
+    public static final Comparator<HotKey> HOTTEST_FIRST = Comparator.comparing(HotKey::isHot)
+            .thenComparingDouble(HotKey::readsPerSecond)
+            .reversed()
+            .thenComparing(HotKey::key);
+
     private static final Duration LONGEST_MARK = Duration.ofDays(3650);
 
     private static final int MANY = 1_000;
 
-    /** Long enough for the board to be read, which has the last word. */
-    private static final long HEARSAY_LIFE = Duration.ofSeconds(5).toNanos();
+    /** A key from a message stays hot this long, which is enough for a read of the registry to confirm it. */
+    private static final long UNCONFIRMED_LIFE = Duration.ofSeconds(5).toNanos();
 
     private final Scheduler scheduler;
-    private final ReadCounts tally;
+    private final ReadCounts readCounts;
     private final RegistryWatcher watcher;
     private final Function<String, CacheSettings> settings;
     private final BiConsumer<EntryKey, Boolean> onChange;
@@ -44,19 +49,19 @@ public final class HotKeys {
 
     /** {@code onChange} hears of each key that turns hot or cools; it must neither block nor call back. */
     public HotKeys(
-            ReadCounts tally,
+            ReadCounts readCounts,
             RegistryWatcher watcher,
             Environment environment,
             Function<String, CacheSettings> settings,
             BiConsumer<EntryKey, Boolean> onChange) {
         this.scheduler = environment.scheduler();
-        this.tally = tally;
+        this.readCounts = readCounts;
         this.watcher = watcher;
         this.settings = settings;
         this.onChange = onChange;
         this.listeners = new HotKeyListeners(environment.scheduler());
         this.hot = new HotSet(environment.scheduler(), this::changed);
-        this.detector = new Detector(tally, watcher.registry(), hot, environment);
+        this.detector = new Detector(readCounts, watcher.registry(), hot, environment);
         this.counter = new ReadCounter(environment.scheduler(), hot, detector);
         watcher.addReader(hot::follow);
     }
@@ -90,21 +95,21 @@ public final class HotKeys {
             throw new IllegalArgumentException("A mark lasts for more than no time and at most " + LONGEST_MARK.toDays()
                     + " days, not " + duration);
         }
-        postMark(key, duration.toNanos(), "mark ");
+        writeMark(key, duration.toNanos(), "mark ");
     }
 
     public void unmark(EntryKey key) {
-        postMark(key, 0, "unmark ");
+        writeMark(key, 0, "unmark ");
     }
 
-    /** Makes the keys that a notice names hot at once, since reading the board takes time when it is large. */
+    /** Makes the keys that a Pub/Sub message names hot at once, since a large registry takes time to read. */
     public void applyPreview(List<Update> preview) {
         scheduler.execute(() -> preview.forEach(update -> {
             EntryKey key = HotItem.DETECTED.keyOf(update.name());
             long now = scheduler.nanoTime();
             if (key != null
-                    && hot.detect(key, now + Math.min(update.life(), HEARSAY_LIFE), HotItem.sumIn(update.body()))) {
-                hot.notePosted(key, now + update.life());
+                    && hot.detect(key, now + Math.min(update.life(), UNCONFIRMED_LIFE), HotItem.sumIn(update.body()))) {
+                hot.notePublished(key, now + update.life());
             }
         }));
     }
@@ -120,7 +125,7 @@ public final class HotKeys {
         }
         counter.flush();
         List<ReadCounts.Count> sums =
-                tally.sums().exceptionally(failure -> detector.ownSums()).join();
+                readCounts.sums().exceptionally(failure -> detector.ownSums()).join();
         Map<EntryKey, Heat> unlisted = hot.snapshot();
         List<HotKey> all = new ArrayList<>();
         // Nodes that differ in their window, as during a deployment, have a sum each.
@@ -130,19 +135,16 @@ public final class HotKeys {
         unlisted.forEach((key, heat) -> all.add(describe(key, 0, heat)));
         return all.stream()
                 .filter(key -> caches.test(key.cache()))
-                .sorted(Comparator.comparing(HotKey::isHot)
-                        .thenComparingDouble(HotKey::readsPerSecond)
-                        .reversed()
-                        .thenComparing(HotKey::key))
+                .sorted(HOTTEST_FIRST)
                 .limit(limit)
                 .toList();
     }
 
-    private void postMark(EntryKey key, long life, String verb) {
+    private void writeMark(EntryKey key, long life, String verb) {
         RegistryWatcher.await(
                 watcher.registry()
                         .write(RegistryWatcher.SECTION, List.of(HotItem.MARKED.update(key, life)), true)
-                        .thenCompose(posted -> watcher.refreshAtOnce()),
+                        .thenCompose(written -> watcher.refreshAtOnce()),
                 verb + SafeText.describe(key));
     }
 

@@ -40,7 +40,7 @@ final class HotSet {
     private final Map<EntryKey, Heat> hot = new ConcurrentHashMap<>();
 
     private final Map<EntryKey, Span> detected = new HashMap<>();
-    private final Map<EntryKey, Long> postedUntil = new HashMap<>();
+    private final Map<EntryKey, Long> publishedUntil = new HashMap<>();
     private final Map<EntryKey, Span> marked = new HashMap<>();
     private final Map<String, Set<EntryKey>> pinned = new HashMap<>();
     private StoreClock clock;
@@ -69,13 +69,13 @@ final class HotSet {
         return detected.containsKey(key);
     }
 
-    /** Returns until when the board is known to call the key hot. */
-    synchronized long postedUntil(EntryKey key) {
-        return postedUntil.getOrDefault(key, Entry.NEVER);
+    /** Returns until when the fleet registry is known to list the key as hot. */
+    synchronized long publishedUntil(EntryKey key) {
+        return publishedUntil.getOrDefault(key, Entry.NEVER);
     }
 
-    synchronized void notePosted(EntryKey key, long until) {
-        postedUntil.put(key, until);
+    synchronized void notePublished(EntryKey key, long until) {
+        publishedUntil.put(key, until);
     }
 
     /** Makes a key hot on this node until then, and returns whether there was room for it. */
@@ -96,18 +96,18 @@ final class HotSet {
         keys.forEach(this::review);
     }
 
-    /** Takes the board's word for marks. Detected keys only gain from it, so a Redis that restarts cools nothing. */
-    synchronized void follow(Section page) {
-        clock = StoreClock.of(page);
+    /** Replaces the marks with the registry's. It only adds detected keys, so a Redis that restarts cools nothing. */
+    synchronized void follow(Section section) {
+        clock = StoreClock.of(section);
         marked.clear();
-        postedUntil.clear();
-        page.items().forEach((name, post) -> {
-            Span span = new Span(post.since(), clock.nodeTimeAt(post.until()), HotItem.sumIn(post.body()));
+        publishedUntil.clear();
+        section.items().forEach((name, item) -> {
+            Span span = new Span(item.since(), clock.nodeTimeAt(item.until()), HotItem.sumIn(item.body()));
             EntryKey found = HotItem.DETECTED.keyOf(name);
             EntryKey chosen = HotItem.MARKED.keyOf(name);
             if (found != null) {
                 extend(found, span);
-                postedUntil.put(found, span.until);
+                publishedUntil.put(found, span.until);
             } else if (chosen != null) {
                 marked.put(chosen, span);
             }
@@ -123,7 +123,7 @@ final class HotSet {
         long now = scheduler.nanoTime();
         detected.values().removeIf(span -> span.until <= now);
         marked.values().removeIf(span -> span.until <= now);
-        postedUntil.keySet().retainAll(detected.keySet());
+        publishedUntil.keySet().retainAll(detected.keySet());
         Set<EntryKey> keys = new HashSet<>(hot.keySet());
         List.of(detected, marked).forEach(source -> keys.addAll(source.keySet()));
         keys.forEach(this::review);

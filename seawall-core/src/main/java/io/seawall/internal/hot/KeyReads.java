@@ -4,7 +4,7 @@ import io.seawall.CacheSettings;
 import io.seawall.spi.EntryKey;
 import io.seawall.spi.ReadCounts;
 
-/** Some reads of one key, with the settings that judge them. */
+/** Some reads of one key, with the settings that decide whether it is hot. */
 record KeyReads(EntryKey key, long count, CacheSettings.Hot settings) {
 
     long window() {

@@ -25,10 +25,10 @@ final class ReadCounter {
     private static final long NOT_DUE = Long.MAX_VALUE;
     private static final int REPORTS_PER_WINDOW = 10;
 
-    /** Each node may sit on this share of the threshold, so the fleet's sum is late by that much for each node. */
+    /** A node may delay this share of the threshold, so the fleet's sum is short by that much for each node. */
     private static final int THRESHOLD_PER_URGENT_COUNT = 128;
 
-    /** Or on this share of its own sum, which is more than a steady key gathers between routine reports. */
+    /** Or this share of its own sum, which is more than a steady key gathers between routine reports. */
     private static final int OWN_SUM_PER_URGENT_COUNT = 6;
 
     /** Many hot keys take turns, but each is reported at least twice in a window. */
@@ -63,7 +63,7 @@ final class ReadCounter {
     void count(EntryKey key, int reads, CacheSettings.Hot settings) {
         Pending counter = pending.get(key);
         if (counter == null || !counter.settings.equals(settings)) {
-            // A busy key is all but sure to have got in before the map filled.
+            // A busy key was almost certainly added before the map filled.
             if (quietKeys() >= MAX_QUIET_KEYS && !hot.contains(key)) {
                 return;
             }
@@ -78,7 +78,7 @@ final class ReadCounter {
         }
         long total = counter.reads.addAndGet(reads);
         if (total > settings.threshold() / THRESHOLD_PER_URGENT_COUNT && !hot.contains(key)) {
-            if (detector.heatsByOwnCount(key, total, settings)) {
+            if (detector.detectsByOwnCount(key, total, settings)) {
                 announce(key, counter);
             } else if (isSurging(key, total, settings)) {
                 reportSoon();
@@ -91,7 +91,7 @@ final class ReadCounter {
         report((key, counter) -> true);
     }
 
-    /** Tells the fleet of a key at once, unless so many are turning hot that they had better go together. */
+    /** Tells the fleet of a key at once, unless so many are turning hot that one report for all is better. */
     private void announce(EntryKey key, Pending counter) {
         if (announcedAlone.incrementAndGet() <= ANNOUNCED_ALONE) {
             detector.report(List.of(new KeyReads(key, counter.reads.getAndSet(0), counter.settings)));

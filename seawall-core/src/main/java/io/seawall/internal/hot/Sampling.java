@@ -7,7 +7,7 @@ import java.util.random.RandomGenerator;
 
 /**
  * Shrinks a report without bias: a count {@code c} below a step {@code s} is sent as {@code s} with probability
- * {@code c / s}. Sending only the largest counts would miss a key that is hot in the fleet and unremarkable here.
+ * {@code c / s}. Sending only the largest counts would miss a key that is hot in the fleet and seldom read here.
  */
 final class Sampling {
     private static final int TARGET_SIZE = 128;

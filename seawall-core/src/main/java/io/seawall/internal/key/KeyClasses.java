@@ -26,7 +26,7 @@ final class KeyClasses {
      * A record, or a class with an {@code equals} of its own.
      *
      * @param plainRecord whether it is a record whose {@code equals} the compiler wrote
-     * @param openFields the fields whose declared type does not settle that their values identify themselves
+     * @param openFields the fields whose declared type does not tell whether their values identify themselves
      */
     private record Composite(List<Field> fields, boolean plainRecord, List<Field> openFields) {}
 

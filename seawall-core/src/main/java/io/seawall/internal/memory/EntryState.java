@@ -12,10 +12,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * One entry, and the protocol of {@link StoreClient} as pure transitions on it. Times are on the server's clock.
  *
- * @param lingerUntil keeps a failure count, or a value that is not current, for the callers that come back for it
+ * @param retainUntil keeps a failure count, or a value that is not current, for the callers that come back for it
  */
 record EntryState(
-        long gen, long changedAt, long settledAt, @Nullable StoredValue value, Claim claim, long lingerUntil) {
+        long gen, long changedAt, long settledAt, @Nullable StoredValue value, Claim claim, long retainUntil) {
 
     static final EntryState ABSENT = new EntryState(0, NEVER, NEVER, null, Claim.free(0), NEVER);
 
@@ -46,14 +46,14 @@ record EntryState(
     }
 
     /** What other nodes are told of a transition. */
-    enum Notice {
+    enum Message {
         NONE,
         CHANGED,
         LEASE_ENDED
     }
 
     /** A transition's outcome. */
-    record Step(EntryState next, Notice notice) {}
+    record Step(EntryState next, Message message) {}
 
     Step acquire(long token, long seenId, long now) {
         if (hasValueOtherThan(seenId)) {
@@ -64,14 +64,14 @@ record EntryState(
             return renew(token, now);
         }
         return switch (leaseAt(now).state()) {
-            case FREE -> quietly(claim.heldBy(token, gen, now));
-            case HELD -> quietly(new Claim(claim.lease, claim.gen, true, claim.failures));
+            case FREE -> withClaim(claim.heldBy(token, gen, now));
+            case HELD -> withClaim(new Claim(claim.lease, claim.gen, true, claim.failures));
             case BACKOFF, WAIVED -> unchanged();
         };
     }
 
     Step renew(long token, long now) {
-        return claim.lease.isHeldBy(token) ? quietly(claim.heldBy(token, claim.gen, now)) : unchanged();
+        return claim.lease.isHeldBy(token) ? withClaim(claim.heldBy(token, claim.gen, now)) : unchanged();
     }
 
     Step fill(long token, Payload payload, Lifetime lifetime, long now) {
@@ -80,17 +80,17 @@ record EntryState(
         }
         boolean overtaken = value != null && value.gen() > claim.gen;
         StoredValue kept = overtaken ? value : newValue(token, claim.gen, payload, lifetime, now);
-        long linger = claim.gen == gen ? NEVER : now + TERM;
-        return endLease(kept, !overtaken && hasCurrentValue(), Claim.free(0), linger);
+        long retain = claim.gen == gen ? NEVER : now + TERM;
+        return endLease(kept, !overtaken && hasCurrentValue(), Claim.free(0), retain);
     }
 
     Step release(long token, Lease.Release reason, long now) {
         if (!claim.lease.isHeldBy(token)) {
             return unchanged();
         }
-        // What a load learnt before a change says nothing about the origin after it.
+        // What a load learnt before a change says nothing about the database after it.
         return switch (claim.gen == gen ? reason : Lease.Release.UNUSED) {
-            case UNUSED -> endLease(value, false, Claim.free(claim.failures), lingerUntil);
+            case UNUSED -> endLease(value, false, Claim.free(claim.failures), retainUntil);
             case FAILED -> {
                 long until = now + backoff(claim.failures);
                 Claim paused = Claim.paused(Lease.State.BACKOFF, until, claim.failures + 1);
@@ -110,7 +110,7 @@ record EntryState(
     }
 
     Step unchanged() {
-        return new Step(this, Notice.NONE);
+        return new Step(this, Message.NONE);
     }
 
     boolean hasValueOtherThan(long id) {
@@ -123,7 +123,7 @@ record EntryState(
 
     long expiresAt() {
         long forValue = value != null && hasCurrentValue() ? value.keepUntil() : NEVER;
-        long forLease = Math.max(claim.lease.until(), lingerUntil);
+        long forLease = Math.max(claim.lease.until(), retainUntil);
         long forChange =
                 changedAt == NEVER ? NEVER : Math.max(changedAt + StoreClient.CHANGE_MEMORY.toNanos(), settledAt);
         return Math.max(forValue, Math.max(forLease, forChange));
@@ -133,13 +133,13 @@ record EntryState(
         return value != null && value.gen() == gen;
     }
 
-    private Step quietly(Claim next) {
-        return new Step(new EntryState(gen, changedAt, settledAt, value, next, lingerUntil), Notice.NONE);
+    private Step withClaim(Claim next) {
+        return new Step(new EntryState(gen, changedAt, settledAt, value, next, retainUntil), Message.NONE);
     }
 
-    private Step endLease(@Nullable StoredValue kept, boolean currentValueWent, Claim next, long linger) {
-        Notice notice = currentValueWent ? Notice.CHANGED : claim.awaited ? Notice.LEASE_ENDED : Notice.NONE;
-        return new Step(new EntryState(gen, changedAt, settledAt, kept, next, linger), notice);
+    private Step endLease(@Nullable StoredValue kept, boolean currentValueWent, Claim next, long retain) {
+        Message message = currentValueWent ? Message.CHANGED : claim.awaited ? Message.LEASE_ENDED : Message.NONE;
+        return new Step(new EntryState(gen, changedAt, settledAt, kept, next, retain), message);
     }
 
     private Step change(@Nullable StoredValue kept, long settle, long now) {
@@ -147,7 +147,7 @@ record EntryState(
                 ? new Claim(claim.lease, claim.gen, claim.awaited, 0)
                 : Claim.free(0);
         long settled = settle > 0 ? Math.max(settledAt, after(now, settle)) : settledAt;
-        return new Step(new EntryState(gen + 1, now, settled, kept, next, lingerUntil), Notice.CHANGED);
+        return new Step(new EntryState(gen + 1, now, settled, kept, next, retainUntil), Message.CHANGED);
     }
 
     private static long backoff(int earlierFailures) {

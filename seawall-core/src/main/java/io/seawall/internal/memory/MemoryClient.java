@@ -113,14 +113,14 @@ final class MemoryClient implements StoreClient {
             @Override
             public CompletableFuture<long[]> add(List<Count> counts) {
                 return call(node -> counts.stream()
-                        .mapToLong(count ->
-                                server.tally(node).add(count, server.clock().nanoTime()))
+                        .mapToLong(count -> server.readCounts(node)
+                                .add(count, server.clock().nanoTime()))
                         .toArray());
             }
 
             @Override
             public CompletableFuture<List<Count>> sums() {
-                return call(node -> server.tally(node).sums(server.clock().nanoTime()));
+                return call(node -> server.readCounts(node).sums(server.clock().nanoTime()));
             }
         };
     }

@@ -43,7 +43,7 @@ final class MemorySection {
         }
         if (changed.size() > limit) {
             throw new SeawallException(
-                    "The fleet's board is full: it holds " + FleetRegistry.MAX_ITEMS + " items at most");
+                    "The fleet registry is full: it holds " + FleetRegistry.MAX_ITEMS + " items at most");
         }
         items = changed;
         version++;
@@ -60,7 +60,7 @@ final class MemorySection {
 
     private Map<String, Item> liveAt(Instant now) {
         Map<String, Item> live = new HashMap<>(items);
-        live.values().removeIf(post -> !post.until().isAfter(now));
+        live.values().removeIf(item -> !item.until().isAfter(now));
         return live;
     }
 }

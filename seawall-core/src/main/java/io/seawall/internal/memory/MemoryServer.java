@@ -23,19 +23,19 @@ import java.util.function.Consumer;
 /**
  * Entries on the heap, shared by the nodes that connect to it. It holds 256 MB at most, and evicts beyond that.
  *
- * <p>It has no threads or timers: a command has run, and its notices are delivered, when its method returns.
+ * <p>It has no threads or timers: a command has run, and its Pub/Sub messages are delivered, when its method returns.
  */
 public final class MemoryServer {
     private static final long CAPACITY = 256L << 20;
     private static final int ENTRY_OVERHEAD = 384;
-    private static final int TALLY_SLOTS = 65_536;
+    private static final int READ_COUNT_SLOTS = 65_536;
 
     private final Scheduler clock;
     private final long capacity;
     private final ConcurrentMap<Address, EntryState> entries;
     private final List<StoreContext> subscribers = new CopyOnWriteArrayList<>();
-    private final ConcurrentMap<List<String>, MemorySection> boards = new ConcurrentHashMap<>();
-    private final ConcurrentMap<String, SlidingCounts> tallies = new ConcurrentHashMap<>();
+    private final ConcurrentMap<List<String>, MemorySection> sections = new ConcurrentHashMap<>();
+    private final ConcurrentMap<String, SlidingCounts> readCounts = new ConcurrentHashMap<>();
     private final Instant epoch;
 
     /** Makes an empty server whose entries expire by this clock. */
@@ -77,12 +77,12 @@ public final class MemoryServer {
         return epoch.plusNanos(clock.nanoTime());
     }
 
-    MemorySection board(StoreContext node, String section) {
-        return boards.computeIfAbsent(List.of(node.namespace(), section), name -> new MemorySection());
+    MemorySection section(StoreContext node, String section) {
+        return sections.computeIfAbsent(List.of(node.namespace(), section), name -> new MemorySection());
     }
 
-    SlidingCounts tally(StoreContext node) {
-        return tallies.computeIfAbsent(node.namespace(), name -> new SlidingCounts(TALLY_SLOTS));
+    SlidingCounts readCounts(StoreContext node) {
+        return readCounts.computeIfAbsent(node.namespace(), name -> new SlidingCounts(READ_COUNT_SLOTS));
     }
 
     void subscribe(StoreContext node) {
@@ -110,9 +110,9 @@ public final class MemoryServer {
             EntryState next = outcome[0].next();
             return now < next.expiresAt() ? next : null;
         });
-        switch (outcome[0].notice()) {
-            case CHANGED -> tellOthers(node, notices -> notices.changed(key));
-            case LEASE_ENDED -> tellOthers(node, notices -> notices.leaseEnded(key));
+        switch (outcome[0].message()) {
+            case CHANGED -> tellOthers(node, listener -> listener.changed(key));
+            case LEASE_ENDED -> tellOthers(node, listener -> listener.leaseEnded(key));
             case NONE -> {}
         }
         return outcome[0].next();
@@ -123,13 +123,13 @@ public final class MemoryServer {
         entries.keySet()
                 .removeIf(address -> address.namespace.equals(namespace)
                         && address.key.cache().equals(cache));
-        tellOthers(node, notices -> notices.cleared(cache));
+        tellOthers(node, listener -> listener.cleared(cache));
     }
 
-    void tellOthers(StoreContext sender, Consumer<StoreListener> notice) {
+    void tellOthers(StoreContext sender, Consumer<StoreListener> message) {
         for (StoreContext node : subscribers) {
             if (node != sender && node.namespace().equals(sender.namespace())) {
-                notice.accept(node.listener());
+                message.accept(node.listener());
             }
         }
     }

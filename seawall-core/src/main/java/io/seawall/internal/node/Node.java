@@ -2,13 +2,13 @@ package io.seawall.internal.node;
 
 import io.seawall.CacheBuilder;
 import io.seawall.CacheSettings;
-import io.seawall.FleetSettings;
 import io.seawall.Health;
 import io.seawall.HotKey;
 import io.seawall.Seawall;
 import io.seawall.ValueType;
 import io.seawall.admin.NodeAdmin;
 import io.seawall.internal.fleet.LiveSettings;
+import io.seawall.internal.fleet.PlanEditor;
 import io.seawall.internal.fleet.RegistryWatcher;
 import io.seawall.internal.hot.HotKeys;
 import io.seawall.internal.journal.Journal;
@@ -27,7 +27,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 
 /** A {@link Seawall}: it joins a store, its settings and its caches, and closes them together. */
-final class Node implements Seawall {
+public final class Node implements Seawall {
     private static final long SWEEP_EVERY = Duration.ofSeconds(5).toNanos();
     private static final long RECONNECT_GRACE = Duration.ofSeconds(2).toNanos();
 
@@ -102,7 +102,7 @@ final class Node implements Seawall {
     }
 
     @Override
-    public FleetSettings fleetSettings() {
+    public PlanEditor fleetSettings() {
         return settings.editor(caches::checkPins);
     }
 

@@ -75,7 +75,7 @@ public final class NodeBuilder implements Seawall.Builder {
     }
 
     @Override
-    public Seawall build() {
+    public Node build() {
         JacksonVersion.check(getClass().getClassLoader());
         LayeredSettings startup = LayeredSettings.ofAll(settings);
         StoreClient client = store == null ? null : store.newClient();

@@ -1,27 +1,23 @@
 package io.seawall.internal.report;
 
 import io.seawall.Health;
+import io.seawall.admin.FleetEvent;
+import io.seawall.admin.NodeStatus;
+import io.seawall.admin.SettingInForce;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 
-/**
- * What a node says of itself, in a post that expires soon after the node does.
- *
- * @param name its host and process, and a suffix that makes it unique
- * @param time when it was made, by the store's clock
- * @param settings the name of the post that holds its {@link NodeSettingsReport}
- * @param events its latest ones
- */
+/** The stored form of {@link NodeStatus}: an item of the fleet registry that expires soon after the node stops. */
 public record NodeReport(
         String name,
         Instant startedAt,
         Instant time,
-        Map<String, Cache> caches,
+        Map<String, CacheReport> caches,
         List<Health.Problem> problems,
         String settings,
-        List<Event> events) {
-
+        List<FleetEvent> events)
+        implements NodeStatus {
     public static final String SECTION = "nodes";
 
     public NodeReport {
@@ -30,10 +26,12 @@ public record NodeReport(
         events = List.copyOf(events);
     }
 
-    /**
-     * One cache on the node.
-     *
-     * @param canPreheat whether it has a loader of its own
-     */
-    public record Cache(Traffic total, Traffic perSecond, long localCopies, boolean canPreheat) {}
+    /** One cache on the node. */
+    public record CacheReport(TrafficCounts total, TrafficCounts perSecond, long localCopies, boolean canPreheat)
+            implements Cache {}
+
+    /** The settings that some layer sets, by cache. Their hash names the item, so nodes that agree share one. */
+    public record SettingsReport(Map<String, List<SettingInForce>> caches) {
+        public static final String SECTION = "settings";
+    }
 }

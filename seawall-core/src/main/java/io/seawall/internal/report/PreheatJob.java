@@ -5,12 +5,12 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * A list of keys for the nodes to load. The job is a post in the section that every node watches. Each part of its list
+ * A list of keys for the nodes to load. The job is an item in the section that every node watches. Each part of its list
  * is in a section of its own, and nodes claim parts and report on them in one more.
  */
 public record PreheatJob(String id, String cache, int parts) {
-    public static final String POST_PREFIX = "preheat:";
-    public static final String KEYS_POST = "keys";
+    public static final String ITEM_PREFIX = "preheat:";
+    public static final String KEYS_ITEM = "keys";
     public static final int KEYS_PER_PART = 200;
 
     /** How long a job's keys and results are kept. */
@@ -22,8 +22,8 @@ public record PreheatJob(String id, String cache, int parts) {
     /** How a part ended, with the reason for each key that failed. */
     public record Result(Map<String, String> failures) {}
 
-    public String post() {
-        return POST_PREFIX + id;
+    public String item() {
+        return ITEM_PREFIX + id;
     }
 
     public String keysSection(int part) {
@@ -34,11 +34,11 @@ public record PreheatJob(String id, String cache, int parts) {
         return "preheat-" + id;
     }
 
-    public static String resultPost(int part) {
+    public static String resultItem(int part) {
         return "done:" + part;
     }
 
-    static String claimPost(int part) {
+    static String claimItem(int part) {
         return "claim:" + part;
     }
 }

@@ -1,5 +1,6 @@
 package io.seawall.internal.report;
 
+import io.seawall.admin.FleetEvent;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -9,19 +10,19 @@ import java.util.List;
 final class RecentEvents {
     private static final int KEPT = 20;
 
-    private final Deque<Event> ofKeys = new ArrayDeque<>();
-    private final Deque<Event> others = new ArrayDeque<>();
+    private final Deque<FleetEvent> ofKeys = new ArrayDeque<>();
+    private final Deque<FleetEvent> others = new ArrayDeque<>();
 
-    synchronized void add(Event event) {
-        Deque<Event> list = event.key().isEmpty() ? others : ofKeys;
+    synchronized void add(FleetEvent event) {
+        Deque<FleetEvent> list = event.key().isEmpty() ? others : ofKeys;
         list.add(event);
         if (list.size() > KEPT) {
             list.remove();
         }
     }
 
-    synchronized List<Event> all() {
-        List<Event> all = new ArrayList<>(others);
+    synchronized List<FleetEvent> all() {
+        List<FleetEvent> all = new ArrayList<>(others);
         all.addAll(ofKeys);
         return all;
     }

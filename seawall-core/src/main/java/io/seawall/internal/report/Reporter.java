@@ -5,8 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.seawall.CacheStats;
 import io.seawall.Health;
 import io.seawall.HotKey;
+import io.seawall.admin.FleetEvent;
 import io.seawall.admin.SettingInForce;
+import io.seawall.internal.fleet.RegistryJson;
 import io.seawall.internal.fleet.StoreClock;
+import io.seawall.internal.report.NodeReport.CacheReport;
+import io.seawall.internal.report.NodeReport.SettingsReport;
 import io.seawall.internal.support.Environment;
 import io.seawall.spi.FleetRegistry;
 import io.seawall.spi.FleetRegistry.Section;
@@ -34,7 +38,7 @@ public final class Reporter {
     private static final int LONGEST_DETAIL = 500;
 
     private final ReportedNode node;
-    private final FleetRegistry board;
+    private final FleetRegistry registry;
     private final Scheduler scheduler;
     private final String name;
     private final long startedAt;
@@ -47,16 +51,16 @@ public final class Reporter {
     // As of the last tick.
     private long tickedAt;
     private long settingsSeenAt;
-    private Map<String, NodeReport.Cache> caches = Map.of();
+    private Map<String, CacheReport> caches = Map.of();
     private List<Health.Problem> problems = List.of();
-    private List<Event> reportedEvents = List.of();
+    private List<FleetEvent> reportedEvents = List.of();
     private @Nullable Object settingsVersion;
-    private NodeSettingsReport settings = new NodeSettingsReport(Map.of());
+    private SettingsReport settings = new SettingsReport(Map.of());
     private String settingsName = "";
 
-    public Reporter(ReportedNode node, FleetRegistry board, Environment environment) {
+    public Reporter(ReportedNode node, FleetRegistry registry, Environment environment) {
         this.node = node;
-        this.board = board;
+        this.registry = registry;
         this.scheduler = environment.scheduler();
         // The JVM's name for itself is pid@host.
         this.name = ManagementFactory.getRuntimeMXBean().getName() + "/"
@@ -79,16 +83,16 @@ public final class Reporter {
         stopped = true;
         return caches.isEmpty()
                 ? CompletableFuture.completedFuture(null)
-                : board.write(NodeReport.SECTION, List.of(new Update(name, "", 0)), false);
+                : registry.write(NodeReport.SECTION, List.of(new Update(name, "", 0)), false);
     }
 
-    public void follow(Section page) {
-        clock = StoreClock.of(page);
+    public void follow(Section section) {
+        clock = StoreClock.of(section);
     }
 
     public void heatChanged(HotKey key) {
         note(
-                key.isHot() ? Event.Kind.TURNED_HOT : Event.Kind.COOLED,
+                key.isHot() ? FleetEvent.Kind.TURNED_HOT : FleetEvent.Kind.COOLED,
                 key.cache(),
                 key.key(),
                 key.isHot() ? key.reason().name() : "");
@@ -103,33 +107,36 @@ public final class Reporter {
         boolean news = updateSettings();
         news |= updateCaches(now);
         news |= updateProblems();
-        List<Event> latest = events.all();
+        List<FleetEvent> latest = events.all();
         if (caches.isEmpty()) {
             return;
         }
         if (now >= settingsDueAt) {
             settingsDueAt = now + SETTINGS_PAUSE;
             settingsSeenAt = now;
-            Update update = new Update(settingsName, Json.write(settings), 3 * SETTINGS_PAUSE);
-            board.write(NodeSettingsReport.SECTION, List.of(update), false).exceptionally(this::retry);
+            Update update = new Update(settingsName, RegistryJson.write(settings), 3 * SETTINGS_PAUSE);
+            registry.write(SettingsReport.SECTION, List.of(update), false).exceptionally(this::retry);
         } else if (now - settingsSeenAt >= IDLE_PAUSE) {
             settingsSeenAt = now;
-            repostIfLost(settingsName);
+            rewriteIfLost(settingsName);
         }
         if (news || !latest.equals(reportedEvents) || now >= reportDueAt) {
             reportDueAt = now + IDLE_PAUSE;
             reportedEvents = latest;
             NodeReport report = new NodeReport(
                     name, clock.instantAt(startedAt), clock.instantAt(now), caches, problems, settingsName, latest);
-            board.write(NodeReport.SECTION, List.of(new Update(name, Json.write(report), REPORT_LIFE)), false)
+            registry.write(
+                            NodeReport.SECTION,
+                            List.of(new Update(name, RegistryJson.write(report), REPORT_LIFE)),
+                            false)
                     .exceptionally(this::retry);
         }
     }
 
-    /** A flush takes the post away without any error. Looking costs one command, and posting costs five. */
-    private void repostIfLost(String post) {
-        board.read(NodeSettingsReport.SECTION).thenAccept(page -> {
-            if (!page.items().containsKey(post)) {
+    /** A flush removes the item without any error. Reading costs one command, and writing costs five. */
+    private void rewriteIfLost(String item) {
+        registry.read(SettingsReport.SECTION).thenAccept(section -> {
+            if (!section.items().containsKey(item)) {
                 settingsDueAt = 0;
             }
         });
@@ -142,13 +149,14 @@ public final class Reporter {
     }
 
     private boolean updateCaches(long now) {
-        Map<String, NodeReport.Cache> latest = new HashMap<>();
+        Map<String, CacheReport> latest = new HashMap<>();
         for (String cache : node.cacheNames()) {
             CacheStats stats = node.statsOf(cache);
-            Traffic total = Traffic.of(stats);
-            NodeReport.Cache before = caches.get(cache);
-            Traffic rate = total.perSecondSince(before == null ? Traffic.NONE : before.total(), now - tickedAt);
-            latest.put(cache, new NodeReport.Cache(total, rate, stats.localCopies(), node.canPreheat(cache)));
+            TrafficCounts total = TrafficCounts.of(stats);
+            CacheReport before = caches.get(cache);
+            TrafficCounts rate =
+                    total.perSecondSince(before == null ? TrafficCounts.NONE : before.total(), now - tickedAt);
+            latest.put(cache, new CacheReport(total, rate, stats.localCopies(), node.canPreheat(cache)));
         }
         boolean changed = !latest.equals(caches);
         caches = latest;
@@ -163,7 +171,7 @@ public final class Reporter {
             boolean was = before.stream().anyMatch(problem -> problem.kind() == kind);
             boolean is = problems.stream().anyMatch(problem -> problem.kind() == kind);
             if (was != is) {
-                note(is ? Event.Kind.DEGRADED : Event.Kind.RECOVERED, "", "", kind.name());
+                note(is ? FleetEvent.Kind.DEGRADED : FleetEvent.Kind.RECOVERED, "", "", kind.name());
                 // The store may have come back empty.
                 settingsDueAt = 0;
             }
@@ -184,13 +192,13 @@ public final class Reporter {
             latest.put(cache, set);
             List<SettingInForce> before = settings.caches().get(cache);
             if (before != null && !before.equals(set)) {
-                note(Event.Kind.SETTINGS_APPLIED, cache, "", differences(cache, before));
+                note(FleetEvent.Kind.SETTINGS_APPLIED, cache, "", differences(cache, before));
             }
         }
         settingsVersion = version;
-        settings = new NodeSettingsReport(latest);
-        settingsName =
-                UUID.nameUUIDFromBytes(Json.write(settings).getBytes(UTF_8)).toString();
+        settings = new SettingsReport(latest);
+        settingsName = UUID.nameUUIDFromBytes(RegistryJson.write(settings).getBytes(UTF_8))
+                .toString();
         settingsDueAt = 0;
         return true;
     }
@@ -204,8 +212,8 @@ public final class Reporter {
                 .collect(Collectors.joining(", "));
     }
 
-    private void note(Event.Kind kind, String cache, String key, String detail) {
+    private void note(FleetEvent.Kind kind, String cache, String key, String detail) {
         String brief = detail.length() > LONGEST_DETAIL ? detail.substring(0, LONGEST_DETAIL) + "…" : detail;
-        events.add(new Event(clock.instantAt(scheduler.nanoTime()), kind, name, cache, key, brief));
+        events.add(new FleetEvent(clock.instantAt(scheduler.nanoTime()), kind, name, cache, key, brief));
     }
 }

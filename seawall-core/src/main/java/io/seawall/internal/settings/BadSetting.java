@@ -1,9 +1,9 @@
 package io.seawall.internal.settings;
 
-/** One name or value is bad. The message is the mend; whoever catches it adds the name and the value. */
+/** One name or value is bad. The message is the fix; whoever catches it adds the name and the value. */
 final class BadSetting extends RuntimeException {
 
-    BadSetting(String mend) {
-        super(mend, null, false, false);
+    BadSetting(String fix) {
+        super(fix, null, false, false);
     }
 }

@@ -33,7 +33,7 @@ final class CacheView {
     /** Takes null for a cache with no settings of its own. */
     CacheView(Map<Layer, Map<Name, Object>> layers, @Nullable String cache) {
         this.cache = cache;
-        // The application's two layers are one voice: what it says of a cache outlasts its live defaults.
+        // The application's two layers count as one, so a cache's start-up setting wins over a live default.
         chooseAmong(layers, Layer.STARTUP, Layer.LIVE);
         chooseAmong(layers, Layer.FLEET);
         chooseAmong(layers, Layer.CAMPAIGN);
@@ -61,7 +61,7 @@ final class CacheView {
         }
     }
 
-    /** Names that differ only in case and disagree on a setting are different caches, so neither stands in. */
+    /** Names that differ only in case and disagree on a setting are different caches, so neither is used. */
     private void chooseIgnoringCase(Layer layer, Map<Name, Object> values, String cache) {
         values.entrySet().stream()
                 .filter(entry -> cache.equalsIgnoreCase(entry.getKey().cache()))

@@ -11,7 +11,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Reads the simple kinds of value. Each method throws {@link BadSetting} with the mend. */
+/** Reads the simple kinds of value. Each method throws {@link BadSetting} with the fix. */
 final class Parsers {
     private static final Set<String> YES = Set.of("true", "yes", "on");
     private static final Set<String> NO = Set.of("false", "no", "off");

@@ -10,12 +10,12 @@ final class Problems {
     private final SortedSet<String> lines = new TreeSet<>();
 
     /** Leaves the value out: under a name that is not Seawall's, it may be a password. */
-    void badName(String typed, String mend) {
-        lines.add(Spelling.quote(typed) + ": " + mend);
+    void badName(String typed, String fix) {
+        lines.add(Spelling.quote(typed) + ": " + fix);
     }
 
-    void badValue(Name name, @Nullable Object value, String mend) {
-        lines.add(Spelling.quote(name) + " = " + show(name.setting(), value) + ": " + mend);
+    void badValue(Name name, @Nullable Object value, String fix) {
+        lines.add(Spelling.quote(name) + " = " + show(name.setting(), value) + ": " + fix);
     }
 
     static String show(Setting setting, @Nullable Object value) {

@@ -4,6 +4,7 @@ import io.seawall.SettingsException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +35,15 @@ public final class SettingsText {
         Map<Name, Object> read = LayerReader.readAll(parts, problems);
         problems.throwIfAny();
         return print(read);
+    }
+
+    /** Returns each setting's default, by its full name. */
+    public static Map<String, String> defaults() {
+        Map<String, String> texts = new TreeMap<>();
+        for (Setting setting : Setting.values()) {
+            texts.put(new Name(null, setting).toString(), Objects.toString(setting.defaultText(), ""));
+        }
+        return texts;
     }
 
     /** Reads a span of more than no time, written as in a setting; throws {@link SettingsException} for any other. */

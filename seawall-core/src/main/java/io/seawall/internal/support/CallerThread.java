@@ -36,7 +36,7 @@ public final class CallerThread implements Executor, AutoCloseable {
         return Futures.resultOf(future);
     }
 
-    /** Runs tasks until the future is done, well or badly. */
+    /** Runs tasks until the future is done, with a value or a failure. */
     public void awaitEnd(CompletableFuture<?> future) {
         if (!future.isDone()) {
             future.whenComplete((value, failure) -> wake());

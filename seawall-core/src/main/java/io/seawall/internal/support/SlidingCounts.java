@@ -7,9 +7,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads per key over a sliding window, in a table of fixed size. A key may live in either of two slots. A newcomer
- * wears down the quieter occupant, and takes its place once rivals have had more reads since it was last counted than
- * it has in its window.
+ * Reads per key over a sliding window, in a table of fixed size. A key may live in either of two slots. If both are
+ * taken, a new key competes for the one with the smaller sum. The slot adds up the reads of competing keys, and starts
+ * again whenever its own key is counted. When those reads reach its key's sum, the new key takes the slot.
  */
 public final class SlidingCounts {
     private static final int BUCKETS_PER_WINDOW = 10;
@@ -28,8 +28,8 @@ public final class SlidingCounts {
         Slot slot = find(count.key(), count.window());
         if (slot == null) {
             int index = sumAt(first, now) <= sumAt(second, now) ? first : second;
-            Slot occupant = slots[index];
-            if (occupant != null && occupant.resists(count.reads(), now)) {
+            Slot taken = slots[index];
+            if (taken != null && taken.survives(count.reads(), now)) {
                 return count.reads();
             }
             slot = new Slot(count.key(), count.window(), now);
@@ -82,7 +82,7 @@ public final class SlidingCounts {
         // One more than a window's worth: the oldest counts for the part of it that is still inside.
         private final long[] buckets = new long[BUCKETS_PER_WINDOW + 1];
         private long newest;
-        private long rivalReads;
+        private long competingReads;
 
         Slot(EntryKey key, long window, long now) {
             this.key = key;
@@ -94,13 +94,13 @@ public final class SlidingCounts {
         long add(long reads, long now) {
             long before = sum(now);
             buckets[(int) (newest % buckets.length)] += reads;
-            rivalReads = 0;
+            competingReads = 0;
             return before + reads;
         }
 
-        boolean resists(long reads, long now) {
-            rivalReads += reads;
-            return rivalReads < sum(now);
+        boolean survives(long reads, long now) {
+            competingReads += reads;
+            return competingReads < sum(now);
         }
 
         long sum(long now) {

@@ -10,7 +10,7 @@ import java.util.concurrent.TimeUnit;
 
 /** The real clock, one timer thread, and a pool for callbacks. Threads start when they are first needed. */
 public final class SystemScheduler implements Scheduler, AutoCloseable {
-    private final long origin = System.nanoTime();
+    private final long startedAt = System.nanoTime();
     private final ScheduledThreadPoolExecutor timers = new ScheduledThreadPoolExecutor(
             1, new DaemonThreads("seawall-timer"), new ThreadPoolExecutor.DiscardPolicy());
 
@@ -24,7 +24,7 @@ public final class SystemScheduler implements Scheduler, AutoCloseable {
 
     @Override
     public long nanoTime() {
-        return System.nanoTime() - origin;
+        return System.nanoTime() - startedAt;
     }
 
     @Override
@@ -38,7 +38,7 @@ public final class SystemScheduler implements Scheduler, AutoCloseable {
         try {
             callbacks.execute(task);
         } catch (RejectedExecutionException closed) {
-            // A load that outlives the node still owes its caller an answer.
+            // A load that outlives the node must still answer its caller.
             task.run();
         }
     }

@@ -13,7 +13,7 @@ public final class ThrottledLog {
     private static final long INTERVAL = Duration.ofSeconds(10).toNanos();
 
     private final LongSupplier clock;
-    private final AtomicLong quietUntil = new AtomicLong(Long.MIN_VALUE);
+    private final AtomicLong mutedUntil = new AtomicLong(Long.MIN_VALUE);
     private final AtomicLong leftOut = new AtomicLong();
 
     public ThrottledLog(LongSupplier clock) {
@@ -22,8 +22,8 @@ public final class ThrottledLog {
 
     public void warn(Supplier<String> message, @Nullable Throwable cause) {
         long now = clock.getAsLong();
-        long until = quietUntil.get();
-        if (now < until || !quietUntil.compareAndSet(until, now + INTERVAL)) {
+        long until = mutedUntil.get();
+        if (now < until || !mutedUntil.compareAndSet(until, now + INTERVAL)) {
             leftOut.incrementAndGet();
             return;
         }

@@ -37,7 +37,7 @@ public final class EncodedValue {
         shared = new Decoded(codec, instance);
     }
 
-    /** Returns a new instance, or null if the origin has no value. */
+    /** Returns a new instance, or null if the database has no value. */
     public <V> @Nullable V decode(Codec<V> codec) throws Exception {
         if (payload.isDamaged()) {
             throw new IOException("The stored bytes are not the ones that were written");

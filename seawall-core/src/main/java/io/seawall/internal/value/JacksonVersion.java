@@ -9,7 +9,7 @@ public final class JacksonVersion {
 
     private JacksonVersion() {}
 
-    /** Fails now, with the mend, where the first value would fail with a linkage error. */
+    /** Fails now, with the fix, where the first value would fail with a linkage error. */
     public static void check(@Nullable ClassLoader loader) {
         try {
             Class.forName(NEWEST_NEEDED, false, loader);

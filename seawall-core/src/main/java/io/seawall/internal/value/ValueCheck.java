@@ -28,7 +28,7 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 
 /**
- * Compares a value with what its stored form gives back, field by field, and names the place where they part. It does
+ * Compares a value with what its stored form gives back, field by field, and names the place where they differ. It does
  * not ask a user's {@code equals}, which often looks at an id alone. A collection may come back as another class, with
  * the same elements in the same order.
  */
@@ -58,7 +58,7 @@ final class ValueCheck {
         new Walk().compare(value, copy);
     }
 
-    /** Words a failure of Jackson's as this class words its own. */
+    /** Turns Jackson's failure into a message like this class's own. */
     CodecException refusal(JacksonException failure) {
         List<Object> path = failure.getPath().stream()
                 .<Object>map(step -> step.getPropertyName() == null ? step.getIndex() : step.getPropertyName())
@@ -66,13 +66,13 @@ final class ValueCheck {
         return new CodecException(message(path, failure.getOriginalMessage(), DECLARE), failure);
     }
 
-    private String message(Collection<Object> path, String fault, String mend) {
+    private String message(Collection<Object> path, String fault, String fix) {
         StringBuilder place = new StringBuilder("value");
         path.stream()
                 .limit(SHOWN_STEPS)
                 .forEach(step -> place.append(step instanceof Integer ? "[" + step + "]" : "." + step));
         return "A " + declared.getTypeName() + " would not come back whole from the cache. At " + place
-                + (path.size() > SHOWN_STEPS ? "..." : "") + ": " + fault + ". " + mend
+                + (path.size() > SHOWN_STEPS ? "..." : "") + ": " + fault + ". " + fix
                 + "; or give the cache its own codec.";
     }
 
@@ -157,7 +157,7 @@ final class ValueCheck {
             }
         }
 
-        /** Refuses the likes of a page of results that extends {@code ArrayList} and adds a total. */
+        /** Refuses a class such as a list of results that extends {@code ArrayList} and adds a total. */
         private void requireOnlyElements(Object value, Object copy) {
             Class<?> type = value.getClass();
             Class<?> base = Classes.jdkBase(type);
@@ -202,12 +202,12 @@ final class ValueCheck {
             }
         }
 
-        private CodecException changed(@Nullable Object value, @Nullable Object copy, String mend) {
-            return refuse(describe(value) + " would come back as " + describe(copy), mend);
+        private CodecException changed(@Nullable Object value, @Nullable Object copy, String fix) {
+            return refuse(describe(value) + " would come back as " + describe(copy), fix);
         }
 
-        private CodecException refuse(String fault, String mend) {
-            return new CodecException(message(path, fault, mend));
+        private CodecException refuse(String fault, String fix) {
+            return new CodecException(message(path, fault, fix));
         }
     }
 

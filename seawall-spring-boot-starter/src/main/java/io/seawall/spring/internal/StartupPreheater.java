@@ -5,7 +5,6 @@ import io.seawall.PreheatReport;
 import io.seawall.Seawall;
 import io.seawall.SeawallCache;
 import io.seawall.admin.SafeText;
-import io.seawall.internal.support.DaemonThreads;
 import io.seawall.spring.internal.annotations.Preheating;
 import io.seawall.spring.internal.caching.SpringCache;
 import io.seawall.spring.internal.caching.SpringCaches;
@@ -65,7 +64,10 @@ public final class StartupPreheater {
             lists.forEach(Runnable::run);
             return node.admin().pinnedKeysTried().get();
         });
-        new DaemonThreads("seawall-preheat").newThread(work).start();
+        Thread thread = new Thread(null, work, "seawall-preheat", 0, false);
+        thread.setContextClassLoader(Thread.currentThread().getContextClassLoader());
+        thread.setDaemon(true);
+        thread.start();
         try {
             work.get(limit.toNanos(), TimeUnit.NANOSECONDS);
         } catch (TimeoutException slow) {

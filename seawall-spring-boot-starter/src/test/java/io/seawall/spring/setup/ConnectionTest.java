@@ -181,10 +181,10 @@ class ConnectionTest {
         return new LettuceConnectionFactory("127.0.0.1", REDIS.port());
     }
 
-    private static void assertRefused(ApplicationContextRunner app, String mend) {
+    private static void assertRefused(ApplicationContextRunner app, String fix) {
         assertThatThrownBy(() -> addressIn(app))
                 .isInstanceOf(SettingsException.class)
-                .hasMessageContaining(mend);
+                .hasMessageContaining(fix);
     }
 
     /** A store connects only when a node opens it, so this reaches for no server. */

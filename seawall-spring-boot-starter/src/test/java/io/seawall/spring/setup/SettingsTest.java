@@ -4,7 +4,7 @@ import static io.seawall.spring.setup.Apps.app;
 import static io.seawall.spring.setup.Apps.settingsOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.seawall.internal.settings.Setting;
+import io.seawall.admin.TextForms;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.reflect.Proxy;
@@ -13,7 +13,6 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -160,11 +159,7 @@ class SettingsTest {
                 "seawall.preheat-timeout", "30s",
                 "seawall.caches", "",
                 "management.health.seawall.enabled", "true"));
-        for (Setting setting : Setting.values()) {
-            expected.put(
-                    (setting.isPerCache() ? "seawall.defaults." : "seawall.") + setting.canonicalName(),
-                    Objects.toString(setting.defaultText(), ""));
-        }
+        TextForms.defaultSettings().forEach((name, text) -> expected.put("seawall." + name, text));
         Map<String, String> listed = new HashMap<>();
         for (URL file : Collections.list(
                 getClass().getClassLoader().getResources("META-INF/spring-configuration-metadata.json"))) {

@@ -138,7 +138,7 @@ class FleetSettingsTest extends Scene {
         settings.replace(LOGICAL);
         node.link()
                 .registry()
-                .write(RegistryWatcher.SECTION, List.of(new Update(FleetPlan.POST, damage, Lifetime.FOREVER)), false)
+                .write(RegistryWatcher.SECTION, List.of(new Update(FleetPlan.ITEM, damage, Lifetime.FOREVER)), false)
                 .join();
         fleet.pass(ofSeconds(5));
         assertThat(warnings.containing("cannot be read")).hasSize(1);

@@ -111,7 +111,7 @@ class BoardContractTest extends BoardContract {
         }
 
         assertThatThrownBy(() -> post(update("p0", "refused"), update("extra", "1")))
-                .hasMessageContaining("board is full");
+                .hasMessageContaining("registry is full");
         post(removal("p1"), new Update("p2", "2", BRIEF), update("swapped", "1"));
         site.pass(Duration.ofNanos(2 * BRIEF));
         post(update("late", "1"));

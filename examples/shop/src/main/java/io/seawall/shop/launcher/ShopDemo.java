@@ -2,9 +2,9 @@ package io.seawall.shop.launcher;
 
 import static io.seawall.shop.launcher.Outcome.format;
 
+import io.seawall.admin.FleetAdmin;
 import io.seawall.cli.console.ConsoleServer;
-import io.seawall.cli.fleet.FleetLink;
-import io.seawall.cli.fleet.OperatorError;
+import io.seawall.redis.RedisStore;
 import io.seawall.testing.RedisServer;
 import java.net.URI;
 import java.security.SecureRandom;
@@ -46,8 +46,8 @@ final class ShopDemo {
             addresses.forEach(address -> out.accept("  Shop      " + address + "/products/" + Database.ON_SALE + "\n"));
             out.accept("  Redis     " + redis.uri() + ", namespace " + NAMESPACE + "\n");
             out.accept("  Database  " + database.productName() + ", tables " + database.tablePrefix() + "*\n");
-            try (FleetLink link = linkOnceReported(redis.uri());
-                    ConsoleServer console = ConsoleServer.start(link, 0, false)) {
+            try (FleetAdmin admin = FleetAdmin.connect(RedisStore.connect(redis.uri()), NAMESPACE);
+                    ConsoleServer console = ConsoleServer.start(onceReported(admin), 0, false)) {
                 out.accept("  Command   ./seawall top --redis " + redis.uri() + " --namespace " + NAMESPACE + "\n");
                 out.accept("  Console   " + console.link() + "\n\n");
                 return play(addresses.stream().map(NodeClient::new).toList(), database, console.link());
@@ -56,20 +56,17 @@ final class ShopDemo {
     }
 
     /** A namespace exists from its first report, which a node sends about a second after it starts. */
-    private FleetLink linkOnceReported(String redisUri) {
+    private FleetAdmin onceReported(FleetAdmin admin) {
         long deadline = System.nanoTime() + FIRST_REPORT_LIMIT.toNanos();
-        while (true) {
-            try {
-                return FleetLink.toExisting(redisUri, NAMESPACE);
-            } catch (OperatorError notYet) {
-                CompletableFuture<Boolean> pause =
-                        new CompletableFuture<Boolean>().completeOnTimeout(true, 250, TimeUnit.MILLISECONDS);
-                stop.await("a node's first report", FIRST_REPORT_LIMIT, pause);
-                if (System.nanoTime() - deadline > 0) {
-                    throw new IllegalStateException("The console cannot start", notYet);
-                }
+        while (!admin.exists()) {
+            CompletableFuture<Boolean> pause =
+                    new CompletableFuture<Boolean>().completeOnTimeout(true, 250, TimeUnit.MILLISECONDS);
+            stop.await("a node's first report", FIRST_REPORT_LIMIT, pause);
+            if (System.nanoTime() - deadline > 0) {
+                throw new IllegalStateException("The console cannot start, as no node has reported to Redis");
             }
         }
+        return admin;
     }
 
     private Outcome play(List<NodeClient> nodes, Database database, String consoleLink) throws Exception {

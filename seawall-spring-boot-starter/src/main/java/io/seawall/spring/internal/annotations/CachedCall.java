@@ -1,7 +1,6 @@
 package io.seawall.spring.internal.annotations;
 
 import io.seawall.CodecException;
-import io.seawall.internal.support.Futures;
 import io.seawall.spring.internal.caching.Access;
 import io.seawall.spring.internal.caching.Loading;
 import io.seawall.spring.internal.caching.SpringCache;
@@ -76,7 +75,7 @@ final class CachedCall {
     CompletableFuture<?> finish(@Nullable Object result) {
         // The evictions are due even if a put fails.
         CompletableFuture<?> stored = CompletableFuture.completedFuture(result).thenCompose(this::put);
-        return Futures.allEnded(List.of(stored)).thenCompose(ended -> both(stored, evict(false, result)));
+        return stored.handle((done, failure) -> true).thenCompose(ended -> both(stored, evict(false, result)));
     }
 
     private CompletableFuture<@Nullable Object> valueAndChanges() {
@@ -223,11 +222,11 @@ final class CachedCall {
                 .thenCompose(atOnce -> send(change.get(), atOnce))
                 .handle((sent, failure) -> {
                     if (failure != null) {
-                        if (Futures.unwrap(failure) instanceof Error error) {
+                        if (failure.getCause() instanceof Error error) {
                             throw error;
                         }
                         onFailure.accept(
-                                Futures.unwrap(failure) instanceof RuntimeException unchecked
+                                failure.getCause() instanceof RuntimeException unchecked
                                         ? unchecked
                                         : new IllegalStateException(failure));
                     }

@@ -1,7 +1,6 @@
 package io.seawall.spring.internal.annotations;
 
 import io.seawall.LoadException;
-import io.seawall.internal.support.Futures;
 import io.seawall.spring.internal.caching.Access;
 import io.seawall.spring.internal.caching.SpringCache;
 import io.seawall.spring.internal.caching.SpringCaches;
@@ -14,6 +13,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
@@ -90,7 +90,8 @@ final class SeawallCacheInterceptor extends CacheInterceptor {
 
     /** Returns a method's own exception from inside the wrappers that it has travelled in. */
     static Throwable original(Throwable failure) {
-        Throwable unwrapped = Futures.unwrap(failure);
+        Throwable unwrapped =
+                failure instanceof CompletionException && failure.getCause() != null ? failure.getCause() : failure;
         if (unwrapped instanceof ThrowableWrapper wrapper) {
             return wrapper.getOriginal();
         }

@@ -1,7 +1,6 @@
 package io.seawall.spring.internal.caching;
 
 import io.seawall.ReadOptions;
-import io.seawall.internal.support.Futures;
 import io.seawall.spring.internal.transactions.Change;
 import io.seawall.spring.internal.transactions.Transaction;
 import java.util.concurrent.CompletableFuture;
@@ -98,10 +97,10 @@ public record Access(
         try {
             return future.join();
         } catch (CompletionException wrapper) {
-            if (Futures.unwrap(wrapper) instanceof Error error) {
+            if (wrapper.getCause() instanceof Error error) {
                 throw error;
             }
-            throw Futures.unwrap(wrapper) instanceof RuntimeException unchecked ? unchecked : wrapper;
+            throw wrapper.getCause() instanceof RuntimeException unchecked ? unchecked : wrapper;
         }
     }
 

@@ -1,7 +1,7 @@
 package io.seawall.spring.internal.caching;
 
 import io.seawall.Codec;
-import io.seawall.internal.value.JsonCodec;
+import io.seawall.ValueType;
 import java.lang.reflect.Type;
 import java.util.Collection;
 import java.util.LinkedList;
@@ -37,7 +37,7 @@ final class KnownTypes {
         String name = type.getTypeName();
         Known known = byName.get(name);
         if (known == null) {
-            known = new Known(name, JsonCodec.of(type));
+            known = new Known(name, Codec.json(ValueType.of(type)));
             if (byName.size() < MAX_TYPES) {
                 byName.putIfAbsent(name, known);
             }

@@ -108,7 +108,7 @@ public final class SpringCache implements Cache {
     }
 
     @Override
-    @SuppressWarnings("unchecked") // Spring's contract: the caller vouches for the type.
+    @SuppressWarnings("unchecked") // Spring's contract: the caller promises that the type is right.
     public <T> @Nullable T get(Object key, Callable<T> valueLoader) {
         Supplier<CompletableFuture<@Nullable Object>> loader = () -> {
             try {
@@ -126,7 +126,7 @@ public final class SpringCache implements Cache {
     }
 
     @Override
-    @SuppressWarnings("unchecked") // Spring's contract: the caller vouches for the type.
+    @SuppressWarnings("unchecked") // Spring's contract: the caller promises that the type is right.
     public <T> CompletableFuture<T> retrieve(Object key, Supplier<CompletableFuture<T>> valueLoader) {
         return (CompletableFuture<T>)
                 load(caches.access(false), key, () -> valueLoader.get().thenApply(value -> value));
@@ -201,7 +201,7 @@ public final class SpringCache implements Cache {
         SpringValues codec = new SpringValues(caches.types, type, () -> usualType, byHand);
         // By hand a value may be of any class, so its instance must not be shared on the strength of this type.
         ValueType<Object> held = ValueType.of(byHand ? (Type) Object.class : type);
-        return new View(caches.node.cache(name, String.class, held).codec(codec).build(), codec, caches.newLog());
+        return new View(caches.node.cache(name, String.class, held).codec(codec).build(), codec, caches.node::nanoTime);
     }
 
     private static @Nullable ValueWrapper wrap(@Nullable Object found) {

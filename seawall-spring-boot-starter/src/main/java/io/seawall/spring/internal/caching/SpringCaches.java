@@ -1,7 +1,6 @@
 package io.seawall.spring.internal.caching;
 
 import io.seawall.Seawall;
-import io.seawall.internal.support.ThrottledLog;
 import io.seawall.spring.internal.transactions.Transaction;
 import io.seawall.spring.internal.transactions.Transactions;
 import java.util.Collection;
@@ -73,9 +72,5 @@ public final class SpringCaches implements CacheManager {
 
     Access access(boolean blocking) {
         return access("", blocking);
-    }
-
-    ThrottledLog newLog() {
-        return new ThrottledLog(node::nanoTime);
     }
 }

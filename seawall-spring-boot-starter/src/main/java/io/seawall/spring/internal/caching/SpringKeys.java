@@ -1,12 +1,13 @@
 package io.seawall.spring.internal.caching;
 
 import io.seawall.CodecException;
-import io.seawall.internal.key.KeyFormat;
+import io.seawall.admin.TextForms;
 import java.lang.reflect.Field;
 import java.time.temporal.Temporal;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.function.Function;
 import org.springframework.cache.interceptor.SimpleKey;
 import org.springframework.util.ReflectionUtils;
 
@@ -15,8 +16,8 @@ import org.springframework.util.ReflectionUtils;
  * it is the key that a cache built with Seawall's own API has for them.
  */
 final class SpringKeys {
-    private final KeyFormat<Object> anyKey = KeyFormat.of(Object.class);
-    private final KeyFormat<Object[]> arguments = KeyFormat.of(Object[].class);
+    private final Function<Object, String> anyKey = TextForms.keyWriter(Object.class);
+    private final Function<Object[], String> arguments = TextForms.keyWriter(Object[].class);
     private final Field argumentsOfSimpleKey =
             Objects.requireNonNull(ReflectionUtils.findField(SimpleKey.class, "params"));
 
@@ -38,9 +39,9 @@ final class SpringKeys {
         }
         try {
             return key instanceof SimpleKey
-                    ? arguments.text(
+                    ? arguments.apply(
                             (Object[]) Objects.requireNonNull(ReflectionUtils.getField(argumentsOfSimpleKey, key)))
-                    : anyKey.text(key);
+                    : anyKey.apply(key);
         } catch (CodecException noStableForm) {
             // Spring's Redis cache takes any key that has its own toString, and applications rely on that.
             if (hasOwnText(key)) {

@@ -4,28 +4,34 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import io.seawall.CodecException;
 import io.seawall.SeawallCache;
 import io.seawall.admin.SafeText;
-import io.seawall.internal.support.ThrottledLog;
 import io.seawall.spring.internal.transactions.Change;
+import java.lang.System.Logger.Level;
+import java.time.Duration;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** One of Spring's caches as seen with one value type. */
 public final class View {
+    private static final System.Logger LOG = System.getLogger("io.seawall");
+    private static final long WARNING_PAUSE = Duration.ofSeconds(10).toNanos();
     private static final int MAX_REFUSED_KEYS = 1_000;
 
     private final SeawallCache<String, Object> cache;
     private final SpringValues codec;
-    private final ThrottledLog log;
+    private final LongSupplier clock;
+    private final AtomicLong nextWarningAt = new AtomicLong(Long.MIN_VALUE);
     private final Map<String, Boolean> refused = Caffeine.newBuilder()
             .maximumSize(MAX_REFUSED_KEYS)
             .executor(Runnable::run)
             .<String, Boolean>build()
             .asMap();
 
-    View(SeawallCache<String, Object> cache, SpringValues codec, ThrottledLog log) {
+    View(SeawallCache<String, Object> cache, SpringValues codec, LongSupplier clock) {
         this.cache = cache;
         this.codec = codec;
-        this.log = log;
+        this.clock = clock;
     }
 
     public SeawallCache<String, Object> cache() {
@@ -67,9 +73,12 @@ public final class View {
             return bytes;
         } catch (Exception refusal) {
             refused.put(key, true);
-            log.warn(
-                    () -> "A value is not cached in " + SafeText.quote(cache.name()) + ". " + refusal.getMessage(),
-                    null);
+            long now = clock.getAsLong();
+            if (nextWarningAt.getAndUpdate(due -> now < due ? due : now + WARNING_PAUSE) <= now) {
+                LOG.log(
+                        Level.WARNING,
+                        "A value is not cached in " + SafeText.quote(cache.name()) + ". " + refusal.getMessage());
+            }
             return null;
         }
     }

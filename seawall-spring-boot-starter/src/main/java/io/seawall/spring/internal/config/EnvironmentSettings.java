@@ -2,7 +2,7 @@ package io.seawall.spring.internal.config;
 
 import io.seawall.Seawall;
 import io.seawall.SettingsException;
-import io.seawall.internal.settings.SettingsText;
+import io.seawall.admin.TextForms;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -44,7 +44,7 @@ public final class EnvironmentSettings {
      * that a setting that a configuration centre gave at start-up can be removed again.
      */
     public Map<String, Object> startup(ListableBeanFactory beans, boolean servesAnnotations) {
-        Map<String, String> own = SettingsText.merged(sources());
+        Map<String, String> own = TextForms.mergedSettings(sources());
         String application = Binder.get(environment)
                 .bind("spring.application.name", String.class)
                 .orElse("");
@@ -66,13 +66,13 @@ public final class EnvironmentSettings {
         List<Map<String, String>> sources = sources();
         for (Map<String, String> source : sources) {
             try {
-                SettingsText.merged(List.of(source));
+                TextForms.mergedSettings(List.of(source));
             } catch (SettingsException bad) {
                 // The node refuses it too, and then shows that in its health.
                 node.reconfigure(source);
             }
         }
-        node.reconfigure(SettingsText.merged(sources));
+        node.reconfigure(TextForms.mergedSettings(sources));
     }
 
     /** Returns each source's settings, the weakest source first. */

@@ -1,8 +1,8 @@
 package io.seawall.spring.internal.config;
 
 import io.seawall.SettingsException;
+import io.seawall.spring.internal.config.SpringCacheSettings.CacheOptions;
 import io.seawall.spring.internal.config.SpringCacheSettings.Rules;
-import io.seawall.spring.internal.config.SpringCacheSettings.Wishes;
 import java.lang.reflect.Method;
 import java.time.Duration;
 import java.util.HashMap;
@@ -34,7 +34,7 @@ final class RedisCacheBeans {
         this.ownNames = ownNames;
     }
 
-    Wishes over(Wishes properties, List<String> cacheNames) {
+    CacheOptions over(CacheOptions properties, List<String> cacheNames) {
         RedisCacheConfiguration fromProperties = configurationOf(properties);
         RedisCacheManagerBuilder builder = builderOver(fromProperties, cacheNames);
         RedisCacheConfiguration common = builder.cacheDefaults();
@@ -47,11 +47,11 @@ final class RedisCacheBeans {
                 caches.put(name, rulesOf(own, section, defaults.ttl() != null));
             }
         }
-        return new Wishes(prefixOf(common), defaults, caches);
+        return new CacheOptions(prefixOf(common), defaults, caches);
     }
 
     /** Returns what gives a cache's key prefix for the current caller, or nothing while that is as at start-up. */
-    UnaryOperator<String> varyingPrefixes(Wishes properties) {
+    UnaryOperator<String> varyingPrefixes(CacheOptions properties) {
         RedisCacheManagerBuilder builder = builderOver(configurationOf(properties), List.of());
         String common = prefixOf(builder.cacheDefaults());
         Map<String, RedisCacheConfiguration> configured = new HashMap<>();
@@ -81,7 +81,7 @@ final class RedisCacheBeans {
                 .forEach(customizer -> ReflectionUtils.invokeMethod(customize, customizer, builder));
     }
 
-    private static RedisCacheConfiguration configurationOf(Wishes properties) {
+    private static RedisCacheConfiguration configurationOf(CacheOptions properties) {
         RedisCacheConfiguration configuration =
                 RedisCacheConfiguration.defaultCacheConfig().prefixCacheNameWith(properties.keyPrefix());
         Duration ttl = properties.defaults().ttl();
@@ -91,7 +91,7 @@ final class RedisCacheBeans {
         return properties.defaults().keepsNulls() ? configuration : configuration.disableCachingNullValues();
     }
 
-    /** Spring's default TTL is zero, so that is a wish for no expiry only where it overrides another. */
+    /** Spring's default TTL is zero, so zero means no expiry only where it overrides another. */
     private Rules rulesOf(RedisCacheConfiguration configuration, String section, boolean overrides) {
         Duration ttl = fixedTtl(configuration.getTtlFunction(), section);
         return new Rules(

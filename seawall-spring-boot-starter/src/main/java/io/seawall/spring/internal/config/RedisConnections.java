@@ -62,8 +62,8 @@ public final class RedisConnections {
         return Optional.empty();
     }
 
-    static SettingsException unclear(String cause, String mend) {
+    static SettingsException unclear(String cause, String fix) {
         return new SettingsException("Seawall cannot tell how to reach the application's Redis, as " + cause + ". "
-                + mend + ", or declare a bean that returns RedisStore.connect(...), or set seawall.enabled=false");
+                + fix + ", or declare a bean that returns RedisStore.connect(...), or set seawall.enabled=false");
     }
 }

@@ -1,6 +1,6 @@
 package io.seawall.spring.internal.config;
 
-import io.seawall.internal.settings.Setting;
+import io.seawall.admin.TextForms;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -25,7 +25,7 @@ public final class SpringCacheSettings {
     record Rules(@Nullable Duration ttl, boolean keepsNulls) {}
 
     /** What is asked of all caches, and of those that differ. */
-    record Wishes(String keyPrefix, Rules defaults, Map<String, Rules> caches) {}
+    record CacheOptions(String keyPrefix, Rules defaults, Map<String, Rules> caches) {}
 
     private SpringCacheSettings() {}
 
@@ -48,18 +48,18 @@ public final class SpringCacheSettings {
 
     /** Takes the names that are set under {@code seawall.}, in their canonical spelling. */
     static Map<String, Object> read(ListableBeanFactory beans, Environment environment, Set<String> ownNames) {
-        Wishes wishes = fromProperties(Binder.get(environment));
+        CacheOptions options = fromProperties(Binder.get(environment));
         if (hasRedisCache()) {
-            wishes = new RedisCacheBeans(beans, ownNames).over(wishes, cacheNames(environment));
+            options = new RedisCacheBeans(beans, ownNames).over(options, cacheNames(environment));
         }
         Map<String, Object> settings = new HashMap<>();
-        String prefix = wishes.keyPrefix().replaceAll("^:+|:+$", "");
+        String prefix = options.keyPrefix().replaceAll("^:+|:+$", "");
         if (!prefix.isBlank()) {
             settings.put("namespace", prefix);
         }
-        Rules defaults = wishes.defaults();
+        Rules defaults = options.defaults();
         putDifferences(settings, "defaults.", defaults, new Rules(null, true));
-        wishes.caches().forEach((name, rules) -> putDifferences(settings, "caches[" + name + "].", rules, defaults));
+        options.caches().forEach((name, rules) -> putDifferences(settings, "caches[" + name + "].", rules, defaults));
         return settings;
     }
 
@@ -68,12 +68,12 @@ public final class SpringCacheSettings {
                 .isPresent();
     }
 
-    private static Wishes fromProperties(Binder binder) {
+    private static CacheOptions fromProperties(Binder binder) {
         String prefix = "spring.cache.redis.";
         Rules defaults = new Rules(
                 binder.bind(prefix + "time-to-live", Duration.class).orElse(null),
                 binder.bind(prefix + "cache-null-values", Boolean.class).orElse(true));
-        return new Wishes(binder.bind(prefix + "key-prefix", String.class).orElse(""), defaults, Map.of());
+        return new CacheOptions(binder.bind(prefix + "key-prefix", String.class).orElse(""), defaults, Map.of());
     }
 
     private static void putDifferences(Map<String, Object> settings, String section, Rules rules, Rules inherited) {
@@ -86,7 +86,10 @@ public final class SpringCacheSettings {
         }
         if (rules.keepsNulls() != inherited.keepsNulls()) {
             settings.put(
-                    section + "null-ttl", rules.keepsNulls() ? String.valueOf(Setting.NULL_TTL.defaultText()) : "0");
+                    section + "null-ttl",
+                    rules.keepsNulls()
+                            ? String.valueOf(TextForms.defaultSettings().get("defaults.null-ttl"))
+                            : "0");
         }
     }
 }

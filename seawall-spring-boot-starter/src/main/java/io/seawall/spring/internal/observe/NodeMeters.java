@@ -9,7 +9,7 @@ import io.seawall.admin.NodeAdmin;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Binds a gauge for each kind of trouble, and the meters of each cache as it is made. */
+/** Binds a gauge for each kind of problem, and the meters of each cache as it is made. */
 final class NodeMeters implements MeterBinder {
     private final Seawall node;
 

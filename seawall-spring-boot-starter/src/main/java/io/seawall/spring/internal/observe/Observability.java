@@ -28,7 +28,7 @@ public final class Observability {
 
     /** Only the application knows whether it needs Redis for more than its caches. */
     @Bean
-    SmartInitializingSingleton seawallRedisHealthNotice(BeanFactory beans, Environment environment) {
+    SmartInitializingSingleton seawallRedisHealthWarning(BeanFactory beans, Environment environment) {
         return () -> {
             if (beans.containsBean("redisHealthContributor")
                     && !environment.containsProperty("management.health.redis.enabled")) {

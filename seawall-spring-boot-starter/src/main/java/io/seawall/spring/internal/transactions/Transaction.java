@@ -3,7 +3,6 @@ package io.seawall.spring.internal.transactions;
 import io.seawall.ReadOptions;
 import io.seawall.Seawall;
 import io.seawall.SeawallCache;
-import io.seawall.internal.support.Futures;
 import java.lang.System.Logger.Level;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -227,7 +226,8 @@ public final class Transaction {
         for (int from = 0; from < all.size(); from += SENT_AT_ONCE) {
             List<T> some = all.subList(from, Math.min(from + SENT_AT_ONCE, all.size()));
             done = done.thenCompose(
-                    previous -> Futures.allEnded(some.stream().map(step).toList()));
+                    previous -> CompletableFuture.allOf(some.stream().map(step).toArray(CompletableFuture<?>[]::new))
+                            .handle((none, failure) -> true));
         }
         return done;
     }

@@ -1,4 +1,4 @@
-package io.seawall.internal.report;
+package io.seawall.admin;
 
 import java.time.Instant;
 
@@ -10,7 +10,7 @@ import java.time.Instant;
  * @param cache empty if it is not about one
  * @param key empty if it is not about one
  */
-public record Event(Instant time, Kind kind, String source, String cache, String key, String detail) {
+public record FleetEvent(Instant time, Kind kind, String source, String cache, String key, String detail) {
 
     /** What happened. */
     public enum Kind {

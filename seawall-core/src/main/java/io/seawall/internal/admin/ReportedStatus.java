@@ -1,20 +1,25 @@
-package io.seawall.cli.fleet;
+package io.seawall.internal.admin;
 
 import io.seawall.CacheSettings;
 import io.seawall.Health;
+import io.seawall.admin.AdminException;
+import io.seawall.admin.AdminException.Kind;
+import io.seawall.admin.FleetStatus;
+import io.seawall.admin.NodeStatus;
 import io.seawall.admin.SafeText;
 import io.seawall.admin.SettingInForce;
+import io.seawall.admin.Traffic;
+import io.seawall.internal.fleet.RegistryJson;
 import io.seawall.internal.report.NodeReport;
-import io.seawall.internal.report.NodeSettingsReport;
-import io.seawall.internal.report.Traffic;
+import io.seawall.internal.report.NodeReport.SettingsReport;
+import io.seawall.internal.report.TrafficCounts;
 import io.seawall.internal.settings.LayeredSettings;
-import io.seawall.internal.settings.Setting;
+import io.seawall.internal.settings.SettingsText;
 import io.seawall.spi.FleetRegistry.Section;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Comparator;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,110 +27,101 @@ import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
- * What the nodes last said.
+ * A fleet's status, worked out from the reports in the fleet registry.
  *
- * @param time the store's
  * @param settings by node, for the nodes whose settings have been published
  */
-public record FleetStatus(Instant time, List<NodeReport> nodes, Map<String, NodeSettingsReport> settings) {
-
-    public static final String NO_NODE = "No node of this fleet is running";
-
+record ReportedStatus(Instant time, List<NodeStatus> nodes, Map<String, SettingsReport> settings)
+        implements FleetStatus {
     /** A busy node reports each second, so older rates are those of a node that has gone. */
     private static final Duration RATES_HOLD_FOR = Duration.ofSeconds(3);
 
     private static final Duration SILENT_WHEN_BUSY = Duration.ofSeconds(5);
     private static final Duration SILENT_WHEN_IDLE = Duration.ofSeconds(15);
 
-    /** A setting on which nodes disagree, with the nodes that have each value. */
-    public record Difference(String cache, String setting, Map<String, List<String>> nodesByValue) {}
-
-    public static FleetStatus read(FleetLink link) {
-        Section page = link.read(NodeReport.SECTION);
-        List<NodeReport> nodes = FleetLink.postsOn(page, NodeReport.class).values().stream()
-                .map(node -> withSilence(node, page.time()))
-                .toList();
-        Map<String, NodeSettingsReport> published =
-                FleetLink.postsOn(link.read(NodeSettingsReport.SECTION), NodeSettingsReport.class);
-        Map<String, NodeSettingsReport> byNode = new TreeMap<>();
-        for (NodeReport node : nodes) {
-            NodeSettingsReport own = published.get(node.settings());
-            if (own != null) {
-                byNode.put(node.name(), own);
-            }
+    static ReportedStatus of(Section reports, Section settings) {
+        List<NodeStatus> nodes = new TreeMap<>(reports.items())
+                .values().stream()
+                        .flatMap(item -> RegistryJson.read(item, NodeReport.class).stream())
+                        .<NodeStatus>map(node -> withSilence(node, reports.time()))
+                        .toList();
+        Map<String, SettingsReport> byNode = new TreeMap<>();
+        for (NodeStatus node : nodes) {
+            RegistryJson.read(settings.items().get(node.settings()), SettingsReport.class)
+                    .ifPresent(own -> byNode.put(node.name(), own));
         }
-        return new FleetStatus(page.time(), nodes, byNode);
+        return new ReportedStatus(reports.time(), nodes, byNode);
     }
 
+    @Override
     public SortedSet<String> caches() {
         return nodes.stream()
                 .flatMap(node -> node.caches().keySet().stream())
                 .collect(Collectors.toCollection(TreeSet::new));
     }
 
-    /** Throws, listing the caches that exist, unless some node has this one. */
+    @Override
     public void requireCache(String cache) {
         if (nodes.isEmpty()) {
-            throw new OperatorError(OperatorError.Kind.NOT_FOUND, NO_NODE + ", so its caches are not known");
+            throw new AdminException(Kind.NOT_FOUND, "No node of this fleet is running, so its caches are not known");
         }
         if (!caches().contains(cache)) {
-            throw new OperatorError(
-                    OperatorError.Kind.NOT_FOUND,
+            throw new AdminException(
+                    Kind.NOT_FOUND,
                     "No running node has a cache " + SafeText.quote(cache) + ". They have: "
                             + caches().stream().map(SafeText::quote).collect(Collectors.joining(", ")));
         }
     }
 
-    /** Tells whether {@link #settingsOf} rests on a node's word. If not, it gives the defaults. */
+    @Override
     public boolean knowsSettingsOf(String cache) {
         return settings.values().stream().anyMatch(report -> report.caches().containsKey(cache));
     }
 
-    /** As {@link #requireCache}, and throws too unless the cache's settings are known. */
-    public void requireSettingsOf(String cache) {
-        requireCache(cache);
-        if (!knowsSettingsOf(cache)) {
-            throw new OperatorError(
-                    OperatorError.Kind.UNREACHABLE,
-                    "Redis has lost the nodes' settings for cache " + SafeText.quote(cache)
-                            + ". They report them again within 15 seconds; try again");
-        }
-    }
-
+    @Override
     public List<String> nodesWithUnknownSettings() {
         return nodes.stream()
-                .map(NodeReport::name)
+                .map(NodeStatus::name)
                 .filter(name -> !settings.containsKey(name))
                 .toList();
     }
 
-    public Traffic perSecond(NodeReport node, String cache) {
-        NodeReport.Cache report = node.caches().get(cache);
-        return report == null || node.time().plus(RATES_HOLD_FOR).isBefore(time) ? Traffic.NONE : report.perSecond();
-    }
-
-    public Traffic perSecond(NodeReport node) {
-        return node.caches().keySet().stream()
-                .map(cache -> perSecond(node, cache))
-                .reduce(Traffic.NONE, Traffic::plus);
-    }
-
+    @Override
     public Traffic perSecond() {
-        return nodes.stream().map(this::perSecond).reduce(Traffic.NONE, Traffic::plus);
+        return TrafficCounts.sum(nodes.stream().map(this::perSecond));
     }
 
-    /** Returns every setting of a cache as most of its nodes have it. */
+    @Override
+    public Traffic perSecond(NodeStatus node) {
+        return TrafficCounts.sum(
+                node.caches().values().stream().filter(cache -> isRecent(node)).map(NodeStatus.Cache::perSecond));
+    }
+
+    @Override
+    public Traffic perSecond(String cache) {
+        return TrafficCounts.sum(
+                reportsOf(cache, nodes.stream().filter(this::isRecent)).map(NodeStatus.Cache::perSecond));
+    }
+
+    @Override
+    public Traffic total(String cache) {
+        return TrafficCounts.sum(reportsOf(cache, nodes.stream()).map(NodeStatus.Cache::total));
+    }
+
+    @Override
     public List<SettingInForce> settingsOf(String cache) {
         return withDefaults(usualSettingsOf(cache));
     }
 
-    /** As {@link #settingsOf}, worked out. */
+    @Override
     public CacheSettings resolvedSettingsOf(String cache) {
         return layered(usualSettingsOf(cache)).forCache(cache);
     }
 
+    @Override
     public List<Difference> differences() {
         List<Difference> differences = new ArrayList<>();
         for (String cache : caches()) {
@@ -148,16 +144,27 @@ public record FleetStatus(Instant time, List<NodeReport> nodes, Map<String, Node
         return differences;
     }
 
+    private boolean isRecent(NodeStatus node) {
+        return !node.time().plus(RATES_HOLD_FOR).isBefore(time);
+    }
+
+    private static Stream<NodeStatus.Cache> reportsOf(String cache, Stream<NodeStatus> nodes) {
+        return nodes.flatMap(node -> Stream.ofNullable(node.caches().get(cache)));
+    }
+
     private List<SettingInForce> usualSettingsOf(String cache) {
-        return settings.values().stream()
-                .filter(report -> report.caches().containsKey(cache))
-                .collect(Collectors.groupingBy(
-                        report -> report.caches().getOrDefault(cache, List.of()), Collectors.counting()))
-                .entrySet()
-                .stream()
-                .max(Comparator.comparingLong(Map.Entry::getValue))
-                .map(Map.Entry::getKey)
-                .orElse(List.of());
+        requireCache(cache);
+        Map<List<SettingInForce>, Long> nodeCounts = settings.values().stream()
+                .flatMap(report -> Stream.ofNullable(report.caches().get(cache)))
+                .collect(Collectors.groupingBy(own -> own, Collectors.counting()));
+        if (nodeCounts.isEmpty()) {
+            throw new AdminException(
+                    Kind.UNREACHABLE,
+                    "Redis has lost the nodes' settings for cache " + SafeText.quote(cache)
+                            + ". They report them again within 15 seconds; try again");
+        }
+        return Collections.max(nodeCounts.entrySet(), Map.Entry.comparingByValue())
+                .getKey();
     }
 
     private static List<SettingInForce> withDefaults(List<SettingInForce> set) {
@@ -171,17 +178,13 @@ public record FleetStatus(Instant time, List<NodeReport> nodes, Map<String, Node
 
     private static LayeredSettings layered(List<SettingInForce> set) {
         Map<String, String> asDefaults = new HashMap<>();
-        for (SettingInForce setting : set) {
-            if (Arrays.stream(Setting.values())
-                    .anyMatch(
-                            known -> known.isPerCache() && known.canonicalName().equals(setting.name()))) {
-                asDefaults.put("defaults." + setting.name(), setting.value());
-            }
-        }
+        set.forEach(setting -> asDefaults.put("defaults." + setting.name(), setting.value()));
+        // Leaves out the settings of a whole node, and those of a later release.
+        asDefaults.keySet().retainAll(SettingsText.defaults().keySet());
         return LayeredSettings.of(asDefaults);
     }
 
-    /** A report outlives a node that was killed or cut off, and must not vouch for its health meanwhile. */
+    /** A report outlives a node that was killed or cut off, so an old one must not show the node as healthy. */
     static NodeReport withSilence(NodeReport node, Instant now) {
         boolean busy = node.caches().values().stream()
                 .anyMatch(cache -> cache.perSecond().reads() > 0);

@@ -1,10 +1,13 @@
-package io.seawall.cli.fleet;
+package io.seawall.internal.admin;
 
 import io.seawall.PreheatReport;
 import io.seawall.SeawallException;
+import io.seawall.admin.AdminException;
+import io.seawall.admin.FleetOperator;
+import io.seawall.admin.FleetStatus;
 import io.seawall.admin.SafeText;
+import io.seawall.internal.fleet.RegistryJson;
 import io.seawall.internal.fleet.RegistryWatcher;
-import io.seawall.internal.report.Json;
 import io.seawall.internal.report.PreheatJob;
 import io.seawall.spi.FleetRegistry.Item;
 import io.seawall.spi.FleetRegistry.Section;
@@ -15,20 +18,20 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 
-/** A list of keys that the nodes are loading. Closing it withdraws what they have not begun. */
-public final class Preheat implements AutoCloseable {
+/** The operator's side of a {@link PreheatJob}: it publishes the keys, keeps the job alive, and reads the results. */
+final class RunningPreheat implements FleetOperator.Preheat {
     private static final int MAX_KEYS = 1_000_000;
 
-    /** The job lapses this soon after its operator has gone. */
+    /** The job expires this soon after its operator has gone. */
     private static final Duration JOB_LIFE = Duration.ofSeconds(30);
 
-    private final FleetLink link;
+    private final FleetConnection fleet;
     private final List<String> keys;
     private final PreheatJob job;
     private long renewAt;
 
-    private Preheat(FleetLink link, String cache, List<String> keys) {
-        this.link = link;
+    private RunningPreheat(FleetConnection fleet, String cache, List<String> keys) {
+        this.fleet = fleet;
         this.keys = keys;
         this.job = new PreheatJob(
                 UUID.randomUUID().toString(),
@@ -36,46 +39,44 @@ public final class Preheat implements AutoCloseable {
                 (keys.size() + PreheatJob.KEYS_PER_PART - 1) / PreheatJob.KEYS_PER_PART);
     }
 
-    static Preheat start(FleetLink link, String cache, List<String> keys) {
-        FleetStatus status = FleetStatus.read(link);
+    static RunningPreheat start(FleetConnection fleet, String cache, List<String> keys) {
+        FleetStatus status = fleet.status();
         status.requireCache(cache);
         if (keys.size() > MAX_KEYS) {
-            throw new OperatorError(
-                    OperatorError.Kind.BAD_INPUT, "A list holds " + MAX_KEYS + " keys at most; split it");
+            throw new AdminException(
+                    AdminException.Kind.BAD_INPUT, "A list holds " + MAX_KEYS + " keys at most; split it");
         }
         if (status.nodes().stream()
                 .map(node -> node.caches().get(cache))
                 .noneMatch(own -> own != null && own.canPreheat())) {
-            throw new OperatorError(
-                    OperatorError.Kind.BAD_INPUT,
+            throw new AdminException(
+                    AdminException.Kind.BAD_INPUT,
                     "No node has a loader for cache " + SafeText.quote(cache)
                             + "; build it with one, or add a Preheat bean");
         }
-        Preheat preheat = new Preheat(link, cache, keys);
+        RunningPreheat preheat = new RunningPreheat(fleet, cache, keys);
         for (int part = 0; part < preheat.job.parts(); part++) {
-            String body = Json.write(new PreheatJob.Keys(preheat.keysOf(part)));
-            preheat.post(
-                    preheat.job.keysSection(part),
-                    new Update(PreheatJob.KEYS_POST, body, PreheatJob.LIFE.toNanos()),
-                    false);
+            String body = RegistryJson.write(new PreheatJob.Keys(preheat.keysOf(part)));
+            fleet.write(
+                    preheat.job.keysSection(part), new Update(PreheatJob.KEYS_ITEM, body, PreheatJob.LIFE.toNanos()));
         }
         preheat.renew();
         return preheat;
     }
 
-    /** Returns how far the nodes have come. Call it every few seconds at least, or the job lapses. */
+    @Override
     public PreheatReport<String> progress() {
-        if (link.nanoTime() >= renewAt) {
+        if (fleet.node().nanoTime() >= renewAt) {
             renew();
         }
-        Section page = link.read(job.progressSection());
+        Section section = fleet.read(job.progressSection());
         Map<String, Throwable> failures = new LinkedHashMap<>();
         int done = 0;
         for (int part = 0; part < job.parts(); part++) {
-            Item post = page.items().get(PreheatJob.resultPost(part));
-            if (post != null) {
+            Item item = section.items().get(PreheatJob.resultItem(part));
+            if (item != null) {
                 done += keysOf(part).size();
-                Json.read(post.body(), PreheatJob.Result.class)
+                RegistryJson.read(item, PreheatJob.Result.class)
                         .ifPresent(result ->
                                 result.failures().forEach((key, why) -> failures.put(key, new SeawallException(why))));
             }
@@ -85,23 +86,19 @@ public final class Preheat implements AutoCloseable {
 
     @Override
     public void close() {
-        post(RegistryWatcher.SECTION, new Update(job.post(), "", 0), true);
+        fleet.write(RegistryWatcher.SECTION, new Update(job.item(), "", 0));
         for (int part = 0; part < job.parts(); part++) {
-            post(job.keysSection(part), new Update(PreheatJob.KEYS_POST, "", 0), false);
+            fleet.write(job.keysSection(part), new Update(PreheatJob.KEYS_ITEM, "", 0));
         }
     }
 
     private void renew() {
-        renewAt = link.nanoTime() + JOB_LIFE.toNanos() / 3;
-        post(RegistryWatcher.SECTION, new Update(job.post(), Json.write(job), JOB_LIFE.toNanos()), true);
+        renewAt = fleet.node().nanoTime() + JOB_LIFE.toNanos() / 3;
+        fleet.write(RegistryWatcher.SECTION, new Update(job.item(), RegistryJson.write(job), JOB_LIFE.toNanos()));
     }
 
     private List<String> keysOf(int part) {
         int from = part * PreheatJob.KEYS_PER_PART;
         return keys.subList(from, Math.min(from + PreheatJob.KEYS_PER_PART, keys.size()));
-    }
-
-    private void post(String section, Update update, boolean announce) {
-        link.await(link.store().registry().write(section, List.of(update), announce));
     }
 }

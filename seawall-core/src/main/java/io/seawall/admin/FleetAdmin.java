@@ -1,0 +1,73 @@
+package io.seawall.admin;
+
+import io.seawall.Campaign;
+import io.seawall.HotKey;
+import io.seawall.SeawallException;
+import io.seawall.internal.admin.DefaultFleetAdmin;
+import io.seawall.spi.Store;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A running fleet, seen through its store. It never talks to a node, and is not listed as one.
+ *
+ * <pre>{@code
+ * try (FleetAdmin fleet = FleetAdmin.connect(RedisStore.connect(uri), "shop")) {
+ *     List<HotKey> busiest = fleet.topKeys(fleet.status(), "product", 10);
+ *     fleet.operator("release script", System.err::println).invalidate("product", "42");
+ * }
+ * }</pre>
+ *
+ * <p>Keys are given in their text form. It is safe for concurrent use. A method that asks the store waits three seconds
+ * at most for each reply, and throws {@link SeawallException} if the store fails. Methods that need the nodes' reports
+ * take a {@link FleetStatus}, so that one reading of those serves a whole screen.
+ */
+public interface FleetAdmin extends AutoCloseable {
+    /** Opens its own connections to the store. It returns even if the store is down or the fleet does not exist. */
+    static FleetAdmin connect(Store store, String namespace) {
+        return new DefaultFleetAdmin(store, namespace);
+    }
+
+    String namespace();
+
+    /** Tells whether the store holds any report, mark or setting of this fleet. */
+    boolean exists();
+
+    /** Returns the namespaces whose nodes have lately reported to this store. It may walk the whole store. */
+    Set<String> namespacesInStore();
+
+    /** Reads the nodes' latest reports. */
+    FleetStatus status();
+
+    /** Returns the hot keys, pinned ones included, and then the busiest others: of one cache, or of all for null. */
+    List<HotKey> topKeys(FleetStatus status, @Nullable String cache, int limit);
+
+    /** Returns what the store holds of a key. No node need be running. */
+    EntryDetail entry(String cache, String key, boolean withValue);
+
+    /** As {@link #entry}, with how the nodes treat the key. It throws as {@link FleetStatus#settingsOf} does. */
+    KeyDetail inspect(FleetStatus status, String cache, String key, boolean withValue);
+
+    /** Returns the fleet's settings, which lie over each application's own. */
+    Map<String, String> settings();
+
+    /** Returns the campaigns that have not ended, by their start. */
+    List<Campaign> campaigns();
+
+    /** Returns the latest events, the newest first. Keys that turn hot or cool take half of the places at most. */
+    List<FleetEvent> timeline(FleetStatus status, int limit);
+
+    /**
+     * Returns the way to change the fleet.
+     *
+     * @param source who makes the changes, as the timeline will show it
+     * @param warnings is told of a change that was made but could not be put on the timeline
+     */
+    FleetOperator operator(String source, Consumer<String> warnings);
+
+    @Override
+    void close();
+}

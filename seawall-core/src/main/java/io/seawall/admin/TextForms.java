@@ -1,0 +1,42 @@
+package io.seawall.admin;
+
+import io.seawall.CodecException;
+import io.seawall.SettingsException;
+import io.seawall.internal.key.KeyFormat;
+import io.seawall.internal.settings.SettingsText;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/** Seawall's text forms of keys and settings, for tools and framework integrations. None of them needs a node. */
+public final class TextForms {
+    private TextForms() {}
+
+    /**
+     * Returns a thread-safe function that gives a key the text that a cache with this key type gives it. This method
+     * and the function throw {@link CodecException} for keys that have no stable text.
+     */
+    public static <K> Function<K, String> keyWriter(Class<K> keyType) {
+        return KeyFormat.of(keyType)::text;
+    }
+
+    /**
+     * Returns several maps of settings as one, in the standard spelling. Later maps win, however a name is spelled.
+     *
+     * @throws SettingsException if any name or value is bad
+     */
+    public static Map<String, String> mergedSettings(List<? extends Map<String, ?>> parts) {
+        return SettingsText.merged(parts);
+    }
+
+    /** Returns the default of each setting, such as {@code 10m} for {@code defaults.ttl}; empty text if it has none. */
+    public static Map<String, String> defaultSettings() {
+        return SettingsText.defaults();
+    }
+
+    /** Reads a duration above zero, written as in a setting; throws {@link SettingsException} for any other text. */
+    public static Duration duration(String text) {
+        return SettingsText.parseDuration(text);
+    }
+}

@@ -1,0 +1,219 @@
+package io.seawall.internal.admin;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.seawall.CacheSettings;
+import io.seawall.Campaign;
+import io.seawall.HotKey;
+import io.seawall.Strategy;
+import io.seawall.admin.EntryDetail;
+import io.seawall.admin.EntryDetail.State;
+import io.seawall.admin.FleetAdmin;
+import io.seawall.admin.FleetEvent;
+import io.seawall.admin.FleetOperator;
+import io.seawall.admin.FleetStatus;
+import io.seawall.admin.KeyDetail;
+import io.seawall.admin.SettingInForce;
+import io.seawall.internal.fleet.FleetPlan;
+import io.seawall.internal.fleet.Overrides;
+import io.seawall.internal.fleet.RegistryWatcher;
+import io.seawall.internal.hot.HotKeys;
+import io.seawall.internal.report.NodeReport;
+import io.seawall.spi.Entry;
+import io.seawall.spi.EntryKey;
+import io.seawall.spi.Lease;
+import io.seawall.spi.Payload;
+import io.seawall.spi.Replicas;
+import io.seawall.spi.Store;
+import io.seawall.spi.StoredValue;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a fleet. Only nodes know their pinned keys, so those are added here from the settings that nodes report. */
+public final class DefaultFleetAdmin implements FleetAdmin {
+    private final String namespace;
+    private final FleetConnection fleet;
+
+    public DefaultFleetAdmin(Store store, String namespace) {
+        this.namespace = namespace;
+        this.fleet = FleetConnection.open(store, namespace);
+    }
+
+    @Override
+    public String namespace() {
+        return namespace;
+    }
+
+    @Override
+    public boolean exists() {
+        return Stream.of(NodeReport.SECTION, RegistryWatcher.SECTION)
+                .anyMatch(section -> fleet.await(fleet.store().registry().version(section)) != 0);
+    }
+
+    @Override
+    public Set<String> namespacesInStore() {
+        return fleet.await(fleet.store().registry().namespacesWith(NodeReport.SECTION));
+    }
+
+    @Override
+    public FleetStatus status() {
+        return fleet.status();
+    }
+
+    @Override
+    public List<HotKey> topKeys(FleetStatus status, @Nullable String cache, int limit) {
+        Set<EntryKey> pinned = pinned(status);
+        List<HotKey> keys = new ArrayList<>();
+        for (HotKey key : fleet.node().hotKeys(Integer.MAX_VALUE)) {
+            keys.add(
+                    pinned.remove(new EntryKey(key.cache(), key.key()))
+                            ? new HotKey(
+                                    key.cache(), key.key(), key.readsPerSecond(), HotKey.Reason.PINNED, key.since())
+                            : key);
+        }
+        pinned.forEach(key -> keys.add(new HotKey(key.cache(), key.text(), 0, HotKey.Reason.PINNED, null)));
+        return keys.stream()
+                .filter(key -> cache == null || key.cache().equals(cache))
+                .sorted(HotKeys.HOTTEST_FIRST)
+                .limit(limit)
+                .toList();
+    }
+
+    @Override
+    public KeyDetail inspect(FleetStatus status, String cache, String text, boolean withValue) {
+        CacheSettings rules = status.resolvedSettingsOf(cache);
+        HotKey heat = topKeys(status, cache, Integer.MAX_VALUE).stream()
+                .filter(each -> each.key().equals(text))
+                .findFirst()
+                .orElse(new HotKey(cache, text, 0, HotKey.Reason.NOT_HOT, null));
+        boolean auto = rules.strategy() == Strategy.AUTO;
+        String decidingName = auto && heat.isHot() ? "hot.strategy" : "strategy";
+        List<SettingInForce> settings = status.settingsOf(cache);
+        int replicas = heat.isHot() ? rules.hot().replicas() : 0;
+
+        EntryDetail entry = entry(cache, text, withValue);
+        return new InspectedKey(
+                heat,
+                entry.state(),
+                entry.age(),
+                entry.timeLeft(),
+                entry.lease(),
+                entry.leaseLeft(),
+                replicas,
+                filledReplicas(new EntryKey(cache, text), replicas),
+                heat.isHot() ? rules.hot().strategy() : auto ? Strategy.MUTEX : rules.strategy(),
+                settings.stream()
+                        .filter(each -> each.name().equals(decidingName))
+                        .findFirst()
+                        .orElseThrow(),
+                settings,
+                entry.value());
+    }
+
+    @Override
+    public EntryDetail entry(String cache, String text, boolean withValue) {
+        Entry entry = fleet.await(fleet.store().read(new EntryKey(cache, text)));
+        StoredValue value = entry.value();
+        Payload payload = value == null ? null : value.payload();
+        long now = fleet.node().nanoTime();
+        return new StoredEntry(
+                stateOf(entry, now),
+                value == null ? null : Duration.ofNanos(now - value.storedAt()),
+                value == null || entry.currentValue() == null ? null : Duration.ofNanos(value.freshUntil() - now),
+                entry.lease().state(),
+                entry.lease().state() == Lease.State.FREE
+                        ? null
+                        : Duration.ofNanos(entry.lease().until() - now),
+                withValue && payload != null ? new String(payload.bytes(), UTF_8) : null);
+    }
+
+    @Override
+    public Map<String, String> settings() {
+        return fleet.node().fleetSettings().get();
+    }
+
+    @Override
+    public List<Campaign> campaigns() {
+        return fleet.node().fleetSettings().campaigns();
+    }
+
+    @Override
+    public List<FleetEvent> timeline(FleetStatus status, int limit) {
+        return new Timeline(fleet).read(status, limit);
+    }
+
+    @Override
+    public FleetOperator operator(String source, Consumer<String> warnings) {
+        return new DefaultFleetOperator(fleet, source, warnings);
+    }
+
+    @Override
+    public void close() {
+        fleet.node().close();
+    }
+
+    private Set<EntryKey> pinned(FleetStatus status) {
+        Overrides overrides = new FleetPlan(Map.of(), campaigns()).overridesAt(status.time());
+        Set<EntryKey> pinned = new HashSet<>();
+        for (String cache : status.caches()) {
+            if (status.knowsSettingsOf(cache)) {
+                status.resolvedSettingsOf(cache).hot().keys().forEach(text -> pinned.add(new EntryKey(cache, text)));
+            }
+            overrides.pinsOf(cache).forEach(text -> pinned.add(new EntryKey(cache, text)));
+        }
+        return pinned;
+    }
+
+    private int filledReplicas(EntryKey key, int wanted) {
+        Replicas replicas = fleet.store().replicas();
+        return (int) IntStream.range(0, replicas.usable(wanted))
+                .filter(index -> fleet.await(replicas.read(key, index).thenApply(replica -> replica != null)))
+                .count();
+    }
+
+    private static State stateOf(Entry entry, long now) {
+        StoredValue current = entry.currentValue();
+        if (current == null || current.payload() == null) {
+            return entry.gen() == 0 ? State.ABSENT : State.INVALIDATED;
+        }
+        if (current.payload().isDamaged()) {
+            return State.DAMAGED;
+        }
+        if (now >= current.freshUntil()) {
+            return State.STALE;
+        }
+        return current.payload().isNull() ? State.NONE : State.FRESH;
+    }
+
+    private record StoredEntry(
+            State state,
+            @Nullable Duration age,
+            @Nullable Duration timeLeft,
+            Lease.State lease,
+            @Nullable Duration leaseLeft,
+            @Nullable String value)
+            implements EntryDetail {}
+
+    private record InspectedKey(
+            HotKey heat,
+            State state,
+            @Nullable Duration age,
+            @Nullable Duration timeLeft,
+            Lease.State lease,
+            @Nullable Duration leaseLeft,
+            int replicasWanted,
+            int replicasFilled,
+            Strategy strategy,
+            SettingInForce strategySetting,
+            List<SettingInForce> settings,
+            @Nullable String value)
+            implements KeyDetail {}
+}
