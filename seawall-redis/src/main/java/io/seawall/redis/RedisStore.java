@@ -3,11 +3,12 @@ package io.seawall.redis;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.SslOptions;
 import io.seawall.SettingsException;
+import io.seawall.redis.internal.RedisStoreClient;
+import io.seawall.redis.internal.connection.RedisUris;
 import io.seawall.spi.Store;
 import io.seawall.spi.StoreClient;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.Collectors;
 
 /**
  * Keeps a fleet's entries in Redis 5 or later: one server, a primary behind Sentinel, or a cluster.
@@ -29,7 +30,7 @@ public final class RedisStore implements Store {
     }
 
     /**
-     * Returns a store for a Redis URI, without reaching for the server yet. For a cluster, name one or more of its
+     * Returns a store for a Redis URI, without connecting yet. For a cluster, name one or more of its
      * nodes.
      *
      * @param uri such as {@code redis://host:6379}, {@code rediss://user:password@host/2},
@@ -57,7 +58,7 @@ public final class RedisStore implements Store {
      * @param seeds one URI of any kind, or several nodes of one cluster, of which one that is up is enough
      */
     public static RedisStore connect(List<RedisURI> seeds, SslOptions ssl) {
-        return new RedisStore(RedisUris.copy(seeds, Client.UPKEEP_TIMEOUT), Objects.requireNonNull(ssl, "ssl"));
+        return new RedisStore(RedisUris.copy(seeds), Objects.requireNonNull(ssl, "ssl"));
     }
 
     @Override
@@ -67,6 +68,6 @@ public final class RedisStore implements Store {
 
     @Override
     public String toString() {
-        return seeds.stream().map(RedisUris::nameOf).collect(Collectors.joining(",", "RedisStore[", "]"));
+        return RedisUris.nameOfStore(seeds);
     }
 }

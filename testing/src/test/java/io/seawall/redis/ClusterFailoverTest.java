@@ -24,26 +24,26 @@ class ClusterFailoverTest {
     private final AtomicReference<String> row = new AtomicReference<>("old");
 
     @Test
-    void readsLeasesAndNoticesRecoverWhenAHotKeysPrimaryIsKilled() {
+    void readsLeasesAndMessagesRecoverWhenAHotKeysPrimaryIsKilled() {
         RedisServer owner = cluster.ownerOf(redisKey(42));
-        RedisServer heir = cluster.replicaOf(owner);
+        RedisServer promoted = cluster.replicaOf(owner);
         AtomicInteger loads = new AtomicInteger();
-        // With so long a lag, only a notice ends a copy.
+        // With so long a lag, only a message ends a copy.
         Map<String, String> settings = Map.of("defaults.max-lag", "5m");
-        try (Shelf writer = new Shelf(owner.uri(), () -> load(loads), settings);
-                Shelf reader = new Shelf(owner.uri(), () -> load(loads), settings)) {
-            List<Shelf> nodes = List.of(writer, reader);
-            nodes.forEach(Shelf::awaitHealth);
+        try (CacheNode writer = new CacheNode(owner.uri(), () -> load(loads), settings);
+                CacheNode reader = new CacheNode(owner.uri(), () -> load(loads), settings)) {
+            List<CacheNode> nodes = List.of(writer, reader);
+            nodes.forEach(CacheNode::awaitHealth);
             writer.products.markHot("42", Duration.ofHours(1));
             eventually().until(() -> reader.products.isHot("42"));
             assertThat(reader.products.get("42")).isEqualTo("old");
-            Shelf.cutReplication(owner, heir);
+            CacheNode.cutReplication(owner, promoted);
 
             owner.kill();
 
             Patience.await().pollInterval(Duration.ofMillis(20)).until(() -> {
                 assertThat(reader.products.get("42")).isEqualTo("old");
-                return heir.commands().info("replication").contains("role:master");
+                return promoted.commands().info("replication").contains("role:master");
             });
             // Health goes on showing the cluster's refusals for ten seconds.
             eventually()
@@ -54,7 +54,7 @@ class ClusterFailoverTest {
             row.set("new");
             writer.products.invalidate("42");
             eventually().until(() -> "new".equals(reader.products.get("42")));
-            // The value that one node loaded under the heir's lease serves the other.
+            // The value that one node loaded under the promoted's lease serves the other.
             assertThat(loads(loads, nodes, "new")).isZero();
         }
     }
@@ -62,10 +62,10 @@ class ClusterFailoverTest {
     @Test
     void aChangeThatOnlyTheOldPrimaryTookIsResentBeforeItsKeyIsRead() {
         RedisServer owner = cluster.ownerOf(redisKey(42));
-        try (Shelf node = new Shelf(cluster.uri(), row::get, Map.of("defaults.local", "none"))) {
+        try (CacheNode node = new CacheNode(cluster.uri(), row::get, Map.of("defaults.local", "none"))) {
             node.awaitHealth();
             node.products.put("42", "old");
-            Shelf.cutReplication(owner, cluster.replicaOf(owner));
+            CacheNode.cutReplication(owner, cluster.replicaOf(owner));
             row.set("new");
             node.products.invalidate("42");
 
@@ -74,7 +74,7 @@ class ClusterFailoverTest {
             assertThat(node.products.get("42")).isEqualTo("new");
             node.awaitHealth();
             assertThat(node.products.get("42")).isEqualTo("new");
-            try (Shelf other = new Shelf(cluster.uri(), row::get, Map.of())) {
+            try (CacheNode other = new CacheNode(cluster.uri(), row::get, Map.of())) {
                 assertThat(other.products.get("42")).isEqualTo("new");
             }
         }
@@ -104,7 +104,7 @@ class ClusterFailoverTest {
     }
 
     /** Reads the key on every node, and returns how many loads that took. */
-    private static int loads(AtomicInteger loads, List<Shelf> nodes, String expected) {
+    private static int loads(AtomicInteger loads, List<CacheNode> nodes, String expected) {
         int before = loads.get();
         nodes.forEach(node -> assertThat(node.products.get("42")).isEqualTo(expected));
         return loads.get() - before;

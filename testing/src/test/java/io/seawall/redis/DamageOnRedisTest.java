@@ -27,7 +27,7 @@ import net.jqwik.api.lifecycle.BeforeContainer;
 
 /** A whole node and its scripts meet damaged bytes in a real Redis. */
 class DamageOnRedisTest {
-    private static final String BOARD = "shop:sw1-board:fleet";
+    private static final String REGISTRY = "shop:sw1-board:fleet";
     private static final AtomicLong ids = new AtomicLong();
 
     private static RedisServer server;
@@ -90,13 +90,13 @@ class DamageOnRedisTest {
     }
 
     @Property(seed = "2", tries = 100)
-    void aDamagedBoardShowsThePlanOrNoneAndTakesANewOne(
-            @ForAll("damage") Damage damage, @ForAll("boardFields") String field) {
+    void aDamagedRegistryShowsThePlanOrNoneAndTakesANewOne(
+            @ForAll("damage") Damage damage, @ForAll("registryFields") String field) {
         Map<String, String> settings = Map.of("caches.other.max-loads", Long.toString(ids.incrementAndGet()));
         node.fleetSettings().replace(settings);
         assertThat(node.fleetSettings().get()).isEqualTo(settings);
 
-        redis.hset(BOARD, field, damage.applyTo(redis.hget(BOARD, field)));
+        redis.hset(REGISTRY, field, damage.applyTo(redis.hget(REGISTRY, field)));
 
         assertThat(node.fleetSettings().get()).isIn(settings, Map.of());
         node.fleetSettings().replace(FormatOneTest.SETTINGS);
@@ -104,7 +104,7 @@ class DamageOnRedisTest {
     }
 
     @Property(seed = "3", tries = 100)
-    void aDamagedTallyGoesOnCounting(@ForAll("damage") Damage damage) {
+    void damagedReadCountsGoOnCounting(@ForAll("damage") Damage damage) {
         String table = "shop:sw1-tally:0";
         List<ReadCounts.Count> counts = List.of(new ReadCounts.Count(StoreNode.key("counted"), 5, StoreNode.HOUR));
         counter.store.readCounts().add(counts).join();
@@ -121,7 +121,7 @@ class DamageOnRedisTest {
     }
 
     @Provide
-    Arbitrary<String> boardFields() {
+    Arbitrary<String> registryFields() {
         return Arbitraries.of(":plan", ":plan", "version", "lasts", "pruned");
     }
 }

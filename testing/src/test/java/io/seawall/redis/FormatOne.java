@@ -2,6 +2,10 @@ package io.seawall.redis;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.seawall.redis.internal.connection.ServerClock;
+import io.seawall.redis.internal.format.EntryFormat;
+import io.seawall.redis.internal.format.KeyLayout;
+import io.seawall.redis.internal.format.PubSubChannel;
 import io.seawall.spi.Entry;
 import io.seawall.spi.StoreListener;
 import java.io.IOException;
@@ -42,8 +46,8 @@ final class FormatOne {
         return EntryFormat.decode(bytes, true, clock(), TAKEN_AT);
     }
 
-    /** Returns what a node makes of a notice from another. */
-    static List<Object> hear(byte[] notice) {
+    /** Returns what a node makes of a message from another. */
+    static List<Object> hear(byte[] message) {
         List<Object> heard = new ArrayList<>();
         StoreListener listener = (StoreListener) Proxy.newProxyInstance(
                 StoreListener.class.getClassLoader(),
@@ -52,7 +56,7 @@ final class FormatOne {
                     heard.addAll(List.of(method.getName(), arguments[0]));
                     return null;
                 });
-        new NoticeChannel(LAYOUT, 0, 0).deliver(notice, listener);
+        new PubSubChannel(LAYOUT, 0, 0).deliver(message, listener);
         return heard;
     }
 }

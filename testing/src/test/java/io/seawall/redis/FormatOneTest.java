@@ -21,6 +21,7 @@ import io.seawall.SeawallCache;
 import io.seawall.internal.fleet.FleetPlan;
 import io.seawall.internal.key.KeyFormat;
 import io.seawall.internal.value.JsonCodec;
+import io.seawall.redis.internal.format.ReplicaFormat;
 import io.seawall.spi.Entry;
 import io.seawall.spi.EntryKey;
 import io.seawall.spi.FleetRegistry;
@@ -43,7 +44,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
-/** Every version reads what format 1 stored. If one of these fails, mend the code and leave the samples alone. */
+/** Every version reads what format 1 stored. If one of these fails, fix the code and leave the samples alone. */
 class FormatOneTest {
     sealed interface Offer permits Discount, Gift {}
 
@@ -157,7 +158,7 @@ class FormatOneTest {
     }
 
     @Test
-    void noticesAreUnderstood() {
+    void messagesAreUnderstood() {
         assertThat(hear(bytes("notice-changed.bin"))).containsExactly("changed", key(42));
         assertThat(hear(bytes("notice-lease-ended.bin"))).containsExactly("leaseEnded", key(42));
         assertThat(hear(bytes("notice-cleared.bin"))).containsExactly("cleared", "product");
@@ -169,7 +170,7 @@ class FormatOneTest {
     void aNodeFollowsThePlanTheMarksAndTheHotPosts() {
         for (String line : lines("board.tsv")) {
             String[] field = line.split("\t", 2);
-            // Posts expire, so each is given another hour.
+            // Items expire, so each is given another hour.
             long until = (System.currentTimeMillis() + 3_600_000) * 1_000;
             server.commands()
                     .hset(
@@ -198,7 +199,7 @@ class FormatOneTest {
     static List<String> keyNames() {
         Stream<byte[]> entries = KEYS.stream().map(key -> LAYOUT.keyOf(new EntryKey("a:b", textOf(key))));
         Stream<byte[]> others = Stream.of(
-                LAYOUT.boardOf("fleet"), LAYOUT.tallyOf(0), LAYOUT.replicaOf(key(42), "7"), LAYOUT.channel(0));
+                LAYOUT.registryOf("fleet"), LAYOUT.readCountsOf(0), LAYOUT.replicaOf(key(42), "7"), LAYOUT.channel(0));
         return Stream.concat(entries, others)
                 .map(name -> new String(name, UTF_8))
                 .toList();

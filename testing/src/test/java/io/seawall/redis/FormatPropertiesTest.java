@@ -9,6 +9,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.seawall.internal.fleet.FleetPlan;
 import io.seawall.internal.fleet.PlanFollower;
 import io.seawall.internal.hot.HotItem;
+import io.seawall.redis.internal.connection.ServerClock;
+import io.seawall.redis.internal.format.EntryFormat;
+import io.seawall.redis.internal.format.PubSubChannel;
+import io.seawall.redis.internal.format.ReplicaFormat;
 import io.seawall.spi.Entry;
 import io.seawall.spi.EntryKey;
 import io.seawall.spi.FleetRegistry;
@@ -80,7 +84,7 @@ class FormatPropertiesTest {
     }
 
     @Property(seed = "5", tries = 1_000)
-    void aDamagedNoticeIsDroppedOrWellFormed(@ForAll("notices") String name, @ForAll("damage") Damage damage) {
+    void aDamagedMessageIsDroppedOrWellFormed(@ForAll("messages") String name, @ForAll("damage") Damage damage) {
         List<Object> heard = hear(damage.applyTo(bytes(name)));
 
         assertThat(heard.size()).isIn(0, 2);
@@ -96,7 +100,7 @@ class FormatPropertiesTest {
         EntryKey key = new EntryKey(cache, text);
         List<FleetRegistry.Update> updates = List.of(kind.update(key, 1));
 
-        assertThat(hear(new NoticeChannel(LAYOUT, 0, 1).registryChanged(updates)))
+        assertThat(hear(new PubSubChannel(LAYOUT, 0, 1).registryChanged(updates)))
                 .containsExactly("registryChanged", updates);
         for (HotItem reader : HotItem.values()) {
             assertThat(reader.keyOf(updates.get(0).name())).isEqualTo(reader == kind ? key : null);
@@ -141,7 +145,7 @@ class FormatPropertiesTest {
     }
 
     @Provide
-    Arbitrary<String> notices() {
+    Arbitrary<String> messages() {
         return Arbitraries.of("changed", "lease-ended", "cleared", "board").map(kind -> "notice-" + kind + ".bin");
     }
 

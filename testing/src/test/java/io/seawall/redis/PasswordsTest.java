@@ -77,16 +77,16 @@ class PasswordsTest {
 
     private void assertTold(String uri, String cause) {
         try (StoreNode node = new StoreNode(uri);
-                Shelf shelf = new Shelf(uri, () -> "tea", Map.of("hot-store.uri", uri))) {
+                CacheNode cacheNode = new CacheNode(uri, () -> "tea", Map.of("hot-store.uri", uri))) {
             eventually()
-                    .untilAsserted(
-                            () -> assertThat(shelf.seawall.health().toString()).containsPattern(cause));
+                    .untilAsserted(() ->
+                            assertThat(cacheNode.seawall.health().toString()).containsPattern(cause));
             Throwable failure = catchThrowable(() -> node.read(key(42)));
             assertThat(failure).isNotNull();
             // The log prints it with all its causes.
             handler.publish(recordOf(failure));
-            assertThat(shelf.products.get("42")).isEqualTo("tea");
-            assertThat(node.store + " " + shelf.seawall + shelf.products + shelf.seawall.health())
+            assertThat(cacheNode.products.get("42")).isEqualTo("tea");
+            assertThat(node.store + " " + cacheNode.seawall + cacheNode.products + cacheNode.seawall.health())
                     .doesNotContain(SECRET);
         }
     }

@@ -94,17 +94,17 @@ class PermissionsTest {
         node.store.registry().version("section").join();
         node.store.readCounts().sums().join();
         node.store.peek(key(42)).join();
-        try (Shelf shelf =
-                new Shelf(uri, () -> "tea", Map.of("defaults.hot.replicas", "2", "defaults.hot.threshold", "20"))) {
-            shelf.awaitHealth();
-            eventually().until(() -> "tea".equals(shelf.products.get("42")) && shelf.products.isHot("42"));
-            shelf.products.markHot("43", Duration.ofHours(1));
-            assertThat(shelf.products.getAll(List.of("43", "44", "45"))).hasSize(3);
-            shelf.products.unmarkHot("43");
-            shelf.products.put("42", "rice");
+        try (CacheNode cacheNode =
+                new CacheNode(uri, () -> "tea", Map.of("defaults.hot.replicas", "2", "defaults.hot.threshold", "20"))) {
+            cacheNode.awaitHealth();
+            eventually().until(() -> "tea".equals(cacheNode.products.get("42")) && cacheNode.products.isHot("42"));
+            cacheNode.products.markHot("43", Duration.ofHours(1));
+            assertThat(cacheNode.products.getAll(List.of("43", "44", "45"))).hasSize(3);
+            cacheNode.products.unmarkHot("43");
+            cacheNode.products.put("42", "rice");
             assertThat(node.text(key(42))).contains("rice");
-            shelf.products.invalidate("42");
-            shelf.products.clear();
+            cacheNode.products.invalidate("42");
+            cacheNode.products.clear();
             eventually().until(() -> node.heard.containsAll(List.of("changed 42", "cleared product")));
         }
     }

@@ -17,11 +17,11 @@ class SentinelTest {
     private static final Duration TWO_POLLS = Duration.ofMillis(2_100);
 
     @Test
-    void commandsAndNoticesLeaveAnOldPrimaryThatStillTakesWrites() {
+    void commandsAndMessagesLeaveAnOldPrimaryThatStillTakesWrites() {
         try (RedisSentinel group = RedisSentinel.start(1).withoutAutomaticFailover();
                 StoreNode writer = StoreNode.connected(group.uri());
                 StoreNode listener = StoreNode.connected(group.uri())) {
-            RedisServer old = keptInOffice(group.primary());
+            RedisServer old = keptAsPrimary(group.primary());
 
             awaitWritesAt(group.failover(), writer);
 
@@ -38,22 +38,22 @@ class SentinelTest {
     void aChangeThatOnlyTheOldPrimaryTookIsResentBeforeItsKeyIsRead() {
         AtomicReference<String> row = new AtomicReference<>("old");
         try (RedisSentinel group = RedisSentinel.start(1).withoutAutomaticFailover();
-                Shelf node = new Shelf(group.uri(), row::get, Map.of("defaults.local", "none"))) {
+                CacheNode node = new CacheNode(group.uri(), row::get, Map.of("defaults.local", "none"))) {
             node.awaitHealth();
             node.products.put("42", "old");
-            Shelf.cutReplication(keptInOffice(group.primary()), group.replica());
+            CacheNode.cutReplication(keptAsPrimary(group.primary()), group.replica());
             row.set("new");
             node.products.invalidate("42");
 
-            RedisServer heir = group.failover();
+            RedisServer promoted = group.failover();
 
             eventually().until(() -> {
                 String probe = UUID.randomUUID().toString();
                 node.products.get(probe);
-                return heir.commands().exists(redisKey(probe)) == 1;
+                return promoted.commands().exists(redisKey(probe)) == 1;
             });
             assertThat(node.products.get("42")).isEqualTo("new");
-            try (Shelf other = new Shelf(group.uri(), row::get, Map.of())) {
+            try (CacheNode other = new CacheNode(group.uri(), row::get, Map.of())) {
                 assertThat(other.products.get("42")).isEqualTo("new");
             }
         }
@@ -81,14 +81,14 @@ class SentinelTest {
             group.sentinels().get(0).kill();
             group.sentinels().get(1).freeze();
             try (StoreNode node = StoreNode.connected(group.uri())) {
-                RedisServer heir = group.failover();
-                awaitWritesAt(heir, node);
+                RedisServer promoted = group.failover();
+                awaitWritesAt(promoted, node);
                 eventually().until(() -> node.store.problems().isEmpty());
 
                 group.sentinels().get(2).kill();
 
                 eventually().until(() -> node.store.problems().toString().contains("A failover would be missed"));
-                awaitWritesAt(heir, node);
+                awaitWritesAt(promoted, node);
             }
         }
     }
@@ -125,7 +125,7 @@ class SentinelTest {
     }
 
     /** Keeps Sentinel from demoting a server or closing its connections, as if Sentinel could not reach it. */
-    private static RedisServer keptInOffice(RedisServer primary) {
+    private static RedisServer keptAsPrimary(RedisServer primary) {
         primary.call("ACL", "SETUSER", "default", "-multi", "-slaveof", "-replicaof", "-client");
         return primary;
     }

@@ -209,13 +209,13 @@ class StoredFormTest {
     }
 
     @Test
-    void damagedNoticesAndThoseOfOtherDatabasesAreIgnored() {
+    void damagedMessagesAndThoseOfOtherDatabasesAreIgnored() {
         node.heard.clear();
         try (StoreNode elsewhere = StoreNode.connected(server.uri() + "/1")) {
             elsewhere.put(KEY, "tea");
         }
         List.of("", "C", "C12345678", "?12345678" + NAME, "C12345678other:sw1:a:b", "C12345678" + NAME + "%zz")
-                .forEach(notice -> redis.publish("shop:sw1:notices:0", notice));
+                .forEach(message -> redis.publish("shop:sw1:notices:0", message));
         redis.publish("shop:sw1:notices:0", "C12345678" + redisKey("last"));
 
         eventually().until(() -> node.heard.contains("changed last"));

@@ -37,7 +37,7 @@ class TlsTest {
     }
 
     @Test
-    void commandsAndNoticesTravelOverTls() {
+    void commandsAndMessagesTravelOverTls() {
         String uri = serveTls(redis, "no");
         try (StoreNode writer =
                         new StoreNode(RedisStore.connect(uri, trusting(server).build()));

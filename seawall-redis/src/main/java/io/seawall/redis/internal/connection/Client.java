@@ -1,0 +1,199 @@
+package io.seawall.redis.internal.connection;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import io.lettuce.core.ClientOptions;
+import io.lettuce.core.RedisClient;
+import io.lettuce.core.RedisURI;
+import io.lettuce.core.SocketOptions;
+import io.lettuce.core.SslOptions;
+import io.lettuce.core.TimeoutOptions;
+import io.lettuce.core.api.StatefulRedisConnection;
+import io.lettuce.core.codec.ByteArrayCodec;
+import io.lettuce.core.metrics.CommandLatencyRecorder;
+import io.lettuce.core.pubsub.StatefulRedisPubSubConnection;
+import io.lettuce.core.resource.ClientResources;
+import io.lettuce.core.resource.NettyCustomizer;
+import io.netty.channel.Channel;
+import io.netty.handler.flush.FlushConsolidationHandler;
+import io.netty.util.HashedWheelTimer;
+import io.netty.util.Timeout;
+import io.netty.util.TimerTask;
+import io.netty.util.concurrent.DefaultEventExecutor;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import io.netty.util.concurrent.EventExecutor;
+import io.seawall.SeawallException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CopyOnWriteArraySet;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeoutException;
+
+/**
+ * Lettuce, set up for a cache, and a store's four daemon threads: two for I/O, one for deadlines, and one that
+ * maintains connections. As an executor it runs tasks on the last of these, and drops them once closed.
+ */
+public final class Client implements Executor {
+    /** How long connecting may take, and each command that prepares a connection or checks it. */
+    public static final Duration MAINTENANCE_TIMEOUT = Duration.ofSeconds(5);
+
+    private static final int MAX_COMMANDS_PER_CONNECTION = 100_000;
+    private static final int MAX_COMMANDS_PER_WRITE = 256;
+    private static final int IO_THREADS = 2;
+    private static final long DEADLINE_TICK_MILLIS = 10;
+    private static final long CLOSE_WAIT_MILLIS = 2_000;
+
+    private final List<Thread> threads = new CopyOnWriteArrayList<>();
+    private final Set<EventExecutor> ioThreads = new CopyOnWriteArraySet<>();
+    private final HashedWheelTimer deadlines;
+    private final EventExecutor maintenance;
+    private final ClientResources resources;
+    private final RedisClient lettuce;
+    private volatile boolean closed;
+
+    public Client(SslOptions ssl) {
+        deadlines = new HashedWheelTimer(threadFactory("deadlines"), DEADLINE_TICK_MILLIS, MILLISECONDS);
+        maintenance = new DefaultEventExecutor(threadFactory("maintenance"));
+        resources = ClientResources.builder()
+                .threadFactoryProvider(pool -> threadFactory("io"))
+                .ioThreadPoolSize(IO_THREADS)
+                .eventExecutorGroup(maintenance)
+                .timer(deadlines)
+                .commandLatencyRecorder(CommandLatencyRecorder.disabled())
+                .nettyCustomizer(new SharedWrites())
+                .build();
+        lettuce = RedisClient.create(resources);
+        lettuce.setOptions(ClientOptions.builder()
+                // Lettuce would send unanswered commands again after reconnecting, behind changes that came later.
+                .autoReconnect(false)
+                .disconnectedBehavior(ClientOptions.DisconnectedBehavior.REJECT_COMMANDS)
+                .sslOptions(ssl)
+                .requestQueueSize(MAX_COMMANDS_PER_CONNECTION)
+                .timeoutOptions(TimeoutOptions.builder().timeoutCommands(false).build())
+                .socketOptions(SocketOptions.builder()
+                        .connectTimeout(MAINTENANCE_TIMEOUT)
+                        .build())
+                .build());
+    }
+
+    public CompletableFuture<StatefulRedisConnection<byte[], byte[]>> connect(RedisURI uri) {
+        return withoutEcho(lettuce.connectAsync(ByteArrayCodec.INSTANCE, uri).toCompletableFuture());
+    }
+
+    public CompletableFuture<StatefulRedisPubSubConnection<byte[], byte[]>> connectPubSub(RedisURI uri) {
+        return withoutEcho(
+                lettuce.connectPubSubAsync(ByteArrayCodec.INSTANCE, uri).toCompletableFuture());
+    }
+
+    /** Returns the I/O thread that is calling, as an executor; on any other thread, {@code otherwise}. */
+    public Executor thisIoThreadOr(Executor otherwise) {
+        for (EventExecutor thread : ioThreads) {
+            if (thread.inEventLoop()) {
+                return thread;
+            }
+        }
+        return otherwise;
+    }
+
+    /** Fails a future that is not complete in time, and returns it. */
+    public <T> CompletableFuture<T> within(Duration timeout, CompletableFuture<T> future) {
+        Timeout deadline = failAfter(timeout, future, () -> {});
+        future.whenComplete((result, failure) -> deadline.cancel());
+        return future;
+    }
+
+    /** Fails a future after a time, unless the result is cancelled first. {@code onExpiry} runs just before. */
+    public Timeout failAfter(Duration timeout, CompletableFuture<?> future, Runnable onExpiry) {
+        return deadlines.newTimeout(new Deadline(timeout, future, onExpiry), timeout.toNanos(), NANOSECONDS);
+    }
+
+    @Override
+    public void execute(Runnable task) {
+        schedule(task, Duration.ZERO);
+    }
+
+    public void schedule(Runnable task, Duration delay) {
+        try {
+            maintenance.schedule(() -> runUnlessClosed(task), delay.toNanos(), NANOSECONDS);
+        } catch (RejectedExecutionException e) {
+            // The client is closed, so no connection needs the task.
+        }
+    }
+
+    /** Closes every connection, which fails the commands under way, and waits for the threads to end. */
+    public void close() {
+        closed = true;
+        // On the maintenance thread, so that no connection is begun meanwhile.
+        CompletableFuture<Void> disconnected = CompletableFuture.supplyAsync(
+                        () -> lettuce.shutdownAsync(0, CLOSE_WAIT_MILLIS, MILLISECONDS), maintenance)
+                .thenCompose(shutdown -> shutdown);
+        Futures.await(disconnected, Duration.ofMillis(CLOSE_WAIT_MILLIS));
+        resources.shutdown(0, CLOSE_WAIT_MILLIS, MILLISECONDS);
+        maintenance.shutdownGracefully(0, CLOSE_WAIT_MILLIS, MILLISECONDS);
+        for (Timeout pending : deadlines.stop()) {
+            if (pending.task() instanceof Deadline deadline) {
+                deadline.future.completeExceptionally(new SeawallException("The store was closed"));
+            }
+        }
+        try {
+            for (Thread thread : threads) {
+                thread.join(CLOSE_WAIT_MILLIS);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void runUnlessClosed(Runnable task) {
+        if (!closed) {
+            task.run();
+        }
+    }
+
+    /** A server that does not know a command quotes its arguments, and those of a handshake include the password. */
+    private static <T> CompletableFuture<T> withoutEcho(CompletableFuture<T> connecting) {
+        return connecting.exceptionallyCompose(failure -> {
+            for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+                String message = String.valueOf(cause.getMessage());
+                int echo = message.indexOf(", with args beginning with");
+                if (echo >= 0) {
+                    throw new SeawallException(message.substring(0, echo));
+                }
+            }
+            return connecting;
+        });
+    }
+
+    private ThreadFactory threadFactory(String job) {
+        ThreadFactory daemons = new DefaultThreadFactory("seawall-redis-" + job, true);
+        return task -> {
+            Thread thread = daemons.newThread(task);
+            threads.add(thread);
+            return thread;
+        };
+    }
+
+    private record Deadline(Duration timeout, CompletableFuture<?> future, Runnable onExpiry) implements TimerTask {
+        @Override
+        public void run(Timeout expired) {
+            onExpiry.run();
+            future.completeExceptionally(
+                    new TimeoutException("Redis did not answer within " + timeout.toMillis() + " ms"));
+        }
+    }
+
+    /** Sends the commands that queued while the I/O thread was busy in one system call. None waits for another. */
+    private final class SharedWrites implements NettyCustomizer {
+        @Override
+        public void afterChannelInitialized(Channel channel) {
+            ioThreads.add(channel.eventLoop());
+            channel.pipeline().addFirst(new FlushConsolidationHandler(MAX_COMMANDS_PER_WRITE, true));
+        }
+    }
+}

@@ -1,0 +1,66 @@
+package io.seawall.redis.internal.connection;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.MICROSECONDS;
+
+import io.lettuce.core.codec.Base16;
+import io.seawall.CacheSettings;
+import io.seawall.spi.FleetRegistry;
+import io.seawall.spi.Lease;
+import io.seawall.spi.StoreClient;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.Objects;
+
+/**
+ * The Lua scripts. Each is the file of its name, after a prelude for the kind of key that it touches. All but
+ * {@code COUNT_READS} reply with a list that starts with the server's time.
+ */
+public enum Script {
+    ACQUIRE("entry"),
+    RENEW("entry"),
+    FILL("entry"),
+    RELEASE("entry"),
+    INVALIDATE("entry"),
+    PUT("entry"),
+    UPDATE_REGISTRY("hash"),
+    COUNT_READS("hash");
+
+    private final String source;
+    private final String digest;
+
+    Script(String prelude) {
+        source = define("TERM", Lease.TERM)
+                + define("FIRST_BACKOFF", Lease.FIRST_BACKOFF)
+                + define("LONGEST_PAUSE", Lease.LONGEST_PAUSE)
+                + define("CHANGE_MEMORY", StoreClient.CHANGE_MEMORY)
+                + define("FOREVER", CacheSettings.FOREVER)
+                + ("local MAX_ITEMS = " + FleetRegistry.MAX_ITEMS + "\n")
+                + read(prelude + "-prelude.lua")
+                + read(name().toLowerCase(Locale.ROOT).replace('_', '-') + ".lua");
+        digest = Base16.digest(source.getBytes(UTF_8));
+    }
+
+    String source() {
+        return source;
+    }
+
+    String digest() {
+        return digest;
+    }
+
+    private static String define(String name, Duration span) {
+        return "local " + name + " = " + MICROSECONDS.convert(span) + "\n";
+    }
+
+    private static String read(String file) {
+        try (InputStream in = Objects.requireNonNull(Script.class.getResourceAsStream(file), file)) {
+            return new String(in.readAllBytes(), UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,195 @@
+package io.seawall.redis.internal.fleet;
+
+import static java.lang.Long.parseLong;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import io.lettuce.core.protocol.CommandType;
+import io.seawall.SeawallException;
+import io.seawall.redis.internal.connection.Connection;
+import io.seawall.redis.internal.connection.Futures;
+import io.seawall.redis.internal.connection.Scan;
+import io.seawall.redis.internal.connection.Script;
+import io.seawall.redis.internal.connection.ServerClock;
+import io.seawall.redis.internal.format.EntryFormat;
+import io.seawall.redis.internal.format.KeyLayout;
+import io.seawall.redis.internal.format.PubSubChannel;
+import io.seawall.redis.internal.topology.Namespace;
+import io.seawall.redis.internal.topology.Router;
+import io.seawall.redis.internal.topology.Server;
+import io.seawall.redis.internal.topology.SlotMap;
+import io.seawall.spi.FleetRegistry;
+import io.seawall.spi.Lifetime;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The fleet registry in Redis: one hash for each section. An item is the field {@code :name}, whose text is
+ * {@code since:until:check:body}, with microseconds on the server's clock and the CRC-32C of the name and the body. The
+ * other fields are the script's. A key of another type reads as empty, and the next update replaces it.
+ */
+public final class RedisRegistry implements FleetRegistry {
+    private static final String VERSION = "version";
+    private static final byte[] NOTHING = {};
+    private static final Pattern ITEM = Pattern.compile("(\\d{1,17}):(\\d{1,17}):(\\d{1,10}:(.*))", Pattern.DOTALL);
+    private static final Pattern NUMBER = Pattern.compile("\\d{1,18}");
+
+    private static final int KEYS_PER_SCAN = 5_000;
+
+    private final Supplier<Namespace> namespace;
+
+    public RedisRegistry(Supplier<Namespace> namespace) {
+        this.namespace = namespace;
+    }
+
+    @Override
+    public CompletableFuture<Long> version(String section) {
+        return field(section, VERSION.getBytes(UTF_8))
+                .thenApply(version -> version == null ? 0 : versionOf(new String(version, UTF_8)));
+    }
+
+    @Override
+    public CompletableFuture<Section> read(String section) {
+        return send(
+                section,
+                (connection, key) -> connection.hash(key).thenApply(fields -> sectionOf(fields, connection.clock())));
+    }
+
+    @Override
+    public CompletableFuture<Void> write(String section, List<Update> updates, boolean announce) {
+        Map<String, Update> lastByName = new HashMap<>();
+        updates.forEach(update -> lastByName.put(update.name(), update));
+        return run(section, lastByName.values(), announce ? FleetRegistry.previewOf(updates) : null, "", NOTHING)
+                .thenAccept(updated -> {});
+    }
+
+    @Override
+    public CompletableFuture<Boolean> compareAndSet(String section, Update update, @Nullable String expectedBody) {
+        if (expectedBody != null) {
+            byte[] expected = checkedBody(update.name(), expectedBody).getBytes(UTF_8);
+            return run(section, List.of(update), List.of(), "body", expected);
+        }
+        return run(section, List.of(update), List.of(), "absent", NOTHING)
+                .thenCompose(updated ->
+                        updated ? CompletableFuture.completedFuture(true) : replaceIfDamaged(section, update));
+    }
+
+    @Override
+    public CompletableFuture<Set<String>> namespacesWith(String section) {
+        Set<String> found = new ConcurrentSkipListSet<>();
+        CompletableFuture<SlotMap> refreshed = namespace.get().topology().refresh();
+        return refreshed
+                .thenCompose(
+                        slots -> Futures.all(slots.primaries().stream().map(primary -> scan(primary, section, found))))
+                .thenApply(done -> found);
+    }
+
+    private CompletableFuture<Void> scan(Server primary, String section, Set<String> found) {
+        Router router = namespace.get().router();
+        String pattern = KeyLayout.patternOfRegistries(section);
+        return primary.connection()
+                .thenCompose(connection -> Scan.run(cursor -> router.inTime(
+                                connection.list(CommandType.SCAN, cursor, "MATCH", pattern, "COUNT", KEYS_PER_SCAN))
+                        .thenApply(page -> {
+                            Scan.elementsOf(page).forEach(key -> found.add(KeyLayout.namespaceOf(key)));
+                            return page;
+                        })));
+    }
+
+    /** Readers ignore a damaged item. The script cannot see the damage, so the item would block its name forever. */
+    private CompletableFuture<Boolean> replaceIfDamaged(String section, Update update) {
+        return field(section, fieldOf(update))
+                .thenCompose(stored -> stored == null || intact(update.name(), stored) != null
+                        ? CompletableFuture.completedFuture(false)
+                        : run(section, List.of(update), List.of(), "stored", stored));
+    }
+
+    private CompletableFuture<byte @Nullable []> field(String section, byte[] field) {
+        return send(section, (connection, key) -> connection.string(CommandType.HGET, key, field));
+    }
+
+    private CompletableFuture<Boolean> run(
+            String section,
+            Collection<Update> updates,
+            @Nullable List<Update> preview,
+            String condition,
+            byte[] expected) {
+        PubSubChannel channel = namespace.get().channel();
+        byte[] message = preview == null ? NOTHING : channel.registryChanged(preview);
+        List<Object> args = new ArrayList<>(List.of(channel.name(), message, condition, expected));
+        for (Update update : updates) {
+            long life = NANOSECONDS.toMicros(Math.min(update.life(), Lifetime.FOREVER));
+            args.addAll(List.of(
+                    fieldOf(update), checkedBody(update.name(), update.body()).getBytes(UTF_8), life));
+        }
+        return send(section, (connection, key) -> connection.run(Script.UPDATE_REGISTRY, key, args))
+                .thenApply(reply -> {
+                    String outcome = new String((byte[]) reply.get(1), UTF_8);
+                    if (outcome.equals("full")) {
+                        throw new SeawallException(
+                                "The fleet registry is full: it holds " + MAX_ITEMS + " items at most");
+                    }
+                    return outcome.equals("updated");
+                });
+    }
+
+    private <T extends @Nullable Object> CompletableFuture<T> send(
+            String section, BiFunction<Connection, byte[], CompletableFuture<T>> command) {
+        byte[] key = namespace.get().layout().registryOf(section);
+        return namespace.get().router().send(key, connection -> command.apply(connection, key));
+    }
+
+    private static Section sectionOf(List<Object> fields, ServerClock clock) {
+        long nodeNow = clock.nodeNow();
+        Instant now = instantOf(clock.offset().reachedBy(nodeNow));
+        long version = 0;
+        Map<String, Item> items = new HashMap<>();
+        for (int i = 0; i + 1 < fields.size(); i += 2) {
+            String field = new String((byte[]) fields.get(i), UTF_8);
+            byte[] stored = (byte[]) fields.get(i + 1);
+            Item item = field.startsWith(":") ? intact(field.substring(1), stored) : null;
+            if (item != null && item.until().isAfter(now)) {
+                items.put(field.substring(1), item);
+            } else if (field.equals(VERSION)) {
+                version = versionOf(new String(stored, UTF_8));
+            }
+        }
+        return new Section(version, now, nodeNow, items);
+    }
+
+    private static @Nullable Item intact(String name, byte[] stored) {
+        Matcher item = ITEM.matcher(new String(stored, UTF_8));
+        return item.matches() && item.group(3).equals(checkedBody(name, item.group(4)))
+                ? new Item(item.group(4), instantOf(parseLong(item.group(1))), instantOf(parseLong(item.group(2))))
+                : null;
+    }
+
+    private static byte[] fieldOf(Update update) {
+        return (":" + update.name()).getBytes(UTF_8);
+    }
+
+    private static String checkedBody(String name, String body) {
+        return EntryFormat.crcOf((name + body).getBytes(UTF_8), 0) + ":" + body;
+    }
+
+    private static long versionOf(String text) {
+        return NUMBER.matcher(text).matches() ? parseLong(text) : 0;
+    }
+
+    private static Instant instantOf(long micros) {
+        return Instant.EPOCH.plus(micros, ChronoUnit.MICROS);
+    }
+}

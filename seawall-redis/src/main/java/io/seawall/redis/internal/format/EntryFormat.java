@@ -1,0 +1,150 @@
+package io.seawall.redis.internal.format;
+
+import io.seawall.redis.internal.connection.ServerClock;
+import io.seawall.spi.Entry;
+import io.seawall.spi.Lease;
+import io.seawall.spi.Payload;
+import io.seawall.spi.StoredValue;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads an entry as the scripts write it: one Redis string, with this header before the payload. Numbers are unsigned
+ * and big-endian, and times are microseconds on the server's clock.
+ *
+ * <pre>
+ * at size
+ *  0  1  format: 1
+ *  1  1  flags: bits 0-1 no value, bytes or null; bits 2-3 lease free, held, backoff or waived; bit 4 someone waits
+ *  2  7  generation, which is also the time of the last change; zero if there was none
+ *  9  7  settledAt, or zero
+ * 16  7  the value's generation
+ * 23  8  the value's id
+ * 31 28  storedAt, refreshAt, freshUntil, keepUntil
+ * 59  4  CRC-32C of the payload
+ * 63  8  the lease's token
+ * 71  7  the lease's generation
+ * 78  7  when the lease's state ends
+ * 85  1  failed loads in a row
+ * 86  4  check: bytes 0-1 and each four bytes after them, weighted 1 to 22 and summed, modulo 4294967291
+ * </pre>
+ */
+public final class EntryFormat {
+    public static final int HEADER_SIZE = 90;
+
+    private static final int FORMAT = 1;
+    private static final int FLAGS = 1;
+    private static final int GEN = 2;
+    private static final int SETTLED_AT = 9;
+    private static final int VALUE_GEN = 16;
+    private static final int VALUE_ID = 23;
+    private static final int STORED_AT = 31;
+    private static final int REFRESH_AT = 38;
+    private static final int FRESH_UNTIL = 45;
+    private static final int KEEP_UNTIL = 52;
+    private static final int CRC = 59;
+    private static final int TOKEN = 63;
+    private static final int LEASE_UNTIL = 78;
+    private static final int CHECK = 86;
+    private static final long CHECK_MODULUS = 4_294_967_291L;
+
+    private static final int NO_VALUE = 0;
+    private static final int BYTES = 1;
+    private static final int NULL = 2;
+
+    private EntryFormat() {}
+
+    /**
+     * Returns the entry on the node's clock, or {@link Entry#ABSENT} unless the bytes start with an intact header.
+     *
+     * @param withPayload whether the bytes are the whole string, and not just its header
+     * @param serverNow the server's time when it replied
+     */
+    public static Entry decode(byte @Nullable [] bytes, boolean withPayload, ServerClock clock, long serverNow) {
+        if (bytes == null || bytes.length < HEADER_SIZE || bytes[0] != FORMAT) {
+            return Entry.ABSENT;
+        }
+        ByteBuffer header = ByteBuffer.wrap(bytes);
+        if (header.getInt(CHECK) != checkOf(header)) {
+            return Entry.ABSENT;
+        }
+        ServerClock.Offset offset = clock.offset();
+        long gen = sevenBytes(header, GEN);
+        long settledAt = sevenBytes(header, SETTLED_AT);
+        return new Entry(
+                gen,
+                gen == 0 ? Entry.NEVER : offset.latest(Math.min(gen, serverNow)),
+                settledAt == 0 ? Entry.NEVER : offset.latest(settledAt),
+                value(bytes, header, withPayload, offset),
+                lease(header, offset, serverNow));
+    }
+
+    /** Returns the flag bits that say what a payload is. */
+    public static int kindOf(Payload payload) {
+        return payload.isNull() ? NULL : BYTES;
+    }
+
+    /** Returns the CRC-32C of the bytes from an index on. */
+    public static long crcOf(byte[] bytes, int from) {
+        CRC32C crc = new CRC32C();
+        crc.update(bytes, from, bytes.length - from);
+        return crc.getValue();
+    }
+
+    /** Returns an id or a token as the eight bytes that scripts compare, since a Lua number cannot hold it. */
+    public static byte[] opaque(long id) {
+        return ByteBuffer.allocate(Long.BYTES).putLong(id).array();
+    }
+
+    private static @Nullable StoredValue value(
+            byte[] bytes, ByteBuffer header, boolean withPayload, ServerClock.Offset offset) {
+        int kind = header.get(FLAGS) & 3;
+        if (kind == NO_VALUE) {
+            return null;
+        }
+        return new StoredValue(
+                header.getLong(VALUE_ID),
+                sevenBytes(header, VALUE_GEN),
+                offset.earliest(sevenBytes(header, STORED_AT)),
+                offset.earliest(sevenBytes(header, REFRESH_AT)),
+                offset.earliest(sevenBytes(header, FRESH_UNTIL)),
+                offset.earliest(sevenBytes(header, KEEP_UNTIL)),
+                withPayload ? payload(bytes, kind, header.getInt(CRC)) : null);
+    }
+
+    private static Payload payload(byte[] bytes, int kind, int crc) {
+        if ((int) crcOf(bytes, HEADER_SIZE) != crc) {
+            return Payload.DAMAGED;
+        }
+        return kind == NULL ? Payload.NULL : Payload.of(Arrays.copyOfRange(bytes, HEADER_SIZE, bytes.length));
+    }
+
+    private static Lease lease(ByteBuffer header, ServerClock.Offset offset, long serverNow) {
+        Lease.State state = switch ((header.get(FLAGS) >> 2) & 3) {
+            case 1 -> Lease.State.HELD;
+            case 2 -> Lease.State.BACKOFF;
+            case 3 -> Lease.State.WAIVED;
+            default -> Lease.State.FREE;
+        };
+        long until = sevenBytes(header, LEASE_UNTIL);
+        if (state == Lease.State.FREE || until <= serverNow) {
+            return Lease.FREE;
+        }
+        // Late, so that whoever sleeps until then does not find the same state again.
+        return new Lease(state, header.getLong(TOKEN), offset.latest(until));
+    }
+
+    private static long sevenBytes(ByteBuffer header, int at) {
+        return header.getLong(at) >>> Byte.SIZE;
+    }
+
+    private static int checkOf(ByteBuffer header) {
+        long sum = Short.toUnsignedLong(header.getShort(0));
+        for (int at = Short.BYTES, weight = 2; at < CHECK; at += Integer.BYTES, weight++) {
+            sum += weight * Integer.toUnsignedLong(header.getInt(at));
+        }
+        return (int) (sum % CHECK_MODULUS);
+    }
+}

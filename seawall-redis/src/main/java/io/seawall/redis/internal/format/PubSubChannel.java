@@ -1,0 +1,91 @@
+package io.seawall.redis.internal.format;
+
+import io.seawall.spi.EntryKey;
+import io.seawall.spi.FleetRegistry;
+import io.seawall.spi.FleetRegistry.Update;
+import io.seawall.spi.StoreListener;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.List;
+import tools.jackson.databind.ObjectMapper;
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * A namespace's Pub/Sub messages, as one store sends and receives them. A message is a letter for its kind, eight bytes
+ * that name its sender, and a subject. That is an entry's Redis key; for a cleared cache, the Redis key of the empty
+ * text; for the fleet registry, its preview as JSON.
+ */
+public final class PubSubChannel {
+    private static final byte CHANGED = 'C';
+    private static final byte LEASE_ENDED = 'L';
+    private static final byte CLEARED = 'X';
+    private static final byte REGISTRY_CHANGED = 'B';
+    private static final int KEY_AT = 1 + Long.BYTES;
+
+    private final KeyLayout layout;
+    private final byte[] name;
+    private final byte[] sender;
+    private final ObjectMapper json = JsonMapper.shared();
+
+    public PubSubChannel(KeyLayout layout, int database, long sender) {
+        this.layout = layout;
+        this.name = layout.channel(database);
+        this.sender = EntryFormat.opaque(sender);
+    }
+
+    public byte[] name() {
+        return name;
+    }
+
+    /** Returns the two arguments that come first for a script that publishes a change to an entry. */
+    public List<byte[]> scriptArgs() {
+        return List.of(name, sender);
+    }
+
+    public byte[] registryChanged(List<Update> preview) {
+        return message(REGISTRY_CHANGED, json.writeValueAsBytes(preview));
+    }
+
+    public byte[] cleared(byte[] keyOfEmptyText) {
+        return message(CLEARED, keyOfEmptyText);
+    }
+
+    /** Passes a message on, unless it is damaged or this store's own. */
+    public void deliver(byte[] message, StoreListener listener) {
+        if (message.length < KEY_AT || Arrays.equals(message, 1, KEY_AT, sender, 0, sender.length)) {
+            return;
+        }
+        if (message[0] == REGISTRY_CHANGED) {
+            listener.registryChanged(previewIn(message));
+            return;
+        }
+        EntryKey key = layout.parse(Arrays.copyOfRange(message, KEY_AT, message.length));
+        if (key == null) {
+            return;
+        }
+        switch (message[0]) {
+            case CHANGED -> listener.changed(key);
+            case LEASE_ENDED -> listener.leaseEnded(key);
+            case CLEARED -> listener.cleared(key.cache());
+            default -> {}
+        }
+    }
+
+    private byte[] message(byte kind, byte[] subject) {
+        return ByteBuffer.allocate(KEY_AT + subject.length)
+                .put(kind)
+                .put(sender)
+                .put(subject)
+                .array();
+    }
+
+    private List<Update> previewIn(byte[] message) {
+        try {
+            return FleetRegistry.previewOf(
+                    List.of(json.readValue(message, KEY_AT, message.length - KEY_AT, Update[].class)));
+        } catch (RuntimeException damaged) {
+            // The node still reads the registry itself.
+            return List.of();
+        }
+    }
+}

@@ -1,0 +1,72 @@
+package io.seawall.redis.internal.format;
+
+import io.seawall.redis.internal.connection.ServerClock;
+import io.seawall.spi.Payload;
+import io.seawall.spi.Replicas.Replica;
+import io.seawall.spi.StoredValue;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A replica as one Redis string. Numbers are big-endian, and times are microseconds on the clock of the server that
+ * holds it; both ways, they are rounded to the early side.
+ *
+ * <pre>
+ * at size
+ *  0  4  CRC-32C of all that follows
+ *  4  1  format: 1
+ *  5  1  1 if the value is null, else 0
+ *  6 16  the value's id and generation
+ * 22 40  storedAt, refreshAt, freshUntil, keepUntil, confirmedAt
+ * 62     the payload
+ * </pre>
+ */
+public final class ReplicaFormat {
+    private static final int HEADER_SIZE = 62;
+    private static final byte FORMAT = 1;
+
+    private ReplicaFormat() {}
+
+    public static byte[] encode(Replica replica, ServerClock.Offset clock) {
+        StoredValue value = replica.value();
+        Payload payload = Objects.requireNonNull(value.payload());
+        ByteBuffer out = ByteBuffer.allocate(HEADER_SIZE + payload.bytes().length)
+                .putInt(0)
+                .put(FORMAT)
+                .put((byte) (payload.isNull() ? 1 : 0))
+                .putLong(value.id())
+                .putLong(value.gen())
+                .putLong(clock.reachedBy(value.storedAt()))
+                .putLong(clock.reachedBy(value.refreshAt()))
+                .putLong(clock.reachedBy(value.freshUntil()))
+                .putLong(clock.reachedBy(value.keepUntil()))
+                .putLong(clock.reachedBy(replica.confirmedAt()))
+                .put(payload.bytes());
+        return out.putInt(0, (int) EntryFormat.crcOf(out.array(), Integer.BYTES))
+                .array();
+    }
+
+    /** Returns null unless the bytes are an intact replica. */
+    public static @Nullable Replica decode(byte @Nullable [] bytes, ServerClock.Offset clock) {
+        if (bytes == null || bytes.length < HEADER_SIZE) {
+            return null;
+        }
+        ByteBuffer in = ByteBuffer.wrap(bytes);
+        if (in.getInt() != (int) EntryFormat.crcOf(bytes, Integer.BYTES) || in.get() != FORMAT) {
+            return null;
+        }
+        Payload payload =
+                in.get() == 1 ? Payload.NULL : Payload.of(Arrays.copyOfRange(bytes, HEADER_SIZE, bytes.length));
+        StoredValue value = new StoredValue(
+                in.getLong(),
+                in.getLong(),
+                clock.earliest(in.getLong()),
+                clock.earliest(in.getLong()),
+                clock.earliest(in.getLong()),
+                clock.earliest(in.getLong()),
+                payload);
+        return new Replica(value, clock.earliest(in.getLong()));
+    }
+}

@@ -1,0 +1,137 @@
+package io.seawall.redis.internal.topology;
+
+import io.lettuce.core.RedisURI;
+import io.lettuce.core.api.StatefulRedisConnection;
+import io.seawall.Health;
+import io.seawall.SeawallException;
+import io.seawall.redis.internal.connection.Client;
+import io.seawall.redis.internal.connection.Connection;
+import io.seawall.redis.internal.connection.Futures;
+import io.seawall.redis.internal.connection.Reconnector;
+import io.seawall.redis.internal.connection.RedisUris;
+import io.seawall.spi.StoreContext;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One primary, the connection that is kept to it, and its breaker.
+ *
+ * <p>The breaker opens when a command times out and nothing else was answered in time while it waited. Commands then
+ * fail at once, until a ping is answered in time or a new connection is up.
+ */
+public final class Server extends Reconnector<StatefulRedisConnection<byte[], byte[]>, Connection> {
+    private static final long REFUSAL_SHOWN_FOR = Duration.ofSeconds(10).toNanos();
+    private static final Pattern REFUSAL = Pattern.compile(
+            "OOM|NOPERM|NOAUTH|READONLY|MISCONF|LOADING|BUSY|CLUSTERDOWN|NOREPLICAS|can't (run|access)");
+
+    private final RedisURI uri;
+    private final String name;
+    private final StoreContext node;
+    private final Consumer<Server> onPossibleLoss;
+
+    private volatile long lastReplyAt;
+    private volatile @Nullable CompletableFuture<Connection> openBreaker;
+    private volatile @Nullable Refusal refusal;
+
+    private record Refusal(String reply, long time) {}
+
+    /** Starts to connect. {@code onPossibleLoss} is called whenever the server may have lost changes. */
+    Server(Client client, RedisURI uri, StoreContext node, Consumer<Server> onPossibleLoss) {
+        super(client, "connection to Redis at " + RedisUris.nameOf(uri));
+        this.uri = uri;
+        this.name = "Redis at " + RedisUris.nameOf(uri);
+        this.node = node;
+        this.onPossibleLoss = onPossibleLoss;
+        start();
+    }
+
+    RedisURI uri() {
+        return uri;
+    }
+
+    /** Returns the connection. The future is pending during the first attempt only, and failed during an outage. */
+    public CompletableFuture<Connection> connection() {
+        CompletableFuture<Connection> refused = openBreaker;
+        CompletableFuture<Connection> latest = current();
+        return refused == null || latest.isCompletedExceptionally() ? latest : refused;
+    }
+
+    /** Reads the server's clock, and replaces the connection if it is silent. For the maintenance thread. */
+    void beat() {
+        long sentAt = now();
+        heartbeat(node.timeout(), () -> pinged(sentAt));
+    }
+
+    long now() {
+        return node.scheduler().nanoTime();
+    }
+
+    /** Notes a reply that came in time; {@code error} is empty unless it was one. */
+    void replied(String error) {
+        lastReplyAt = now();
+        if (!error.isEmpty() && REFUSAL.matcher(error).find()) {
+            refusal = new Refusal(error, lastReplyAt);
+        }
+    }
+
+    void timedOut(long sentAt) {
+        // Replies that were already on their way when the command was sent say nothing of the server since.
+        boolean silent = lastReplyAt - sentAt < node.timeout().toNanos() / 2;
+        if (silent && openBreaker == null) {
+            openBreaker = CompletableFuture.failedFuture(new SeawallException(
+                    name + " does not answer within " + node.timeout().toMillis() + " ms"));
+            client.execute(this::beat);
+        }
+    }
+
+    /** A server that answers only after the deadline is of no more use than a silent one. */
+    private void pinged(long sentAt) {
+        if (now() - sentAt < node.timeout().toNanos()) {
+            openBreaker = null;
+        }
+        // The breaker may have opened during this ping, and then could not send its own.
+        client.execute(() -> {
+            if (openBreaker != null) {
+                beat();
+            }
+        });
+    }
+
+    Optional<Health.Problem> problem() {
+        Optional<String> outage = Futures.whyNotReady(connection(), name + " has not answered yet");
+        if (outage.isPresent()) {
+            return outage.map(why -> new Health.Problem(Health.Kind.STORE_UNREACHABLE, why));
+        }
+        return Optional.ofNullable(refusal)
+                .filter(last -> now() - last.time < REFUSAL_SHOWN_FOR)
+                .map(last -> new Health.Problem(Health.Kind.STORE_REFUSING, name + " refuses commands: " + last.reply));
+    }
+
+    @Override
+    protected CompletableFuture<StatefulRedisConnection<byte[], byte[]>> connect() {
+        return client.connect(uri);
+    }
+
+    @Override
+    protected CompletableFuture<Connection> prepare(StatefulRedisConnection<byte[], byte[]> lettuce) {
+        return Connection.prepare(lettuce, this::now);
+    }
+
+    @Override
+    protected CompletableFuture<?> ping(Connection connection) {
+        return connection.readClock();
+    }
+
+    @Override
+    protected void changed(boolean up) {
+        onPossibleLoss.accept(this);
+        if (up) {
+            lastReplyAt = now();
+            openBreaker = null;
+        }
+    }
+}

@@ -1,0 +1,282 @@
+package io.seawall.redis.internal.topology;
+
+import io.lettuce.core.RedisURI;
+import io.lettuce.core.protocol.CommandType;
+import io.seawall.Health;
+import io.seawall.SeawallException;
+import io.seawall.redis.internal.connection.Client;
+import io.seawall.redis.internal.connection.Connection;
+import io.seawall.redis.internal.connection.Futures;
+import io.seawall.redis.internal.connection.RedisUris;
+import io.seawall.redis.internal.format.KeyLayout;
+import io.seawall.spi.EntryKey;
+import io.seawall.spi.StoreContext;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the primaries, from one server, a cluster or its Sentinels, and keeps a {@link Server} for each. Its state
+ * changes only on the maintenance thread.
+ *
+ * <p>It replaces Lettuce's cluster client, which hides which server replied and so whose clock a reply is on, and
+ * which cannot reconnect to a node without also retrying commands.
+ */
+public final class Topology {
+    private static final Duration HEARTBEAT = Duration.ofSeconds(2);
+    private static final Duration REDIRECT_PAUSE = Duration.ofMillis(50);
+    private static final int BEATS_PER_REFRESH = 15;
+
+    private final Client client;
+    private final List<RedisURI> seeds;
+    private final @Nullable Sentinels sentinels;
+    private final KeyLayout layout;
+    private final StoreContext node;
+    private final Consumer<Predicate<EntryKey>> changesMayBeLost;
+    private final Set<Server> redirecting = Collections.synchronizedSet(new HashSet<>());
+    private final Map<String, Server> servers = new HashMap<>();
+    private final AtomicBoolean refreshDue = new AtomicBoolean();
+
+    private volatile @Nullable SlotMap slots;
+    private volatile Throwable lastFailure =
+            new SeawallException("Redis has not answered yet; check its address, or try again on a less busy machine");
+    private volatile Runnable onNewPrimaries = () -> {};
+    private long beats;
+
+    public Topology(
+            Client client,
+            List<RedisURI> seeds,
+            KeyLayout layout,
+            StoreContext node,
+            Consumer<Predicate<EntryKey>> changesMayBeLost) {
+        this.client = client;
+        this.seeds = seeds;
+        this.layout = layout;
+        this.node = node;
+        this.changesMayBeLost = changesMayBeLost;
+        this.sentinels =
+                seeds.get(0).getSentinels().isEmpty() ? null : new Sentinels(client, seeds.get(0), node, this::refresh);
+    }
+
+    /** Starts to connect. The future ends when a first attempt has been made on every primary. */
+    public CompletableFuture<Void> start() {
+        if (sentinels != null) {
+            sentinels.start();
+        }
+        client.schedule(this::beat, HEARTBEAT);
+        return refresh()
+                .thenCompose(found -> Futures.all(found.primaries().stream().map(Server::connection)));
+    }
+
+    /** Returns the last known map, or throws if Redis has never been reached. */
+    public SlotMap slots() {
+        SlotMap known = slots;
+        if (known == null) {
+            throw new SeawallException("Redis has not been reached: " + lastFailure.getMessage(), lastFailure);
+        }
+        return known;
+    }
+
+    /** Returns how many primaries there are, or zero if Redis has never been reached. */
+    public int primaryCount() {
+        SlotMap known = slots;
+        return known == null ? 0 : known.primaries().size();
+    }
+
+    public boolean isCluster() {
+        SlotMap known = slots;
+        return known != null && known.isCluster();
+    }
+
+    /** Returns the map as Redis has it now. */
+    public CompletableFuture<SlotMap> refresh() {
+        CompletableFuture<SlotMap> asked = sentinels != null
+                ? sentinels.primary().thenApplyAsync(primary -> adopt(SlotMap.standalone(server(primary))), client)
+                : CompletableFuture.supplyAsync(this::askServers, client).thenCompose(map -> map);
+        return asked.whenComplete((found, failure) -> {
+            if (failure != null) {
+                lastFailure = Futures.unwrap(failure);
+            }
+        });
+    }
+
+    /** Handles a MOVED reply. The server may have been replaced in a failover, and then its last changes are lost. */
+    void movedFrom(Server server) {
+        synchronized (redirecting) {
+            if (redirecting.add(server)) {
+                reportPossibleLoss(server);
+            }
+        }
+        refreshSoon();
+    }
+
+    public List<Health.Problem> problems() {
+        SlotMap known = slots;
+        if (known == null) {
+            return List.of(new Health.Problem(Health.Kind.STORE_UNREACHABLE, String.valueOf(lastFailure.getMessage())));
+        }
+        List<Health.Problem> problems = new ArrayList<>();
+        known.primaries().forEach(server -> server.problem().ifPresent(problems::add));
+        if (sentinels != null) {
+            sentinels.problem().ifPresent(problems::add);
+        }
+        if (!known.coversEveryKey()) {
+            problems.add(
+                    new Health.Problem(Health.Kind.STORE_UNREACHABLE, "Some slots of the cluster have no primary"));
+        }
+        return problems;
+    }
+
+    /** A whole burst of calls leads to one refresh. */
+    void refreshSoon() {
+        if (refreshDue.compareAndSet(false, true)) {
+            Runnable task = () -> {
+                refreshDue.set(false);
+                refresh();
+            };
+            client.schedule(task, REDIRECT_PAUSE);
+        }
+    }
+
+    /** Returns the server that another one has redirected to. */
+    CompletableFuture<Server> serverAt(Server from, String host, int port) {
+        return CompletableFuture.supplyAsync(() -> server(RedisUris.at(from.uri(), host, port)), client);
+    }
+
+    /** Returns where to subscribe: a cluster passes each Pub/Sub message to all of its nodes. */
+    CompletableFuture<Server> anyPrimary() {
+        SlotMap known = slots;
+        return (known == null ? refresh() : CompletableFuture.completedFuture(known))
+                .thenApplyAsync(map -> anyAnswering(map.primaries()).orElseGet(() -> anyOf(map.primaries())), client);
+    }
+
+    boolean isPrimary(Server server) {
+        return slots().primaries().contains(server);
+    }
+
+    /** Sets the one task that runs, on the maintenance thread, when keys have moved to another primary. */
+    void onNewPrimaries(Runnable task) {
+        onNewPrimaries = task;
+    }
+
+    private void beat() {
+        client.schedule(this::beat, HEARTBEAT);
+        boolean someAreSilent = !servers.values().stream().allMatch(Server::isAnswering);
+        if (slots == null || (isCluster() && (someAreSilent || ++beats % BEATS_PER_REFRESH == 0))) {
+            refresh();
+        }
+        // Queued behind the refresh, which would otherwise find every server with a heartbeat unanswered.
+        client.execute(() -> servers.values().forEach(Server::beat));
+    }
+
+    /** Asks one server that is answering or, failing that, every address that is known. */
+    private CompletableFuture<SlotMap> askServers() {
+        SlotMap known = slots;
+        if (known != null && !known.isCluster()) {
+            return CompletableFuture.completedFuture(known);
+        }
+        Stream<RedisURI> all = Stream.concat(seeds.stream(), known == null ? Stream.empty() : known.members().stream());
+        List<Server> asked = anyAnswering(known == null ? List.of() : known.primaries())
+                .map(List::of)
+                .orElseGet(() -> all.map(this::server).distinct().toList());
+        return Futures.firstOf(asked.stream().map(this::ask)).thenApplyAsync(map -> adopt(map.get()), client);
+    }
+
+    /** Returns a supplier of the server's map, since making one connects to its primaries. */
+    private CompletableFuture<Supplier<SlotMap>> ask(Server server) {
+        CompletableFuture<Boolean> clustered = isCluster()
+                ? CompletableFuture.completedFuture(true)
+                : server.connection().thenCompose(this::isClustered);
+        return client.within(Client.MAINTENANCE_TIMEOUT, clustered.thenCompose(cluster -> {
+            if (cluster) {
+                return readSlots(server);
+            }
+            if (seeds.size() > 1) {
+                // Nodes that each took the first to answer would not see each other's changes.
+                throw new SeawallException("Several hosts stand for a cluster, and " + RedisUris.nameOf(server.uri())
+                        + " is not part of one. Name one server, or use redis-sentinel://");
+            }
+            return CompletableFuture.completedFuture(() -> SlotMap.standalone(server));
+        }));
+    }
+
+    /** Only a cluster refuses keys from two slots. Unlike INFO or CLUSTER, asking this way needs no further right. */
+    private CompletableFuture<Boolean> isClustered(Connection connection) {
+        List<byte[]> keys = layout.keysInDifferentSlots();
+        return connection.list(CommandType.MGET, keys).thenApply(reply -> false).exceptionallyCompose(failure -> {
+            String error = Connection.errorOf(failure);
+            return error.startsWith("CROSSSLOT") || error.startsWith("CLUSTERDOWN")
+                    ? CompletableFuture.completedFuture(true)
+                    : CompletableFuture.failedFuture(failure);
+        });
+    }
+
+    private CompletableFuture<Supplier<SlotMap>> readSlots(Server server) {
+        return server.connection()
+                .thenCompose(connection -> connection.list(CommandType.CLUSTER, "SLOTS"))
+                .thenApply(ranges -> {
+                    if (ranges.isEmpty()) {
+                        throw new SeawallException(
+                                RedisUris.nameOf(server.uri()) + " knows of no slots in its cluster");
+                    }
+                    return () -> SlotMap.cluster(ranges, server.uri(), this::server);
+                });
+    }
+
+    private SlotMap adopt(SlotMap found) {
+        SlotMap before = slots;
+        if (before != null && !before.hasSameOwners(found)) {
+            Predicate<EntryKey> moved = key -> before.ownerOf(layout.keyOf(key)) != found.ownerOf(layout.keyOf(key));
+            // Before, so that no read finds the new primary first; after, for changes that the old one took meanwhile.
+            changesMayBeLost.accept(moved);
+            slots = found;
+            changesMayBeLost.accept(moved);
+            onNewPrimaries.run();
+        }
+        slots = found;
+        redirecting.clear();
+        for (Server server : List.copyOf(servers.values())) {
+            if (!found.primaries().contains(server)) {
+                servers.values().remove(server);
+                // It may own no slot yet, but be answering for keys that are moving to it.
+                client.schedule(server::close, Client.MAINTENANCE_TIMEOUT);
+            }
+        }
+        return found;
+    }
+
+    private void reportPossibleLoss(Server server) {
+        SlotMap known = slots;
+        if (known != null) {
+            changesMayBeLost.accept(key -> known.ownerOf(layout.keyOf(key)) == server);
+        }
+    }
+
+    private static Optional<Server> anyAnswering(List<Server> among) {
+        List<Server> answering = among.stream().filter(Server::isAnswering).toList();
+        return answering.isEmpty() ? Optional.empty() : Optional.of(anyOf(answering));
+    }
+
+    private static Server anyOf(List<Server> among) {
+        return among.get(ThreadLocalRandom.current().nextInt(among.size()));
+    }
+
+    private Server server(RedisURI uri) {
+        return servers.computeIfAbsent(
+                RedisUris.nameOf(uri), name -> new Server(client, uri, node, this::reportPossibleLoss));
+    }
+}

@@ -1,0 +1,143 @@
+-- Comes before the scripts on an entry. It reads the header of KEYS[1] into `entry`, and has functions to write it back.
+-- EntryFormat.java describes the header, and Script.java defines TERM, FIRST_BACKOFF, LONGEST_PAUSE, CHANGE_MEMORY and
+-- FOREVER. Times and spans are microseconds, which stay below the 2^53 that a Lua number holds exactly.
+
+local FORMAT, HEADER_SIZE = 1, 90
+local FIELDS = '>BB I7I7 I7c8I7I7I7I7I4 c8I7I7B'
+local WORDS = '>I2' .. string.rep('I4', 21)
+local NO_VALUE = 0
+local FREE, HELD, BACKOFF, WAIVED = 0, 1, 2, 3
+local CHANGED, LEASE_ENDED = 'C', 'L'
+local NOBODY = string.rep('\0', 8)
+
+local key = KEYS[1]
+local time = redis.call('TIME')
+local now = time[1] * 1000000 + time[2]
+
+local function failedWith(reply, code)
+  if type(reply) ~= 'table' or not reply.err then
+    return false
+  end
+  return string.find(reply.err, code, 1, true) or error(reply.err, 0)
+end
+
+local function checkOf(fields)
+  local words, sum = {struct.unpack(WORDS, fields)}, 0
+  for i = 1, 22 do
+    sum = sum + i * words[i]
+  end
+  return struct.pack('>I4', sum % 4294967291)
+end
+
+local function isIntact(header)
+  return #header == HEADER_SIZE and string.byte(header) == FORMAT and string.sub(header, -4) == checkOf(header)
+end
+
+local function parse(header)
+  local e, _, flags = {}
+  _, flags, e.gen, e.settledAt,
+      e.valueGen, e.valueId, e.storedAt, e.refreshAt, e.freshUntil, e.keepUntil, e.crc,
+      e.token, e.leaseGen, e.leaseUntil, e.failures = struct.unpack(FIELDS, header)
+  e.kind, e.lease, e.awaited = flags % 4, math.floor(flags / 4) % 4, flags >= 16
+  return e
+end
+
+-- Whatever else is found under the key counts as absent, and the next write replaces it.
+local found = redis.pcall('GETRANGE', key, 0, HEADER_SIZE - 1)
+local exists = not failedWith(found, 'WRONGTYPE') and isIntact(found)
+local entry = parse(exists and found or string.rep('\0', HEADER_SIZE))
+
+local function header()
+  local e = entry
+  local fields = struct.pack(FIELDS, FORMAT, e.kind + e.lease * 4 + (e.awaited and 16 or 0), e.gen, e.settledAt,
+      e.valueGen, e.valueId, e.storedAt, e.refreshAt, e.freshUntil, e.keepUntil, e.crc,
+      e.token, e.leaseGen, e.leaseUntil, e.failures)
+  return fields .. checkOf(fields)
+end
+
+local function hasCurrentValue()
+  return entry.kind ~= NO_VALUE and entry.valueGen == entry.gen
+end
+
+local function isHeldBy(token)
+  return entry.lease == HELD and entry.token == token
+end
+
+-- Ends the lease, and returns whether someone was waiting for that. The entry lives at least for the span.
+local function endLease(state, span)
+  local awaited = entry.awaited
+  entry.lease, entry.leaseUntil, entry.token, entry.awaited = state, now + span, NOBODY, false
+  return awaited
+end
+
+-- The generation is never behind the clock, so it also dates the change, and it still rises after the entry has gone.
+local function recordChange(settle)
+  entry.gen = math.max(entry.gen + 1, now)
+  if settle > 0 then
+    entry.settledAt = math.max(entry.settledAt, now + settle)
+  end
+  entry.failures = 0
+  if entry.lease ~= HELD then
+    endLease(FREE, 0)
+  end
+end
+
+-- Describes a new value from the seven arguments that start at ARGV[at], and returns its payload.
+local function takeValue(gen, at)
+  entry.valueGen, entry.valueId, entry.kind, entry.crc = gen, ARGV[at], tonumber(ARGV[at + 1]), tonumber(ARGV[at + 2])
+  entry.storedAt = now
+  entry.refreshAt, entry.freshUntil, entry.keepUntil = now + ARGV[at + 3], now + ARGV[at + 4], now + ARGV[at + 5]
+  return ARGV[at + 6]
+end
+
+-- Returns the milliseconds that the entry has left, or nil if it never expires.
+local function lifeLeft()
+  local last = math.max(
+      entry.gen + CHANGE_MEMORY, entry.settledAt, entry.leaseUntil + (entry.lease == BACKOFF and TERM or 0))
+  if hasCurrentValue() then
+    if entry.keepUntil - entry.storedAt >= FOREVER then
+      return nil
+    end
+    last = math.max(last, entry.keepUntil)
+  end
+  -- Redis counts from a whole millisecond, which may lie almost one behind the clock.
+  return last > now and math.ceil((last - now) / 1000) + 1 or 0
+end
+
+-- Writes the header, with a new payload if one is given. Returns false, having done nothing, if Redis has no room.
+local function trySave(payload)
+  local life = lifeLeft()
+  local millis = life and string.format('%.0f', life)
+  if life == 0 then
+    redis.call('UNLINK', key)
+  elseif payload or not exists then
+    local bytes = header() .. (payload or '')
+    return not failedWith(life and redis.pcall('SET', key, bytes, 'PX', millis) or redis.pcall('SET', key, bytes), 'OOM')
+  elseif failedWith(redis.pcall('SETRANGE', key, 0, header()), 'OOM') then
+    return false
+  elseif life then
+    redis.call('PEXPIRE', key, millis)
+  else
+    redis.call('PERSIST', key)
+  end
+  return true
+end
+
+local function save(payload)
+  if not trySave(payload) then
+    error('OOM Redis is at maxmemory and evicts nothing', 0)
+  end
+end
+
+-- A full Redis refuses only a script's first write, and never a PEXPIRE. The save that follows sets the real expiry.
+local function saveEvenIfFull(payload)
+  if not trySave(payload) then
+    redis.call('PEXPIRE', key, CHANGE_MEMORY / 1000)
+    save(payload)
+  end
+end
+
+-- ARGV[1] is the channel and ARGV[2] the sender. An ACL user may lack the channel, so this comes last and may fail.
+local function announce(kind)
+  redis.pcall('PUBLISH', ARGV[1], kind .. ARGV[2] .. key)
+end

@@ -1,0 +1,53 @@
+package io.seawall.redis.internal.connection;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.concurrent.atomic.AtomicLong;
+import org.junit.jupiter.api.Test;
+
+class ServerClockTest {
+    private static final long MILLI = 1_000_000;
+    private static final long SERVER_START = 1_800_000_000_000_000L;
+
+    private final AtomicLong node = new AtomicLong(2 * MILLI);
+    private final ServerClock clock = new ServerClock(node::get, 0, serverAt(1));
+
+    @Test
+    void aServerTimeLiesBetweenSendingAndReceiving() {
+        assertThat(clock.offset().earliest(serverAt(1))).isZero();
+        assertThat(clock.offset().latest(serverAt(1))).isEqualTo(2 * MILLI);
+        assertThat(clock.offset().reachedBy(100 * MILLI)).isEqualTo(serverAt(99));
+    }
+
+    @Test
+    void aSlowReplyKeepsTheTighterBounds() {
+        read(10, serverAt(400), 802);
+
+        assertThat(clock.offset().earliest(serverAt(1_000))).isBetween(998 * MILLI, 999 * MILLI);
+        assertThat(clock.offset().latest(serverAt(1_000))).isBetween(1_001 * MILLI, 1_002 * MILLI);
+    }
+
+    @Test
+    void oldBoundsLoosenAsClocksMayHaveDrifted() {
+        read(100_000, serverAt(100_020), 100_040);
+
+        assertThat(clock.offset().earliest(serverAt(100_020))).isEqualTo(100_000 * MILLI);
+    }
+
+    @Test
+    void aServerClockThatWasSetIsFollowedAtOnce() {
+        read(10, serverAt(-60_000), 12);
+
+        assertThat(clock.offset().earliest(serverAt(-60_000))).isEqualTo(10 * MILLI);
+        assertThat(clock.offset().latest(serverAt(-60_000))).isEqualTo(12 * MILLI);
+    }
+
+    private void read(long sentMillis, long serverTime, long receivedMillis) {
+        node.set(receivedMillis * MILLI);
+        clock.learn(sentMillis * MILLI, serverTime);
+    }
+
+    private static long serverAt(long millis) {
+        return SERVER_START + millis * 1_000;
+    }
+}
