@@ -92,7 +92,8 @@ class ConnectionsTest {
         try (RedisServer server = RedisServer.start();
                 StoreNode node = StoreNode.connected(server.uri())) {
             node.put(KEY, "old");
-            node.timeout = Duration.ofMillis(50);
+            // A put whose time runs out before it is sent is not sent at all, so this leaves a busy machine room.
+            node.timeout = Duration.ofMillis(500);
             server.freeze();
             try {
                 assertThatThrownBy(() -> node.put(KEY, "late")).hasCauseInstanceOf(TimeoutException.class);
@@ -100,6 +101,8 @@ class ConnectionsTest {
                 server.thaw();
             }
             node.timeout = StoreNode.PATIENCE;
+            // The timeout opened the breaker, which refuses commands until Redis has answered a ping.
+            node.awaitCommands();
 
             assertThat(node.text(KEY)).isNull();
         }
