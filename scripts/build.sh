@@ -10,7 +10,7 @@ command -v "$java" >/dev/null || fail "there is no $java. Install a JDK, 17 or n
 
 # Covers names and contents, so a deleted file or a moved checkout counts as a change.
 fingerprint() {
-  local module inputs=("$root/pom.xml")
+  local module inputs=("$root/pom.xml" "$root/seawall-core/src/testFixtures")
   for module in "$@"; do
     inputs+=("$root/$module/pom.xml" "$root/$module/src/main")
   done

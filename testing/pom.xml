@@ -11,7 +11,7 @@
 
   <artifactId>seawall-testing</artifactId>
   <name>Seawall testing</name>
-  <description>Real Redis processes, a load generator, and the suites that run on every store.</description>
+  <description>Real Redis processes, a load generator, and the tests that need Redis.</description>
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
@@ -57,16 +57,68 @@
       <artifactId>jqwik</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- For the test fixtures. The demos and the benchmarks run without these. -->
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.assertj</groupId>
+      <artifactId>assertj-core</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.awaitility</groupId>
+      <artifactId>awaitility</artifactId>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <build>
     <plugins>
+      <!-- Gives core's test fixtures to the other modules. -->
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>build-helper-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>add-source</goal>
+            </goals>
+            <configuration>
+              <sources>
+                <source>../seawall-core/src/testFixtures/java</source>
+              </sources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <!-- These tests mostly wait on Redis, and each starts its own. -->
           <forkCount>2</forkCount>
         </configuration>
+        <executions>
+          <!-- Runs the tests of core that have @Backends again, on real Redis. Core must be in the build (-am). -->
+          <execution>
+            <id>core-tests-on-redis</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <testClassesDirectory>${project.basedir}/../seawall-core/target/test-classes</testClassesDirectory>
+              <additionalClasspathElements>
+                <element>${project.build.testOutputDirectory}</element>
+              </additionalClasspathElements>
+              <groups>also-with-redis</groups>
+              <systemPropertyVariables>
+                <seawall.backends>io.seawall.testing.RedisBackend</seawall.backends>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

@@ -34,6 +34,7 @@ public final class RedisServer implements AutoCloseable {
     static final String HOST = "127.0.0.1";
 
     private static final int CLUSTER_BUS_OFFSET = 10_000;
+    private static final Pattern READS = Pattern.compile("(?m)^cmdstat_(?:get|mget|getrange|hmget):calls=(\\d+)");
     private static final Pattern CALLS = Pattern.compile("(?m)^cmdstat_(?!info:)[^:]+:calls=(\\d+)");
 
     private final String binary;
@@ -165,9 +166,18 @@ public final class RedisServer implements AutoCloseable {
 
     /** Returns how many commands the process has run, with those inside scripts and without {@code INFO}. */
     public long commandCount() {
-        return CALLS.matcher(commands().info("commandstats"))
+        return sumOf(CALLS);
+    }
+
+    /** Returns how many commands that read an entry or a replica the process has run, with those inside scripts. */
+    public long readCount() {
+        return sumOf(READS);
+    }
+
+    private long sumOf(Pattern calls) {
+        return calls.matcher(commands().info("commandstats"))
                 .results()
-                .mapToLong(calls -> Long.parseLong(calls.group(1)))
+                .mapToLong(found -> Long.parseLong(found.group(1)))
                 .sum();
     }
 

@@ -4,6 +4,7 @@ import com.sun.management.ThreadMXBean;
 import io.seawall.SeawallCache;
 import io.seawall.testing.RedisCluster;
 import io.seawall.testing.RedisServer;
+import io.seawall.testing.fixture.DetectionSimulation;
 import io.seawall.testing.load.Request;
 import io.seawall.testing.load.TraceReader;
 import io.seawall.testing.load.ZipfKeys;
@@ -62,7 +63,7 @@ public final class Measure {
 
     private static void compare(String traffic, List<Request> requests) {
         for (int size : FLEETS) {
-            try (Simulation fleet = new Simulation(size)) {
+            try (DetectionSimulation fleet = new DetectionSimulation(size)) {
                 System.out.printf("%s, %d nodes: %s%n", traffic, size, fleet.play(requests));
             }
         }
@@ -71,7 +72,7 @@ public final class Measure {
     private static void delay() {
         for (int rate : new int[] {20_000, 1_000, 300, 100}) {
             for (int size : FLEETS) {
-                try (Simulation fleet = new Simulation(size)) {
+                try (DetectionSimulation fleet = new DetectionSimulation(size)) {
                     IntSupplier others = zipf();
                     List<Long> millis = IntStream.range(0, CROWDS)
                             .mapToObj(i -> fleet.delayOfCrowd(CROWD_KEY + i, rate, others, 5_000)

@@ -7,10 +7,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.lettuce.core.api.sync.RedisCommands;
 import io.seawall.SeawallCache;
 import io.seawall.SettingsException;
+import io.seawall.testing.RedisBackend;
 import io.seawall.testing.RedisServer;
-import io.seawall.testing.fixture.Backend;
 import io.seawall.testing.fixture.Call;
 import io.seawall.testing.fixture.Fleet;
+import io.seawall.testing.fixture.FleetTestBase;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -24,16 +25,17 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class HotStoreTest extends HotScene {
+/** These nodes keep no local copies, so that each read is a command. */
+class HotStoreTest extends FleetTestBase {
     private static final String PASSWORD = "s3cret-word";
 
-    private final RedisServer main = Backend.REDIS.primaries().get(0);
+    private final RedisServer main = RedisBackend.STANDALONE.primaries().get(0);
 
     @AutoClose
     private final RedisServer hot = RedisServer.start("--requirepass", PASSWORD);
 
     HotStoreTest() {
-        super(Fleet.on(Backend.REDIS));
+        super(Fleet.on(RedisBackend.STANDALONE).set("defaults.local", "none"));
         fleet.set("hot-store.uri", uriWith(PASSWORD));
     }
 
@@ -43,11 +45,11 @@ class HotStoreTest extends HotScene {
         fleet.set("defaults.max-lag", "1m");
         List<SeawallCache<String, String>> caches = startHot(6);
         awaitServedByHotStore(caches);
-        long before = readsAt(main);
+        long before = main.readCount();
 
-        assertThat(read(caches, 200)).containsExactly("v1");
+        assertThat(readOnEach(caches, 200)).containsExactly("v1");
 
-        assertThat(readsAt(main) - before).isLessThan(12);
+        assertThat(main.readCount() - before).isLessThan(12);
     }
 
     @Test
@@ -57,14 +59,14 @@ class HotStoreTest extends HotScene {
         AtomicBoolean killed = new AtomicBoolean();
         Call<?> reader = fleet.call(() -> {
             await().until(() -> {
-                assertThat(read(caches, 100)).containsExactly("v1");
+                assertThat(readOnEach(caches, 100)).containsExactly("v1");
                 return killed.get();
             });
             return null;
         });
 
         hot.kill();
-        assertThat(read(caches, 50)).containsExactly("v1");
+        assertThat(readOnEach(caches, 50)).containsExactly("v1");
         killed.set(true);
         reader.result();
 
@@ -77,7 +79,7 @@ class HotStoreTest extends HotScene {
     void aNodeStartsWhileItIsDown() {
         hot.kill();
         List<SeawallCache<String, String>> caches = startHot(1);
-        assertThat(read(caches, 10)).containsExactly("v1");
+        assertThat(readOnEach(caches, 10)).containsExactly("v1");
 
         hot.restart();
         awaitServedByHotStore(caches);
@@ -102,7 +104,7 @@ class HotStoreTest extends HotScene {
             }
         }
 
-        assertThat(read(caches, 5)).containsExactly("v1");
+        assertThat(readOnEach(caches, 5)).containsExactly("v1");
         awaitServedByHotStore(caches);
     }
 
@@ -124,7 +126,7 @@ class HotStoreTest extends HotScene {
         };
         Logger.getLogger("").addHandler(recorder);
         try {
-            assertThat(read(startHot(1), 10)).containsExactly("v1");
+            assertThat(readOnEach(startHot(1), 10)).containsExactly("v1");
             await().until(() -> lines.stream().anyMatch(line -> line.contains(":" + hot.port())));
         } finally {
             Logger.getLogger("").removeHandler(recorder);
@@ -151,9 +153,9 @@ class HotStoreTest extends HotScene {
 
     private void awaitServedByHotStore(List<SeawallCache<String, String>> caches) {
         await().until(() -> {
-            long before = readsAt(main);
-            read(caches, 20);
-            return readsAt(main) == before;
+            long before = main.readCount();
+            readOnEach(caches, 20);
+            return main.readCount() == before;
         });
     }
 

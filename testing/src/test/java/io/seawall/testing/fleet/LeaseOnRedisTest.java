@@ -5,10 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.seawall.Seawall;
 import io.seawall.redis.RedisStore;
 import io.seawall.spi.Lease;
+import io.seawall.testing.RedisBackend;
 import io.seawall.testing.RedisServer;
-import io.seawall.testing.fixture.Backend;
 import io.seawall.testing.fixture.Fleet;
 import io.seawall.testing.fixture.Fleet.Node;
+import io.seawall.testing.fixture.FleetTestBase;
 import io.seawall.testing.fixture.Gate;
 import io.seawall.testing.fixture.Link.Op;
 import java.io.IOException;
@@ -22,11 +23,11 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** The lease against Redis's own clock. */
-class LeaseOnRedisTest extends FleetScene {
-    private final RedisServer redis = Backend.REDIS.primaries().get(0);
+class LeaseOnRedisTest extends FleetTestBase {
+    private final RedisServer redis = RedisBackend.STANDALONE.primaries().get(0);
 
     LeaseOnRedisTest() {
-        super(Fleet.on(Backend.REDIS).set("defaults.max-wait", "60s").set("defaults.on-timeout", "fail"));
+        super(Fleet.on(RedisBackend.STANDALONE).set("defaults.max-wait", "60s").set("defaults.on-timeout", "fail"));
     }
 
     @Test
@@ -41,7 +42,7 @@ class LeaseOnRedisTest extends FleetScene {
         fleet.pass(Duration.ofSeconds(5));
         gate.open();
 
-        assertThat(waiters).extracting(FleetScene::resultOf).containsOnly("v1");
+        assertThat(waiters).extracting(FleetTestBase::resultOf).containsOnly("v1");
         assertThat(row.loads()).isOne();
         assertThat(holder.link().answered(Op.RENEW)).isPositive();
     }
@@ -55,7 +56,7 @@ class LeaseOnRedisTest extends FleetScene {
                         System.getProperty("java.class.path"),
                         Holder.class.getName(),
                         redis.uri(),
-                        fleet.site().namespace())
+                        fleet.namespace())
                 .redirectErrorStream(true)
                 .start();
         try {
@@ -65,7 +66,7 @@ class LeaseOnRedisTest extends FleetScene {
             assertThat(loading).as("The holder said: %s", output).isTrue();
             List<CompletableFuture<String>> waiters =
                     nodes.stream().map(this::startWaiting).toList();
-            String entry = redis.commands().keys(fleet.site().namespace() + "*").get(0);
+            String entry = redis.commands().keys(fleet.namespace() + "*").get(0);
             assertThat(row.loads()).isZero();
 
             holder.destroyForcibly().onExit().join();
@@ -74,7 +75,7 @@ class LeaseOnRedisTest extends FleetScene {
             long millisLeft = redis.commands().pttl(entry);
             assertThat(millisLeft <= Lease.TERM.toMillis() + 5 || row.loads() > 0)
                     .isTrue();
-            assertThat(waiters).extracting(FleetScene::resultOf).containsOnly("v1");
+            assertThat(waiters).extracting(FleetTestBase::resultOf).containsOnly("v1");
             assertThat(row.loads()).isOne();
         } finally {
             holder.destroyForcibly();

@@ -5,16 +5,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lettuce.core.KillArgs;
 import io.seawall.SeawallCache;
+import io.seawall.testing.RedisBackend;
 import io.seawall.testing.RedisServer;
-import io.seawall.testing.fixture.Backend;
+import io.seawall.testing.fixture.Change;
 import io.seawall.testing.fixture.Fleet;
 import io.seawall.testing.fixture.Fleet.Node;
+import io.seawall.testing.fixture.FleetTestBase;
 import org.junit.jupiter.api.Test;
 
-class LostSubscriptionTest extends FleetScene {
+class LostSubscriptionTest extends FleetTestBase {
 
     LostSubscriptionTest() {
-        super(Fleet.on(Backend.REDIS).set("defaults.local", "all"));
+        super(Fleet.on(RedisBackend.STANDALONE).set("defaults.local", "all"));
     }
 
     @Test
@@ -22,7 +24,7 @@ class LostSubscriptionTest extends FleetScene {
         Node node = fleet.node();
         SeawallCache<String, String> cache = warm(node);
         SeawallCache<String, String> writer = newCache();
-        RedisServer redis = Backend.REDIS.primaries().get(0);
+        RedisServer redis = RedisBackend.STANDALONE.primaries().get(0);
 
         assertThat(redis.commands().clientKill(KillArgs.Builder.typePubsub())).isPositive();
         Change.INVALIDATE.commit(row, writer);

@@ -24,7 +24,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** When callers stop waiting for Redis, and when they start again. */
-class BreakerScenarios extends Scene {
+class BreakerScenarios extends OutageTestBase {
 
     @Scenario
     void withRedisFrozenLoadsMergeAndTheCapHolds() {

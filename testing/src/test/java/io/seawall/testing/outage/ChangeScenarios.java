@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** What becomes of changes that are made while Redis is out of reach, and of a node that closes then. */
-class ChangeScenarios extends Scene {
+class ChangeScenarios extends OutageTestBase {
 
     @Scenario
     void aPutThatArrivesAfterItsDeadlineDoesNotWin() {

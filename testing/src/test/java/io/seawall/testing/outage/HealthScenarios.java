@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Each problem shows with its cause, costs no read and no change, and goes with its cause. */
-class HealthScenarios extends Scene {
+class HealthScenarios extends OutageTestBase {
 
     @Scenario
     void aFullRedisStillTakesInvalidations() {

@@ -23,7 +23,7 @@ class OutagesTest {
     @TestFactory
     List<DynamicTest> scenarios() {
         List<DynamicTest> tests = new ArrayList<>();
-        for (Supplier<Scene> scenes : List.<Supplier<Scene>>of(
+        for (Supplier<OutageTestBase> scenes : List.<Supplier<OutageTestBase>>of(
                 HealthScenarios::new, BreakerScenarios::new, RecoveryScenarios::new, ChangeScenarios::new)) {
             for (Method scenario : scenes.get().getClass().getDeclaredMethods()) {
                 if (scenario.isAnnotationPresent(Scenario.class)) {
@@ -35,7 +35,7 @@ class OutagesTest {
         return tests;
     }
 
-    private static Object play(Scene scene, Method scenario) throws ReflectiveOperationException {
+    private static Object play(OutageTestBase scene, Method scenario) throws ReflectiveOperationException {
         try (scene) {
             scene.open();
             return scenario.invoke(scene);

@@ -17,7 +17,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 
 /** A node finds its way back to Redis by itself. */
-class RecoveryScenarios extends Scene {
+class RecoveryScenarios extends OutageTestBase {
 
     @Scenario
     void silentConnectionsAreReplaced() {

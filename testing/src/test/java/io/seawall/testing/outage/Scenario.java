@@ -5,7 +5,7 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
-/** Marks a method of a {@link Scene} as a test that {@link OutagesTest} runs beside the others. */
+/** Marks a method of a {@link OutageTestBase} as a test that {@link OutagesTest} runs beside the others. */
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.METHOD)
 @interface Scenario {}

@@ -4,8 +4,8 @@ import static io.seawall.testing.fixture.Patience.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.seawall.spi.Lease.Release;
+import io.seawall.testing.RedisBackend;
 import io.seawall.testing.RedisServer;
-import io.seawall.testing.fixture.Backend;
 import io.seawall.testing.fixture.Patience;
 import java.time.Duration;
 import java.util.List;
@@ -16,8 +16,8 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** The parts of the contract that only a server across a network can put to the test. */
 @ParameterizedClass
-@EnumSource(value = Backend.class, mode = EnumSource.Mode.EXCLUDE, names = "MEMORY")
-class RemoteContractTest extends StoreContract {
+@EnumSource(RedisBackend.class)
+class RemoteContractTest extends StoreTestBase {
 
     @Test
     void everyCommandFailsByItsTimeoutWhileTheServerIsFrozen() {
@@ -54,21 +54,25 @@ class RemoteContractTest extends StoreContract {
     @Test
     void aPutThatFindsNoRoomOnlyInvalidates() {
         put("v1");
-        backend.primaries().forEach(server -> server.commands().configSet("maxmemory", "1"));
+        primaries().forEach(server -> server.commands().configSet("maxmemory", "1"));
         try {
             put("v2");
             assertThat(read().currentValue()).isNull();
         } finally {
-            backend.primaries().forEach(server -> server.commands().configSet("maxmemory", "0"));
+            primaries().forEach(server -> server.commands().configSet("maxmemory", "0"));
         }
     }
 
     private void whileFrozen(Runnable steps) {
-        backend.primaries().forEach(RedisServer::freeze);
+        primaries().forEach(RedisServer::freeze);
         try {
             steps.run();
         } finally {
-            backend.primaries().forEach(RedisServer::thaw);
+            primaries().forEach(RedisServer::thaw);
         }
+    }
+
+    private List<RedisServer> primaries() {
+        return ((RedisBackend) backend).primaries();
     }
 }

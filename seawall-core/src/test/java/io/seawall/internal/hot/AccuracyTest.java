@@ -1,0 +1,36 @@
+package io.seawall.internal.hot;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.seawall.testing.fixture.DetectionSimulation;
+import io.seawall.testing.fixture.DetectionSimulation.Accuracy;
+import io.seawall.testing.load.Request;
+import io.seawall.testing.load.ZipfKeys;
+import java.time.Duration;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class AccuracyTest {
+
+    @ParameterizedTest
+    @ValueSource(ints = {4, 32})
+    void busyKeysAreFoundAndQuietOnesAreNotCalledHot(int nodes) {
+        try (DetectionSimulation fleet = new DetectionSimulation(nodes)) {
+            Accuracy accuracy = fleet.play(
+                    Request.steady(5_000, Duration.ZERO, Duration.ofSeconds(15), new ZipfKeys(5_000, 0.9, 3)));
+            assertThat(accuracy.busy()).isGreaterThan(30);
+            assertThat(accuracy.found()).isGreaterThanOrEqualTo((int) Math.ceil(accuracy.busy() * 0.99));
+            assertThat(accuracy.calledHotBelowHalf()).isLessThanOrEqualTo(accuracy.calledHot() / 100);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {4, 32})
+    void everyNodeKnowsOfACrowdWithinATenthOfASecond(int nodes) {
+        try (DetectionSimulation fleet = new DetectionSimulation(nodes)) {
+            for (int key = 1; key <= 10; key++) {
+                assertThat(fleet.delayOfCrowd(key, 2_000, () -> 0, 100)).isLessThan(Duration.ofMillis(100));
+            }
+        }
+    }
+}

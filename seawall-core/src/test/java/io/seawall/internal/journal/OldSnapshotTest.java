@@ -1,0 +1,57 @@
+package io.seawall.internal.journal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.seawall.Delivery;
+import io.seawall.testing.simulation.SimulationTestBase;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class OldSnapshotTest extends SimulationTestBase {
+    private static final int KEY = 100;
+
+    private final Node clearer = new Node();
+    private final Node node = new Node();
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aChangeThatAClearRemovesStillFencesAnOlderSnapshot(boolean loadsDuringWalk) {
+        IntStream.range(0, 3 * KEY).forEach(this::homeOf);
+        CompletableFuture<Delivery> clear = clearer.cache.clearAsync();
+        pass(20);
+        long snapshot = clock.nanoTime();
+        origin = "new";
+        node.invalidate(KEY);
+        pass(loadsDuringWalk ? 350 : 2_000);
+        assertThat(clear.isDone()).isNotEqualTo(loadsDuringWalk);
+
+        assertThat(node.getFromSnapshot(KEY, snapshot, "old")).isEqualTo("old");
+        assertThat(node.get(KEY)).isEqualTo("new");
+    }
+
+    @Test
+    void aBackgroundReloadDoesNotStoreItsCallersOldSnapshot() {
+        Node reloader = new Node(Map.of("defaults.strategy", "logical", "defaults.ttl", "1s"));
+        long snapshot = clock.nanoTime();
+        origin = "new";
+        reloader.invalidate(1);
+        reloader.get(1);
+        pass(2_000);
+
+        assertThat(reloader.getFromSnapshot(1, snapshot, "old")).isEqualTo("new");
+        pass(100);
+        assertThat(reloader.get(1)).isEqualTo("new");
+    }
+
+    @Test
+    void aSnapshotTakenAfterTheClearIsStored() {
+        await(clearer.cache.clearAsync());
+
+        node.getFromSnapshot(1, clock.nanoTime(), "from the snapshot");
+        assertThat(node.get(1)).isEqualTo("from the snapshot");
+    }
+}

@@ -1,0 +1,141 @@
+package io.seawall.spi;
+
+import static io.seawall.testing.fixture.Patience.await;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.seawall.spi.FleetRegistry.Item;
+import io.seawall.spi.FleetRegistry.Update;
+import io.seawall.testing.fixture.Backends;
+import io.seawall.testing.store.Peer;
+import io.seawall.testing.store.Peer.Heard;
+import io.seawall.testing.store.RegistryTestBase;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
+
+@ParameterizedClass
+@Backends
+class FleetRegistryContractTest extends RegistryTestBase {
+    private static final long BRIEF = Duration.ofMillis(20).toNanos();
+
+    @Test
+    void anUnusedSectionIsEmptyWhateverOtherSectionsAndFleetsPost() {
+        registry().write("other", List.of(update("a", "1")), false).join();
+        FleetRegistry foreign =
+                join(fleet.namespace() + "-other", fleet.clock()).store.registry();
+        foreign.write(SECTION, List.of(update("a", "1")), false).join();
+
+        assertThat(items()).isEmpty();
+        assertThat(version()).isZero();
+    }
+
+    @Test
+    void namesAndBodiesStayText() {
+        Map<String, String> texts = Map.of("version", "1:2:3:", "", "", ":{商品}*", "a\r\nb\0%s");
+        texts.forEach((name, body) -> post(update(name, body)));
+
+        assertThat(bodies()).isEqualTo(texts);
+    }
+
+    @Test
+    void replacingALivePostKeepsSinceAndMovesItsEnd() {
+        post(update("a", "1"));
+        Item first = items().get("a");
+        fleet.pass(Duration.ofMillis(5));
+        post(new Update("a", "2", 2 * HOUR));
+
+        Item second = items().get("a");
+        assertThat(Duration.between(first.since(), first.until())).hasHours(1);
+        assertThat(second.body()).isEqualTo("2");
+        assertThat(second.since()).isEqualTo(first.since());
+        assertThat(second.until()).isAfter(first.until().plusNanos(HOUR));
+    }
+
+    @Test
+    void anExpiredPostIsGoneAndItsSuccessorStartsAfresh() {
+        post(new Update("a", "1", BRIEF), update("b", "1"));
+        fleet.passUntil(() -> !items().containsKey("a"));
+
+        assertThat(compareAndSet("a", "2", "1")).isFalse();
+        assertThat(compareAndSet("a", "2", null)).isTrue();
+        assertThat(items().get("a").since()).isAfter(items().get("b").since());
+    }
+
+    @Test
+    void everyChangeGivesANewVersion() {
+        List<Long> versions = List.of(update("a", "1"), update("a", "2"), removal("a"), update("a", "1")).stream()
+                .map(update -> {
+                    post(update);
+                    return version();
+                })
+                .toList();
+
+        assertThat(versions).doesNotHaveDuplicates().doesNotContain(0L).endsWith(page().version());
+    }
+
+    @Test
+    void theLastDraftOfANameCounts() {
+        post(removal("a"), update("a", "1"), update("b", "1"), removal("b"));
+
+        assertThat(bodies()).isEqualTo(Map.of("a", "1"));
+    }
+
+    @Test
+    void aConditionalPostNeedsTheExpectedBody() {
+        assertThat(compareAndSet("a", "1", "")).isFalse();
+        assertThat(compareAndSet("a", "1", null)).isTrue();
+        long version = version();
+
+        assertThat(compareAndSet("a", "2", null)).isFalse();
+        assertThat(compareAndSet("a", "2", "0")).isFalse();
+        assertThat(version()).isEqualTo(version);
+        assertThat(compareAndSet("a", "2", "1")).isTrue();
+        assertThat(bodies()).isEqualTo(Map.of("a", "2"));
+    }
+
+    @Test
+    void oneOfRacingConditionalPostsWins() {
+        assertOneRacerWins("a");
+    }
+
+    @Test
+    void aFullSectionRefusesWholeButTakesReplacementsAndFreedPlaces() {
+        for (int from = 0; from < FleetRegistry.MAX_ITEMS; from += 1_000) {
+            post(IntStream.range(from, from + 1_000)
+                    .mapToObj(n -> update("p" + n, "1"))
+                    .toArray(Update[]::new));
+        }
+
+        assertThatThrownBy(() -> post(update("p0", "refused"), update("extra", "1")))
+                .hasMessageContaining("registry is full");
+        post(removal("p1"), new Update("p2", "2", BRIEF), update("swapped", "1"));
+        fleet.pass(Duration.ofNanos(2 * BRIEF));
+        post(update("late", "1"));
+
+        Map<String, String> bodies = bodies();
+        assertThat(bodies.size()).isEqualTo(FleetRegistry.MAX_ITEMS);
+        assertThat(List.of(bodies.get("p0"), bodies.get("swapped"), bodies.get("late")))
+                .containsOnly("1");
+    }
+
+    @Test
+    void otherNodesHearOfAnnouncedAndConditionalPostsOnly() {
+        Peer other = join();
+        post(update("a", "1"));
+        compareAndSet("a", "2", "wrong");
+        compareAndSet("a", "2", "1");
+        registry().write(SECTION, List.of(update("b", "1")), true).join();
+        await().until(() -> other.heard.size() >= 2);
+        invalidate();
+
+        await().until(() -> other.heard.contains(Heard.changed(KEY)));
+        assertThat(other.heard)
+                .extracting(Heard::kind)
+                .containsExactly("registryChanged", "registryChanged", "changed");
+        assertThat(self.heard).isEmpty();
+    }
+}

@@ -1,0 +1,176 @@
+package io.seawall.spi;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.seawall.spi.Lease.Release;
+import io.seawall.testing.fixture.Backends;
+import io.seawall.testing.store.StoreTestBase;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
+
+@ParameterizedClass
+@Backends
+class LeaseContractTest extends StoreTestBase {
+
+    @Test
+    void aFreeLeaseIsGrantedForOneTerm() {
+        Span grant = during(() -> lease(FIRST));
+
+        Lease lease = acquire(SECOND, 0).lease();
+        assertThat(lease.isHeldBy(FIRST)).isTrue();
+        assertAfter(lease.until(), grant, Lease.TERM);
+    }
+
+    @Test
+    void oneOfManyRacingRequestsIsGranted() {
+        List<StoreClient> stores = List.of(store, join().store);
+        List<CompletableFuture<Long>> holders = LongStream.rangeClosed(1, 64)
+                .parallel()
+                .mapToObj(token -> stores.get((int) token % 2)
+                        .acquire(KEY, token, 0)
+                        .thenApply(entry -> entry.lease().token()))
+                .toList();
+
+        assertThat(holders.stream().map(CompletableFuture::join).distinct())
+                .singleElement()
+                .isNotEqualTo(0L);
+    }
+
+    @Test
+    void acquireReturnsAValueThatHasArrivedInsteadOfTheLease() {
+        load(FIRST, "v1");
+
+        for (long seenId : new long[] {0, THIRD}) {
+            Entry entry = acquire(SECOND, seenId);
+            assertThat(textOf(entry.currentValue())).isEqualTo("v1");
+            assertThat(entry.lease()).isEqualTo(Lease.FREE);
+        }
+        assertThat(read().lease()).isEqualTo(Lease.FREE);
+    }
+
+    @Test
+    void acquireReturnsAnUnseenValueEvenIfItIsNotCurrent() {
+        load(FIRST, "v1");
+        invalidate();
+
+        Entry entry = acquire(SECOND, 0);
+        assertThat(textOf(entry.value())).isEqualTo("v1");
+        assertThat(entry.currentValue()).isNull();
+        assertThat(entry.lease()).isEqualTo(Lease.FREE);
+    }
+
+    @Test
+    void acquireGrantsTheLeaseToReplaceTheValueThatItNames() {
+        load(FIRST, "v1");
+
+        Entry entry = acquire(SECOND, FIRST);
+        assertThat(entry.lease().isHeldBy(SECOND)).isTrue();
+        assertThat(entry.currentValue().payload()).isNull();
+        assertThat(textOf(read().currentValue())).isEqualTo("v1");
+    }
+
+    @Test
+    void aRepeatedAcquireKeepsTheGenerationOfTheFirst() {
+        lease(FIRST);
+        invalidate();
+        lease(FIRST);
+        assertThat(fill(FIRST, "v1").currentValue()).isNull();
+    }
+
+    @Test
+    void onlyTheHolderRenews() {
+        assertThat(store.renew(KEY, FIRST).join()).isFalse();
+        assertThat(read()).isEqualTo(Entry.ABSENT);
+        lease(FIRST);
+        assertThat(store.renew(KEY, SECOND).join()).isFalse();
+        assertThat(store.renew(KEY, FIRST).join()).isTrue();
+        fill(FIRST, "v1");
+        assertThat(store.renew(KEY, FIRST).join()).isFalse();
+    }
+
+    @Test
+    void aFillStoresItsValueUnderItsTokenAndFreesTheLease() {
+        lease(FIRST);
+
+        Entry entry = fill(FIRST, "v1");
+        assertThat(entry.currentValue().id()).isEqualTo(FIRST);
+        assertThat(entry.currentValue().payload()).isNull();
+        assertThat(entry.lease()).isEqualTo(Lease.FREE);
+        assertThat(entry.gen()).isZero();
+        assertThat(textOf(read().currentValue())).isEqualTo("v1");
+    }
+
+    @Test
+    void aFillWithoutTheLeaseDoesNothing() {
+        assertThat(fill(FIRST, "v1")).isEqualTo(Entry.ABSENT);
+        lease(SECOND);
+
+        assertThat(fill(FIRST, "v1").lease().isHeldBy(SECOND)).isTrue();
+        assertThat(read().value()).isNull();
+    }
+
+    @Test
+    void aFillAfterAChangeKeepsTheGenerationOfItsLease() {
+        invalidate();
+        long granted = lease(FIRST).gen();
+        invalidate();
+
+        Entry entry = fill(FIRST, "v1");
+        assertThat(entry.value().gen()).isEqualTo(granted);
+        assertThat(entry.currentValue()).isNull();
+        assertThat(entry.lease()).isEqualTo(Lease.FREE);
+    }
+
+    @Test
+    void aFillLeavesAValueOfALaterGeneration() {
+        lease(FIRST);
+        put("v2");
+
+        assertThat(fill(FIRST, "v1").lease()).isEqualTo(Lease.FREE);
+        assertThat(textOf(read().currentValue())).isEqualTo("v2");
+    }
+
+    @Test
+    void aReleaseWithoutTheLeaseDoesNothing() {
+        load(FIRST, "v1");
+        lease(SECOND);
+        for (Release reason : Release.values()) {
+            release(FIRST, reason);
+            assertThat(read().lease().isHeldBy(SECOND)).isTrue();
+            assertThat(textOf(read().currentValue())).isEqualTo("v1");
+        }
+    }
+
+    @Test
+    void anUnusedLeaseIsFreeAtOnce() {
+        load(FIRST, "v1");
+        lease(SECOND);
+        release(SECOND, Release.UNUSED);
+
+        assertThat(read().lease()).isEqualTo(Lease.FREE);
+        assertThat(textOf(read().currentValue())).isEqualTo("v1");
+    }
+
+    @Test
+    void aFailedLoadLeavesTheValue() {
+        load(FIRST, "v1");
+        lease(SECOND);
+        release(SECOND, Release.FAILED);
+        assertThat(textOf(read().currentValue())).isEqualTo("v1");
+    }
+
+    @Test
+    void aReleaseAfterAChangeFreesTheLeaseWhateverItsReason() {
+        for (Release reason : Release.values()) {
+            lease(FIRST);
+            put("v2");
+            release(FIRST, reason);
+
+            assertThat(read().lease()).isEqualTo(Lease.FREE);
+            assertThat(textOf(read().currentValue())).isEqualTo("v2");
+        }
+    }
+}

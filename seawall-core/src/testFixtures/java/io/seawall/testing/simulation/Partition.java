@@ -1,0 +1,105 @@
+package io.seawall.testing.simulation;
+
+import io.seawall.internal.memory.MemoryServer;
+import io.seawall.spi.EntryKey;
+import io.seawall.spi.FleetRegistry;
+import io.seawall.spi.Scheduler;
+import io.seawall.spi.StoreClient;
+import io.seawall.spi.StoreContext;
+import io.seawall.spi.StoreListener;
+import io.seawall.testing.ManualScheduler;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** A part of the store, on a {@link MemoryServer} of its own. It goes back in time by running its log on a new one. */
+public final class Partition {
+    private final Scheduler clock;
+    private final List<Logged> log = new ArrayList<>();
+    private Server server = new Server();
+
+    private record Logged(long time, Function<StoreClient, ?> command) {}
+
+    Partition(Scheduler clock) {
+        this.clock = clock;
+    }
+
+    /** Runs a command, and passes on the notices that it causes. */
+    public <T> T run(Function<StoreClient, T> command, Consumer<Consumer<StoreListener>> publish) {
+        log.add(new Logged(clock.nanoTime(), command));
+        return server.run(clock.nanoTime(), command, publish);
+    }
+
+    /** Undoes every command from this time on. */
+    public void forgetSince(long time) {
+        log.removeIf(logged -> logged.time >= time);
+        server = new Server();
+        log.forEach(logged -> server.run(logged.time, logged.command, notice -> {}));
+    }
+
+    private static final class Server implements StoreListener {
+        private final ManualScheduler time = new ManualScheduler();
+        private final StoreClient sender;
+        private Consumer<Consumer<StoreListener>> publish = notice -> {};
+
+        Server() {
+            MemoryServer memory = new MemoryServer(time);
+            sender = memory.connect();
+            sender.open(new Context(time, this));
+            // A connection does not hear its own notices, so a second one listens.
+            memory.connect().open(new Context(time, this));
+        }
+
+        <T> T run(long now, Function<StoreClient, T> command, Consumer<Consumer<StoreListener>> listener) {
+            time.advance(Duration.ofNanos(now - time.nanoTime()));
+            publish = listener;
+            return command.apply(sender);
+        }
+
+        @Override
+        public void changed(EntryKey key) {
+            publish.accept(notices -> notices.changed(key));
+        }
+
+        @Override
+        public void leaseEnded(EntryKey key) {
+            publish.accept(notices -> notices.leaseEnded(key));
+        }
+
+        @Override
+        public void registryChanged(List<FleetRegistry.Update> preview) {
+            publish.accept(notices -> notices.registryChanged(preview));
+        }
+
+        /** A clear is announced once, when it has been to every partition. */
+        @Override
+        public void cleared(String cache) {}
+
+        @Override
+        public void changesMayBeLost(Predicate<EntryKey> affected) {}
+
+        @Override
+        public void subscribed(boolean subscribed) {}
+    }
+
+    private record Context(Scheduler scheduler, StoreListener listener) implements StoreContext {
+        @Override
+        public String namespace() {
+            return "simulation";
+        }
+
+        @Override
+        public Duration timeout() {
+            return Link.TIMEOUT;
+        }
+
+        @Override
+        public @Nullable String hotStoreUri() {
+            return null;
+        }
+    }
+}

@@ -1,0 +1,217 @@
+package io.seawall.testing.simulation;
+
+import io.seawall.Health;
+import io.seawall.spi.Entry;
+import io.seawall.spi.EntryKey;
+import io.seawall.spi.FleetRegistry;
+import io.seawall.spi.Lease;
+import io.seawall.spi.Lifetime;
+import io.seawall.spi.Payload;
+import io.seawall.spi.ReadCounts;
+import io.seawall.spi.Replicas;
+import io.seawall.spi.Scheduler;
+import io.seawall.spi.StoreClient;
+import io.seawall.spi.StoreContext;
+import io.seawall.spi.StoreListener;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/** One node's store: the in-memory one, at the far end of links that can fail. */
+public final class SimulatedStore implements StoreClient {
+    public final Host host;
+    public final Link home;
+    final Link toReplicas;
+    final Subscription subscription;
+
+    private final Scheduler clock;
+    private final Servers servers;
+    private @Nullable StoreListener notices;
+
+    SimulatedStore(Scheduler clock, Servers servers, RandomGenerator random) {
+        this.clock = clock;
+        this.servers = servers;
+        this.host = new Host(clock, random);
+        this.home = new Link(clock, host, random, this::doubtChanges);
+        this.toReplicas = new Link(clock, host, random, () -> {});
+        this.subscription = new Subscription(host, random, this::tell);
+    }
+
+    @Override
+    public boolean isShared() {
+        return false;
+    }
+
+    @Override
+    public void open(StoreContext context) {
+        notices = context.listener();
+        servers.subscribe(subscription);
+        tell(node -> node.subscribed(true));
+    }
+
+    @Override
+    public CompletableFuture<Entry> read(EntryKey key) {
+        return send(key, store -> store.read(key));
+    }
+
+    @Override
+    public List<CompletableFuture<Entry>> readAll(List<EntryKey> keys) {
+        return keys.stream().map(this::read).toList();
+    }
+
+    @Override
+    public CompletableFuture<Entry> peek(EntryKey key) {
+        return send(key, store -> store.peek(key));
+    }
+
+    @Override
+    public CompletableFuture<Entry> acquire(EntryKey key, long token, long seenId) {
+        return send(key, store -> store.acquire(key, token, seenId));
+    }
+
+    @Override
+    public CompletableFuture<Boolean> renew(EntryKey key, long token) {
+        return send(key, store -> store.renew(key, token));
+    }
+
+    @Override
+    public CompletableFuture<Entry> fill(EntryKey key, long token, Payload payload, Lifetime lifetime) {
+        return send(key, store -> store.fill(key, token, payload, lifetime));
+    }
+
+    @Override
+    public CompletableFuture<Void> release(EntryKey key, long token, Lease.Release reason) {
+        return send(key, store -> store.release(key, token, reason));
+    }
+
+    @Override
+    public CompletableFuture<Void> invalidate(EntryKey key, long settle) {
+        return send(key, store -> store.invalidate(key, settle));
+    }
+
+    @Override
+    public CompletableFuture<Void> put(EntryKey key, long id, Payload payload, Lifetime lifetime, long settle) {
+        long deadline = clock.nanoTime() + Link.TIMEOUT.toNanos();
+        return home.send(() -> clock.nanoTime() < deadline
+                ? run(servers.homeOf(key), store -> store.put(key, id, payload, lifetime, settle))
+                : run(servers.homeOf(key), store -> store.invalidate(key, settle)));
+    }
+
+    /** Removes one entry with each command, so that other commands and faults come in between. */
+    @Override
+    public CompletableFuture<Void> clear(String cache) {
+        return home.send(() -> CompletableFuture.completedFuture(servers.keys()))
+                .thenCompose(keys -> {
+                    CompletableFuture<Void> walk = CompletableFuture.completedFuture(null);
+                    for (EntryKey key : keys) {
+                        walk = walk.thenCompose(previous -> send(key, store -> store.clear(cache)));
+                    }
+                    return walk;
+                })
+                .thenCompose(walked -> home.send(() -> {
+                    servers.publish(subscription, node -> node.cleared(cache));
+                    return CompletableFuture.completedFuture(null);
+                }));
+    }
+
+    @Override
+    public FleetRegistry registry() {
+        return new FleetRegistry() {
+            @Override
+            public CompletableFuture<Long> version(String section) {
+                return sendShared(store -> store.registry().version(section));
+            }
+
+            @Override
+            public CompletableFuture<Section> read(String section) {
+                return sendShared(store -> store.registry().read(section));
+            }
+
+            @Override
+            public CompletableFuture<Void> write(String section, List<Update> updates, boolean announce) {
+                return sendShared(store -> store.registry().write(section, updates, announce));
+            }
+
+            @Override
+            public CompletableFuture<Boolean> compareAndSet(
+                    String section, Update update, @Nullable String expectedBody) {
+                return sendShared(store -> store.registry().compareAndSet(section, update, expectedBody));
+            }
+        };
+    }
+
+    @Override
+    public ReadCounts readCounts() {
+        return new ReadCounts() {
+            @Override
+            public CompletableFuture<long[]> add(List<Count> counts) {
+                return sendShared(store -> store.readCounts().add(counts));
+            }
+
+            @Override
+            public CompletableFuture<List<Count>> sums() {
+                return sendShared(store -> store.readCounts().sums());
+            }
+        };
+    }
+
+    @Override
+    public Replicas replicas() {
+        return new Replicas() {
+            @Override
+            public int usable(int wanted) {
+                return servers.replicas.usable(wanted);
+            }
+
+            @Override
+            public boolean areOnHotStore() {
+                return servers.replicas.areOnHotStore();
+            }
+
+            @Override
+            public CompletableFuture<@Nullable Replica> read(EntryKey key, int index) {
+                return toReplicas.<@Nullable Replica>send(() -> servers.replicas.read(key, index));
+            }
+
+            @Override
+            public CompletableFuture<Void> write(EntryKey key, int index, Replica replica, long life) {
+                return toReplicas.send(() -> servers.replicas.write(key, index, replica, life));
+            }
+        };
+    }
+
+    @Override
+    public List<Health.Problem> problems() {
+        return List.of();
+    }
+
+    @Override
+    public void close() {
+        notices = null;
+    }
+
+    public void doubtChanges() {
+        tell(node -> node.changesMayBeLost(key -> true));
+    }
+
+    private <T> CompletableFuture<T> send(EntryKey key, Function<StoreClient, CompletableFuture<T>> command) {
+        return home.send(() -> run(servers.homeOf(key), command));
+    }
+
+    private <T> CompletableFuture<T> sendShared(Function<StoreClient, CompletableFuture<T>> command) {
+        return home.send(() -> run(servers.boardAndTally, command));
+    }
+
+    private <T> T run(Partition partition, Function<StoreClient, T> command) {
+        return partition.run(command, notice -> servers.publish(subscription, notice));
+    }
+
+    private void tell(Consumer<StoreListener> notice) {
+        if (notices != null) {
+            notice.accept(notices);
+        }
+    }
+}

@@ -1,0 +1,98 @@
+package io.seawall.testing.store;
+
+import io.seawall.spi.EntryKey;
+import io.seawall.spi.FleetRegistry;
+import io.seawall.spi.Scheduler;
+import io.seawall.spi.StoreClient;
+import io.seawall.spi.StoreContext;
+import io.seawall.spi.StoreListener;
+import io.seawall.testing.fixture.Patience;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Stands where a node would: it owns a store, and writes down the notices that it hears. */
+public final class Peer implements StoreContext, StoreListener {
+    public final StoreClient store;
+    public final List<Heard> heard = new CopyOnWriteArrayList<>();
+    public volatile boolean subscribed;
+    public volatile Duration timeout = Patience.LIMIT;
+
+    private final String namespace;
+    private final Scheduler clock;
+
+    public Peer(StoreClient store, String namespace, Scheduler clock) {
+        this.store = store;
+        this.namespace = namespace;
+        this.clock = clock;
+    }
+
+    public record Heard(String kind, Object subject) {
+        public static Heard changed(EntryKey key) {
+            return new Heard("changed", key);
+        }
+
+        public static Heard leaseEnded(EntryKey key) {
+            return new Heard("leaseEnded", key);
+        }
+
+        public static Heard cleared(String cache) {
+            return new Heard("cleared", cache);
+        }
+    }
+
+    @Override
+    public String namespace() {
+        return namespace;
+    }
+
+    @Override
+    public Duration timeout() {
+        return timeout;
+    }
+
+    @Override
+    public Scheduler scheduler() {
+        return clock;
+    }
+
+    @Override
+    public StoreListener listener() {
+        return this;
+    }
+
+    @Override
+    public void changed(EntryKey key) {
+        heard.add(Heard.changed(key));
+    }
+
+    @Override
+    public void leaseEnded(EntryKey key) {
+        heard.add(Heard.leaseEnded(key));
+    }
+
+    @Override
+    public void cleared(String cache) {
+        heard.add(Heard.cleared(cache));
+    }
+
+    @Override
+    public void registryChanged(List<FleetRegistry.Update> preview) {
+        heard.add(new Heard("registryChanged", ""));
+    }
+
+    @Override
+    public @Nullable String hotStoreUri() {
+        return null;
+    }
+
+    @Override
+    public void changesMayBeLost(Predicate<EntryKey> affected) {}
+
+    @Override
+    public void subscribed(boolean subscribed) {
+        this.subscribed = subscribed;
+    }
+}

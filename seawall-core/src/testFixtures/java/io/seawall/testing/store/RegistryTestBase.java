@@ -1,0 +1,68 @@
+package io.seawall.testing.store;
+
+import static java.util.stream.Collectors.toMap;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.seawall.spi.FleetRegistry;
+import io.seawall.spi.FleetRegistry.Item;
+import io.seawall.spi.FleetRegistry.Section;
+import io.seawall.spi.FleetRegistry.Update;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+
+/** Short words for the commands on one section of the board. */
+public abstract class RegistryTestBase extends StoreTestBase {
+    protected static final String SECTION = "news";
+    protected static final long HOUR = Duration.ofHours(1).toNanos();
+
+    protected FleetRegistry registry() {
+        return store.registry();
+    }
+
+    protected void post(Update... updates) {
+        registry().write(SECTION, List.of(updates), false).join();
+    }
+
+    protected boolean compareAndSet(String name, String body, String expected) {
+        return registry().compareAndSet(SECTION, update(name, body), expected).join();
+    }
+
+    protected long version() {
+        return registry().version(SECTION).join();
+    }
+
+    protected Section page() {
+        return registry().read(SECTION).join();
+    }
+
+    protected Map<String, Item> items() {
+        return page().items();
+    }
+
+    protected Map<String, String> bodies() {
+        return items().entrySet().stream()
+                .collect(toMap(Map.Entry::getKey, post -> post.getValue().body()));
+    }
+
+    /** Races to make a post that readers do not see yet. */
+    protected void assertOneRacerWins(String name) {
+        List<CompletableFuture<Boolean>> racers = IntStream.range(0, 20)
+                .mapToObj(n -> registry().compareAndSet(SECTION, update(name, "racer " + n), null))
+                .toList();
+        List<Boolean> won = racers.stream().map(CompletableFuture::join).toList();
+
+        assertThat(won).containsOnlyOnce(true);
+        assertThat(bodies()).containsEntry(name, "racer " + won.indexOf(true));
+    }
+
+    protected static Update update(String name, String body) {
+        return new Update(name, body, HOUR);
+    }
+
+    protected static Update removal(String name) {
+        return new Update(name, "", 0);
+    }
+}
