@@ -34,7 +34,7 @@ public final class RedisServer implements AutoCloseable {
     static final String HOST = "127.0.0.1";
 
     private static final int CLUSTER_BUS_OFFSET = 10_000;
-    private static final Pattern READS = Pattern.compile("(?m)^cmdstat_(?:get|mget|getrange|hmget):calls=(\\d+)");
+    private static final Pattern READS = Pattern.compile("(?m)^cmdstat_(?:get|mget|getrange):calls=(\\d+)");
     private static final Pattern CALLS = Pattern.compile("(?m)^cmdstat_(?!info:)[^:]+:calls=(\\d+)");
 
     private final String binary;
