@@ -48,7 +48,12 @@ class ArchitectureTest {
     @Test
     void theEnginesLayersImportOnlyDownwards() {
         List<List<String>> topToBottom = List.of(
-                List.of("node"), List.of("cache"), List.of("preheat"), List.of("flight"), List.of("loader", "copy"));
+                List.of("admin"),
+                List.of("node"),
+                List.of("cache"),
+                List.of("preheat"),
+                List.of("flight"),
+                List.of("loader", "copy"));
         List<String> above = new ArrayList<>();
         for (List<String> layer : topToBottom) {
             for (String name : layer) {
