@@ -13,7 +13,7 @@ import java.util.Map;
  * throws {@link AdminException} or {@link SettingsException} and changes nothing.
  */
 public interface FleetOperator {
-    /** Makes a key hot on every node for a time. */
+    /** Makes a key hot on every node for a time of up to ten years. */
     void mark(String cache, String key, Duration duration);
 
     /** Ends a key's mark. The key stays hot if it is pinned or read enough. */

@@ -23,7 +23,7 @@ import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
 import org.jspecify.annotations.Nullable;
 
-/** Reads keys: one to a line, or one column of a table saved as CSV. What is ambiguous throws {@link AdminException}. */
+/** Reads keys: one to a line, or one column of a CSV table. What is ambiguous throws {@link AdminException}. */
 public final class KeyList {
     private static final int MAX_MEGABYTES = 64;
     private static final int MAX_ROWS = 1_000_000;

@@ -5,10 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.seawall.admin.AdminException;
 import io.seawall.admin.FleetEvent;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.URI;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
@@ -145,6 +147,11 @@ class ConsoleServerTest {
         assertRefused("mark", "not JSON", "JSON object");
         assertRefused("mark", formOf("mark").replace("1h", "soon"), "soon");
         assertRefused("mark", formOf("mark").replace("product", "prodcut"), "product");
+        assertThatThrownBy(() -> shop.fleet
+                        .operator("test (console)", warning -> {})
+                        .mark("product", "42", Duration.ofDays(3651)))
+                .isInstanceOf(AdminException.class)
+                .hasMessageContaining("ten years");
         assertRefused("strategy", formOf("strategy").replace("logical", "fastest"), "fastest");
         assertRefused("campaign", formOf("campaign").replace("+2h", "2030-06-18 20:00"), "time zone");
         assertThat(operatorEvents()).isEqualTo(before);

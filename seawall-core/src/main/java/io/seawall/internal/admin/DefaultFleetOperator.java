@@ -9,6 +9,7 @@ import io.seawall.admin.FleetStatus;
 import io.seawall.admin.SafeText;
 import io.seawall.internal.fleet.RegistryWatcher;
 import io.seawall.internal.hot.HotItem;
+import io.seawall.internal.hot.HotKeys;
 import io.seawall.internal.journal.ClearMarker;
 import io.seawall.internal.settings.SettingsText;
 import io.seawall.spi.EntryKey;
@@ -24,8 +25,8 @@ import java.util.stream.Collectors;
 record DefaultFleetOperator(FleetConnection fleet, String source, Consumer<String> warnings) implements FleetOperator {
     @Override
     public void mark(String cache, String key, Duration duration) {
-        if (duration.isZero() || duration.isNegative()) {
-            throw new AdminException(Kind.BAD_INPUT, "A mark needs a time to last, such as 30m");
+        if (duration.isZero() || duration.isNegative() || duration.compareTo(HotKeys.LONGEST_MARK) > 0) {
+            throw new AdminException(Kind.BAD_INPUT, "A mark needs a time to last, such as 30m, and ten years at most");
         }
         writeMark(cache, key, duration.toNanos());
         record(FleetEvent.Kind.MARKED, cache, key, duration.toString());
@@ -51,7 +52,7 @@ record DefaultFleetOperator(FleetConnection fleet, String source, Consumer<Strin
 
     @Override
     public Preheat preheat(String cache, List<String> keys) {
-        Preheat preheat = RunningPreheat.start(fleet, cache, keys);
+        Preheat preheat = RunningPreheat.start(fleet, cache, List.copyOf(keys));
         record(FleetEvent.Kind.PREHEATED, cache, "", Integer.toString(keys.size()));
         return preheat;
     }

@@ -105,7 +105,7 @@ public final class PlanEditor implements FleetSettings {
         throw new SeawallException("Others kept changing the fleet's settings at the same time; try again");
     }
 
-    /** Checks the settings now and at each later change. Stored keys are not checked: a bad one would block every edit. */
+    /** Checks the settings of now and of each change. Stored keys are not checked: a bad one would block all edits. */
     private FleetPlan checked(FleetPlan plan, Instant now) {
         Stream.concat(Stream.of(now), plan.changeTimesAfter(now).stream())
                 .map(plan::overridesAt)

@@ -30,7 +30,7 @@ public final class HotKeys {
             .reversed()
             .thenComparing(HotKey::key);
 
-    private static final Duration LONGEST_MARK = Duration.ofDays(3650);
+    public static final Duration LONGEST_MARK = Duration.ofDays(3650);
 
     private static final int MANY = 1_000;
 

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * A list of keys for the nodes to load. The job is an item in the section that every node watches. Each part of its list
+ * A list of keys for the nodes to load. The job is an item in the section that all nodes watch. Each part of its list
  * is in a section of its own, and nodes claim parts and report on them in one more.
  */
 public record PreheatJob(String id, String cache, int parts) {
