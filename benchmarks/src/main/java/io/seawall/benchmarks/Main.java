@@ -18,10 +18,14 @@ import io.seawall.benchmarks.hits.CacheableHit;
 import io.seawall.benchmarks.hits.Hits;
 import io.seawall.benchmarks.hits.LocalHit;
 import io.seawall.benchmarks.hits.RedisHit;
+import io.seawall.benchmarks.outage.Outages;
 import io.seawall.benchmarks.peers.Contender;
-import io.seawall.testing.detection.Measure;
+import io.seawall.benchmarks.sizing.DetectionCost;
+import io.seawall.benchmarks.sizing.DetectionQuality;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.logging.LogManager;
@@ -44,24 +48,44 @@ public final class Main implements Callable<Integer> {
         STEADY,
         DELAYED,
         RACE,
-        NOTICES,
+        MESSAGES,
         FROZEN,
         CHURN,
         TRACE,
         DETECTION,
         NODES,
         KEYS,
-        HEAP
+        HEAP,
+        ACCURACY,
+        DETECTION_DELAY,
+        COMMANDS,
+        CLUSTER_COMMANDS,
+        MANY,
+        OUTAGE_FREEZE,
+        OUTAGE_MESSAGE,
+        OUTAGE_MINUTE
     }
 
-    @Parameters(paramLabel = "SCENARIO", description = "Any of ${COMPLETION-CANDIDATES}; all if none is named.")
-    private List<Scenario> scenarios = List.of(Scenario.values());
+    @Parameters(
+            paramLabel = "SCENARIO",
+            description = "Any of ${COMPLETION-CANDIDATES}; if none is named, all up to HEAP.")
+    private List<Scenario> scenarios = List.copyOf(EnumSet.range(Scenario.LOCAL, Scenario.HEAP));
 
     @Option(names = "--only", split = ",", paramLabel = "CONTENDER", description = "Any of ${COMPLETION-CANDIDATES}.")
     private List<Contender> only = List.of();
 
-    @Option(names = "--trace", paramLabel = "FILE", description = "A time_ms,key,op CSV for the scenario TRACE.")
+    @Option(
+            names = "--trace",
+            paramLabel = "FILE",
+            description = "A time_ms,key,op CSV for the scenarios TRACE and ACCURACY.")
     private @Nullable Path trace;
+
+    @Option(
+            names = "--freeze-after",
+            split = ",",
+            paramLabel = "MS",
+            description = "For OUTAGE_FREEZE: the times from the start of a reload to the freeze.")
+    private List<Integer> freezeAfter = List.of(25, 300, 700, 1_100, 1_450);
 
     @Option(
             names = {"-h", "--help"},
@@ -108,7 +132,7 @@ public final class Main implements Callable<Integer> {
             case STEADY -> Crowds.steady(withRefresh, null);
             case DELAYED -> Crowds.steady(chosen(RECIPE, JETCACHE_REFRESH, SEAWALL), Duration.ofMillis(1));
             case RACE -> Staleness.race(usual);
-            case NOTICES -> Staleness.notices(chosen(JETCACHE, REDISSON, SEAWALL));
+            case MESSAGES -> Staleness.notices(chosen(JETCACHE, REDISSON, SEAWALL));
             case FROZEN -> Crowds.frozen(chosen(RECIPE, SPRING, JETCACHE, JETCACHE_REFRESH, REDISSON, SEAWALL));
             case CHURN -> Crowds.churn(chosen(RECIPE, JETCACHE, REDISSON, SEAWALL));
             case TRACE ->
@@ -118,11 +142,33 @@ public final class Main implements Callable<Integer> {
             case DETECTION -> Detection.run();
             case NODES -> Growth.nodes();
             case KEYS -> Growth.keys();
-            case HEAP -> {
-                Measure.main(new String[] {"heap"});
-                yield "";
-            }
+            case HEAP -> printed(DetectionCost::heap);
+            case ACCURACY -> printed(() -> DetectionQuality.accuracy(trace));
+            case DETECTION_DELAY -> printed(DetectionQuality::delay);
+            case COMMANDS -> printed(() -> DetectionCost.commands(false));
+            case CLUSTER_COMMANDS -> printed(() -> DetectionCost.commands(true));
+            case MANY -> printed(DetectionCost::manyHotKeys);
+            case OUTAGE_FREEZE ->
+                printed(() -> {
+                    for (int millis : freezeAfter) {
+                        Outages.freeze(millis);
+                    }
+                });
+            case OUTAGE_MESSAGE -> printed(Outages::lostMessage);
+            case OUTAGE_MINUTE -> printed(Outages::minute);
         };
+    }
+
+    /** Runs a scenario that prints its own lines, and returns a last line that says how busy the machine was. */
+    private static String printed(PrintingScenario scenario) throws InterruptedException {
+        scenario.run();
+        return String.format(
+                "Load average: %.1f%n",
+                ManagementFactory.getOperatingSystemMXBean().getSystemLoadAverage());
+    }
+
+    private interface PrintingScenario {
+        void run() throws InterruptedException;
     }
 
     private List<Contender> chosen(Contender... usual) {

@@ -28,7 +28,7 @@ public final class Main {
         return DemoCommand.statusOf(arguments, err, passwords -> {
             Options options = Options.parse(arguments);
             if (options.help) {
-                out.accept(Options.usage());
+                out.accept(new Options().usage());
             } else {
                 new Drill(options, load, out, passwords).run(Round.all());
             }

@@ -2,9 +2,9 @@ package io.seawall.drill;
 
 import static io.seawall.testing.demo.DemoCommand.requireWithin;
 
+import io.seawall.testing.demo.DemoOptions;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -15,7 +15,7 @@ import picocli.CommandLine.Option;
         usageHelpWidth = 110,
         description = "Plays a flash sale with hand-written cache-aside and then under each Seawall strategy.",
         footer = "%nFor a Spring Boot shop on three JVMs, see ./demo shop --help.")
-final class Options {
+final class Options extends DemoOptions {
     @Option(
             names = "--trace",
             paramLabel = "FILE",
@@ -52,26 +52,12 @@ final class Options {
             description = "Time added to each query for the sale's product (${DEFAULT-VALUE}).")
     int queryDelayMillis = 50;
 
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "Shows this help.")
-    boolean help;
-
     static Options parse(String... arguments) {
         Options options = new Options();
-        try {
-            new CommandLine(options).setExpandAtFiles(false).parseArgs(arguments);
-        } catch (CommandLine.ParameterException e) {
-            throw new IllegalArgumentException(e.getMessage() + ". See ./demo --help.");
-        }
+        options.read(arguments);
         requireWithin("--seconds", options.seconds, 1, 120);
         requireWithin("--rate", options.rate, 1, 20_000);
         requireWithin("--query-delay", options.queryDelayMillis, 0, 2_000);
         return options;
-    }
-
-    static String usage() {
-        return new CommandLine(new Options()).getUsageMessage();
     }
 }

@@ -18,7 +18,7 @@ public final class Main {
         return DemoCommand.statusOf(arguments, err, passwords -> {
             Options options = Options.parse(arguments);
             if (options.help) {
-                out.accept(Options.usage());
+                out.accept(new Options().usage());
             } else {
                 new ShopDemo(options, stop, text -> out.accept(passwords.hide(text))).run();
             }

@@ -3,8 +3,8 @@ package io.seawall.shop.launcher;
 import static io.seawall.testing.demo.DemoCommand.requireDriver;
 import static io.seawall.testing.demo.DemoCommand.requireWithin;
 
+import io.seawall.testing.demo.DemoOptions;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -14,7 +14,7 @@ import picocli.CommandLine.Option;
         sortOptions = false,
         usageHelpWidth = 110,
         description = "Sells out one product on three Spring Boot instances that share Redis and a database.")
-final class Options {
+final class Options extends DemoOptions {
     @Option(names = "--buyers", paramLabel = "N", description = "Buyers, who want one item each (${DEFAULT-VALUE}).")
     int buyers = 10_000;
 
@@ -34,19 +34,9 @@ final class Options {
             description = "Keeps the shop and its console open this long after the sale (${DEFAULT-VALUE}).")
     int staySeconds = 120;
 
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "Shows this help.")
-    boolean help;
-
     static Options parse(String... arguments) {
         Options options = new Options();
-        try {
-            new CommandLine(options).setExpandAtFiles(false).parseArgs(arguments);
-        } catch (CommandLine.ParameterException e) {
-            throw new IllegalArgumentException(e.getMessage() + ". See ./demo shop --help.");
-        }
+        options.read(arguments);
         requireWithin("--buyers", options.buyers, 1, 100_000);
         requireWithin("--items", options.items, 1, 100_000);
         requireWithin("--stay", options.staySeconds, 0, 3_600);
@@ -58,9 +48,5 @@ final class Options {
             requireDriver(options.jdbc);
         }
         return options;
-    }
-
-    static String usage() {
-        return new CommandLine(new Options()).getUsageMessage();
     }
 }

@@ -1,18 +1,11 @@
-package io.seawall.testing.detection;
+package io.seawall.benchmarks.sizing;
 
 import com.sun.management.ThreadMXBean;
 import io.seawall.SeawallCache;
 import io.seawall.testing.RedisCluster;
 import io.seawall.testing.RedisServer;
-import io.seawall.testing.fixture.DetectionSimulation;
-import io.seawall.testing.load.Request;
-import io.seawall.testing.load.TraceReader;
 import io.seawall.testing.load.ZipfKeys;
 import java.lang.management.ManagementFactory;
-import java.nio.file.Path;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -22,76 +15,14 @@ import java.util.function.IntSupplier;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
-/** Prints the figures in {@code docs/sizing.md}. */
-public final class Measure {
+/** Prints what hot-key detection costs in Redis and on the heap, for {@code docs/sizing.md}. */
+public final class DetectionCost {
     private static final int[] FLEETS = {4, 32};
-    private static final int CROWDS = 100;
-    private static final int CROWD_KEY = 10_000_000;
     private static final Pattern CPU_SECONDS = Pattern.compile("used_cpu_(?:sys|user):([\\d.]+)");
 
-    private Measure() {}
+    private DetectionCost() {}
 
-    public static void main(String[] args) {
-        switch (args.length == 0 ? "" : args[0]) {
-            case "accuracy" -> accuracy(args);
-            case "delay" -> delay();
-            case "commands" -> commands(args.length > 1 && args[1].equals("cluster"));
-            case "many" -> manyHotKeys();
-            case "heap" -> heap();
-            default -> {
-                System.err.println("Choose one: accuracy [TRACE], delay, commands [cluster], many, heap");
-                System.exit(2);
-            }
-        }
-    }
-
-    private static void accuracy(String[] args) {
-        if (args.length > 1) {
-            List<Request> requests = new ArrayList<>(TraceReader.read(Path.of(args[1]), Duration.ofMinutes(2)));
-            for (int i = 0; i < 10; i++) {
-                int key = CROWD_KEY + i;
-                Duration from = Duration.ofSeconds(10L * i);
-                requests.addAll(Request.steady(80 + 10 * i * i, from, from.plusSeconds(20), () -> key));
-            }
-            requests.sort(Comparator.comparingLong(Request::dueNanos));
-            compare("trace with crowds", requests);
-        }
-        for (int rate : new int[] {5_000, 30_000}) {
-            compare("Zipf at " + rate + "/s", Request.steady(rate, Duration.ZERO, Duration.ofSeconds(30), zipf()));
-        }
-    }
-
-    private static void compare(String traffic, List<Request> requests) {
-        for (int size : FLEETS) {
-            try (DetectionSimulation fleet = new DetectionSimulation(size)) {
-                System.out.printf("%s, %d nodes: %s%n", traffic, size, fleet.play(requests));
-            }
-        }
-    }
-
-    private static void delay() {
-        for (int rate : new int[] {20_000, 1_000, 300, 100}) {
-            for (int size : FLEETS) {
-                try (DetectionSimulation fleet = new DetectionSimulation(size)) {
-                    IntSupplier others = zipf();
-                    List<Long> millis = IntStream.range(0, CROWDS)
-                            .mapToObj(i -> fleet.delayOfCrowd(CROWD_KEY + i, rate, others, 5_000)
-                                    .toMillis())
-                            .sorted()
-                            .toList();
-                    System.out.printf(
-                            "crowd of %d/s, %d nodes: p50 %d ms, p99 %d ms, longest %d ms%n",
-                            rate,
-                            size,
-                            millis.get(CROWDS / 2),
-                            millis.get(CROWDS * 99 / 100 - 1),
-                            millis.get(CROWDS - 1));
-                }
-            }
-        }
-    }
-
-    private static void commands(boolean clustered) {
+    public static void commands(boolean clustered) {
         if (clustered) {
             try (RedisCluster cluster = RedisCluster.start()) {
                 commands(cluster.primaries());
@@ -115,7 +46,7 @@ public final class Measure {
         }
     }
 
-    private static void manyHotKeys() {
+    public static void manyHotKeys() {
         try (RedisServer server = RedisServer.start();
                 SplitFleet fleet = new SplitFleet(server.uri(), 4)) {
             // Ten thousand keys at the default threshold would take half a million reads a second.
@@ -133,7 +64,7 @@ public final class Measure {
         }
     }
 
-    private static void heap() {
+    public static void heap() {
         try (RedisServer server = RedisServer.start();
                 SplitFleet fleet = new SplitFleet(server.uri(), 1)) {
             SeawallCache<Integer, String> cache = fleet.caches.get(0);
@@ -206,7 +137,7 @@ public final class Measure {
         return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
     }
 
-    private static IntSupplier zipf() {
+    static IntSupplier zipf() {
         return new ZipfKeys(100_000, 1.0, 7);
     }
 }

@@ -1,4 +1,4 @@
-package io.seawall.testing.outage;
+package io.seawall.benchmarks.outage;
 
 import io.seawall.Loader;
 import io.seawall.Seawall;
@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 
 /** A Redis process and the nodes on it. */
-final class Rig implements AutoCloseable {
+final class RedisFleet implements AutoCloseable {
     final RedisServer redis = RedisServer.start();
     private final List<Seawall> nodes = new ArrayList<>();
 
@@ -26,7 +26,7 @@ final class Rig implements AutoCloseable {
         return node.cache("items", Integer.class, String.class).build(origin);
     }
 
-    /** Starts a node that closes with the rig, and returns its cache. */
+    /** Starts a node that closes with the fleet, and returns its cache. */
     SeawallCache<Integer, String> cache(Map<String, String> settings, Loader<Integer, String> origin) {
         Seawall node = node(redis.uri(), settings);
         nodes.add(node);

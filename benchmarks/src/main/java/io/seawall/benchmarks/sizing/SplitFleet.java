@@ -1,4 +1,4 @@
-package io.seawall.testing.detection;
+package io.seawall.benchmarks.sizing;
 
 import io.seawall.Seawall;
 import io.seawall.SeawallCache;

@@ -1,5 +1,5 @@
 /** Measures what Redis's failures cost a fleet. */
 @NullMarked
-package io.seawall.testing.outage;
+package io.seawall.benchmarks.outage;
 
 import org.jspecify.annotations.NullMarked;

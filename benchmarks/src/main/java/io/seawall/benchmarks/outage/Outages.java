@@ -1,4 +1,4 @@
-package io.seawall.testing.outage;
+package io.seawall.benchmarks.outage;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
@@ -27,51 +27,32 @@ import java.util.function.IntSupplier;
 import java.util.stream.Stream;
 
 /** Prints the figures in {@code docs/outages.md}. */
-public final class Measure {
+public final class Outages {
     private static final int NODES = 4;
     private static final int KEY = 0;
     private static final int NOTICE_TRIALS = 10;
     private static final String VALUE = "x".repeat(100);
     private static final Duration PATIENCE = Duration.ofSeconds(30);
 
-    private Measure() {}
+    private Outages() {}
 
-    public static void main(String[] args) throws InterruptedException {
-        switch (args.length == 0 ? "" : args[0]) {
-            case "notice" -> {
-                lostNotice("swallowed", subscription -> subscription.swallow(Direction.TO_CLIENT));
-                lostNotice("closed", ProxiedConnection::cut);
-            }
-            case "freeze" -> {
-                String[] phases =
-                        args.length > 1 ? args[1].split(",", -1) : new String[] {"25", "300", "700", "1100", "1450"};
-                for (String phase : phases) {
-                    freeze(Integer.parseInt(phase));
-                }
-            }
-            case "minute" -> minute();
-            default -> {
-                System.err.println("Choose one: notice, freeze [MILLIS,...], minute");
-                System.exit(2);
-            }
-        }
-        System.out.printf(
-                "Load average: %.1f%n",
-                ManagementFactory.getOperatingSystemMXBean().getSystemLoadAverage());
+    public static void lostMessage() throws InterruptedException {
+        lostMessage("swallowed", subscription -> subscription.swallow(Direction.TO_CLIENT));
+        lostMessage("closed", ProxiedConnection::cut);
     }
 
     /** Times how long a node serves a hot key's old value when the notice of its change cannot arrive. */
-    private static void lostNotice(String fault, Consumer<ProxiedConnection> disturb) throws InterruptedException {
+    private static void lostMessage(String fault, Consumer<ProxiedConnection> disturb) throws InterruptedException {
         Map<String, String> settings = Map.of("defaults.ttl", "10s");
         AtomicInteger version = new AtomicInteger();
         Loader<Integer, String> origin = key -> "v" + version.get();
         long[] millis = new long[NOTICE_TRIALS];
-        try (Rig rig = new Rig()) {
-            SeawallCache<Integer, String> writer = rig.cache(settings, origin);
+        try (RedisFleet fleet = new RedisFleet()) {
+            SeawallCache<Integer, String> writer = fleet.cache(settings, origin);
             for (int trial = 0; trial < millis.length; trial++) {
-                try (FaultProxy proxy = FaultProxy.to(rig.redis.port());
-                        Seawall node = Rig.node(proxy.uri(), settings)) {
-                    SeawallCache<Integer, String> reader = Rig.cacheOn(node, origin);
+                try (FaultProxy proxy = FaultProxy.to(fleet.redis.port());
+                        Seawall node = RedisFleet.node(proxy.uri(), settings)) {
+                    SeawallCache<Integer, String> reader = RedisFleet.cacheOn(node, origin);
                     reader.markHot(trial, PATIENCE);
                     // Each trial meets the copy at another point between two confirmations.
                     for (int read = 0; read < 20 + 40 * trial; read++) {
@@ -98,10 +79,10 @@ public final class Measure {
     }
 
     /** Freezes Redis for three seconds, this long after the hot key's second load began. */
-    private static void freeze(int phaseMillis) throws InterruptedException {
+    public static void freeze(int phaseMillis) throws InterruptedException {
         Map<String, String> settings = Map.of("defaults.ttl", "2s", "defaults.jitter", "0", "redis.timeout", "250ms");
         ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
-        try (Rig rig = new Rig();
+        try (RedisFleet fleet = new RedisFleet();
                 LoadGenerator generator = new LoadGenerator(256, PATIENCE)) {
             AtomicInteger loads = new AtomicInteger();
             AtomicBoolean armed = new AtomicBoolean();
@@ -109,10 +90,10 @@ public final class Measure {
             Loader<Integer, String> origin = key -> {
                 loads.incrementAndGet();
                 if (armed.getAndSet(false)) {
-                    timer.schedule(rig.redis::freeze, phaseMillis, MILLISECONDS);
+                    timer.schedule(fleet.redis::freeze, phaseMillis, MILLISECONDS);
                     timer.schedule(
                             () -> {
-                                rig.redis.thaw();
+                                fleet.redis.thaw();
                                 thawed.set(true);
                             },
                             phaseMillis + 3_000L,
@@ -121,7 +102,7 @@ public final class Measure {
                 Thread.sleep(50);
                 return VALUE;
             };
-            List<SeawallCache<Integer, String>> caches = fleet(rig, settings, origin);
+            List<SeawallCache<Integer, String>> caches = startNodes(fleet, settings, origin);
             generator.play(List.of(reads(caches, Duration.ofSeconds(2), () -> KEY)), () -> {});
             loads.set(0);
             Traffic traffic = reads(caches, Duration.ofSeconds(10), () -> KEY);
@@ -143,7 +124,7 @@ public final class Measure {
     }
 
     /** Kills Redis for a minute under reads and invalidations of many keys, and reports every five seconds. */
-    private static void minute() throws InterruptedException {
+    public static void minute() throws InterruptedException {
         AtomicInteger loads = new AtomicInteger();
         AtomicInteger running = new AtomicInteger();
         AtomicInteger peak = new AtomicInteger();
@@ -156,14 +137,14 @@ public final class Measure {
         };
         IntSupplier keys = new ZipfKeys(10_000, 1, 1);
         Duration step = Duration.ofSeconds(5);
-        try (Rig rig = new Rig();
+        try (RedisFleet fleet = new RedisFleet();
                 LoadGenerator generator = new LoadGenerator(256, PATIENCE)) {
-            List<SeawallCache<Integer, String>> caches = fleet(rig, Map.of(), origin);
+            List<SeawallCache<Integer, String>> caches = startNodes(fleet, Map.of(), origin);
             for (int second = -10; second < 75; second += 5) {
                 if (second == 0) {
-                    rig.redis.kill();
+                    fleet.redis.kill();
                 } else if (second == 60) {
-                    rig.redis.restart();
+                    fleet.redis.restart();
                 }
                 Traffic reads = reads(caches, step, keys);
                 Traffic changes = new Traffic(
@@ -178,14 +159,14 @@ public final class Measure {
                         loads.getAndSet(0) / step.toSeconds(),
                         peak.getAndSet(0),
                         ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed() / 1e6,
-                        rig.isDegraded());
+                        fleet.isDegraded());
             }
         }
     }
 
-    private static List<SeawallCache<Integer, String>> fleet(
-            Rig rig, Map<String, String> settings, Loader<Integer, String> origin) {
-        return Stream.generate(() -> rig.cache(settings, origin)).limit(NODES).toList();
+    private static List<SeawallCache<Integer, String>> startNodes(
+            RedisFleet fleet, Map<String, String> settings, Loader<Integer, String> origin) {
+        return Stream.generate(() -> fleet.cache(settings, origin)).limit(NODES).toList();
     }
 
     /** Returns a thousand reads a second, which the nodes take in turn. */
