@@ -132,7 +132,7 @@ public final class Main implements Callable<Integer> {
             case STEADY -> Crowds.steady(withRefresh, null);
             case DELAYED -> Crowds.steady(chosen(RECIPE, JETCACHE_REFRESH, SEAWALL), Duration.ofMillis(1));
             case RACE -> Staleness.race(usual);
-            case MESSAGES -> Staleness.notices(chosen(JETCACHE, REDISSON, SEAWALL));
+            case MESSAGES -> Staleness.messages(chosen(JETCACHE, REDISSON, SEAWALL));
             case FROZEN -> Crowds.frozen(chosen(RECIPE, SPRING, JETCACHE, JETCACHE_REFRESH, REDISSON, SEAWALL));
             case CHURN -> Crowds.churn(chosen(RECIPE, JETCACHE, REDISSON, SEAWALL));
             case TRACE ->

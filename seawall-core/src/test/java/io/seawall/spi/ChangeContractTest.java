@@ -77,7 +77,7 @@ class ChangeContractTest extends StoreTestBase {
     }
 
     @Test
-    void aChangeSaysUntilWhenTheOriginMayLag() {
+    void aChangeSaysUntilWhenTheDatabaseMayLag() {
         Duration settle = Duration.ofSeconds(20);
         Span invalidate = during(() -> store.invalidate(KEY, settle.toNanos()).join());
         assertAfter(read().settledAt(), invalidate, settle);

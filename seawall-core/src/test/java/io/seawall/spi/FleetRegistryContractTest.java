@@ -23,7 +23,7 @@ class FleetRegistryContractTest extends RegistryTestBase {
     private static final long BRIEF = Duration.ofMillis(20).toNanos();
 
     @Test
-    void anUnusedSectionIsEmptyWhateverOtherSectionsAndFleetsPost() {
+    void anUnusedSectionIsEmptyWhateverOtherSectionsAndFleetsWrite() {
         registry().write("other", List.of(update("a", "1")), false).join();
         FleetRegistry foreign =
                 join(fleet.namespace() + "-other", fleet.clock()).store.registry();
@@ -42,7 +42,7 @@ class FleetRegistryContractTest extends RegistryTestBase {
     }
 
     @Test
-    void replacingALivePostKeepsSinceAndMovesItsEnd() {
+    void replacingALiveItemKeepsSinceAndMovesItsEnd() {
         post(update("a", "1"));
         Item first = items().get("a");
         fleet.pass(Duration.ofMillis(5));
@@ -56,7 +56,7 @@ class FleetRegistryContractTest extends RegistryTestBase {
     }
 
     @Test
-    void anExpiredPostIsGoneAndItsSuccessorStartsAfresh() {
+    void anExpiredItemIsGoneAndItsSuccessorStartsAfresh() {
         post(new Update("a", "1", BRIEF), update("b", "1"));
         fleet.passUntil(() -> !items().containsKey("a"));
 
@@ -74,18 +74,21 @@ class FleetRegistryContractTest extends RegistryTestBase {
                 })
                 .toList();
 
-        assertThat(versions).doesNotHaveDuplicates().doesNotContain(0L).endsWith(page().version());
+        assertThat(versions)
+                .doesNotHaveDuplicates()
+                .doesNotContain(0L)
+                .endsWith(section().version());
     }
 
     @Test
-    void theLastDraftOfANameCounts() {
+    void theLastUpdateOfANameCounts() {
         post(removal("a"), update("a", "1"), update("b", "1"), removal("b"));
 
         assertThat(bodies()).isEqualTo(Map.of("a", "1"));
     }
 
     @Test
-    void aConditionalPostNeedsTheExpectedBody() {
+    void aConditionalUpdateNeedsTheExpectedBody() {
         assertThat(compareAndSet("a", "1", "")).isFalse();
         assertThat(compareAndSet("a", "1", null)).isTrue();
         long version = version();
@@ -98,7 +101,7 @@ class FleetRegistryContractTest extends RegistryTestBase {
     }
 
     @Test
-    void oneOfRacingConditionalPostsWins() {
+    void oneOfRacingConditionalUpdatesWins() {
         assertOneRacerWins("a");
     }
 
@@ -123,7 +126,7 @@ class FleetRegistryContractTest extends RegistryTestBase {
     }
 
     @Test
-    void otherNodesHearOfAnnouncedAndConditionalPostsOnly() {
+    void otherNodesHearOfAnnouncedAndConditionalUpdatesOnly() {
         Peer other = join();
         post(update("a", "1"));
         compareAndSet("a", "2", "wrong");

@@ -86,7 +86,7 @@ class LifeContractTest extends StoreTestBase {
     }
 
     @Test
-    void anEntryLivesUntilTheOriginHasSettled() {
+    void anEntryLivesUntilTheSettleTimeEnds() {
         Duration settle = Duration.ofMinutes(2);
         assertLives(settle, () -> store.invalidate(KEY, settle.toNanos()).join());
     }

@@ -117,7 +117,7 @@ class MessageContractTest extends StoreTestBase {
 
     /** Checks all that the other node has heard since the last check. */
     private void assertHeard(Heard... expected) {
-        // Silence is shown by later notices arriving. A cluster orders them only per shard, so there are many.
+        // Later messages prove that none came before. A cluster orders them only per shard, so there are many.
         List<Heard> later = new ArrayList<>();
         for (int i = 0; i < 16; i++) {
             EntryKey marker = new EntryKey("markers", Integer.toString(markers++));

@@ -24,7 +24,7 @@ public final class MemoryReplicas implements Replicas {
         this.hotStore = hotStore;
     }
 
-    /** Returns replicas that share a hot key's reads with its home. */
+    /** Returns replicas that share a hot key's reads with the entry's primary. */
     public static MemoryReplicas onShards(Scheduler clock) {
         return new MemoryReplicas(clock, false);
     }

@@ -4,12 +4,12 @@ import java.time.Duration;
 import java.util.function.BooleanSupplier;
 
 /** Waits on other processes. */
-final class Polling {
+public final class Polling {
     private static final Duration PATIENCE = Duration.ofSeconds(60);
 
     private Polling() {}
 
-    static void until(String what, BooleanSupplier condition) {
+    public static void until(String what, BooleanSupplier condition) {
         long start = System.nanoTime();
         try {
             while (!condition.getAsBoolean()) {

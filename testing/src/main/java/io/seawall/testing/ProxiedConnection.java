@@ -39,7 +39,7 @@ public final class ProxiedConnection {
         return toServer.isReading();
     }
 
-    /** Returns whether the client has sent {@code SUBSCRIBE} or one of its kin. */
+    /** Returns whether the client has sent {@code SUBSCRIBE} or a similar command. */
     public boolean isSubscription() {
         return toServer.sawSubscribe();
     }

@@ -9,7 +9,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** A real Redis Cluster of three primaries. It takes a little over two seconds to start, as Redis insists. */
+/** A real Redis Cluster of three primaries. It takes a little over two seconds to start, which Redis imposes. */
 public final class RedisCluster implements AutoCloseable {
     private static final int PRIMARIES = 3;
 
@@ -167,7 +167,7 @@ public final class RedisCluster implements AutoCloseable {
                 redis.clusterAddSlots(
                         IntStream.range(firstSlot(i), firstSlot(i + 1)).toArray());
             }
-            // Meeting every pair is quicker than waiting for gossip.
+            // CLUSTER MEET for every pair is quicker than waiting for gossip.
             servers.subList(0, i).forEach(earlier -> redis.clusterMeet(RedisServer.HOST, earlier.port()));
         }
         for (RedisServer server : servers) {

@@ -39,15 +39,15 @@ public final class Crowds {
                 "Redis commands",
                 "Errors");
         for (Contender contender : contenders) {
-            try (Fleet fleet =
-                    new Fleet(contender, Fleet.USUAL_SIZE, Origin.usual(), networkDelay, setup -> setup.withTtl(TTL))) {
+            try (Fleet fleet = new Fleet(
+                    contender, Fleet.USUAL_SIZE, SlowDatabase.usual(), networkDelay, setup -> setup.withTtl(TTL))) {
                 fleet.next().get(KEY);
                 fleet.resetCounts();
                 Traffic reads = reads(fleet, Duration.ZERO, LENGTH);
                 play(reads);
                 table.add(
                         contender.label(),
-                        fleet.origin.loads(),
+                        fleet.database.loads(),
                         reads.slowerThan(Duration.ofMillis(10)),
                         reads.percentile(50),
                         reads.percentile(99),
@@ -73,9 +73,9 @@ public final class Crowds {
                 Traffic reads = reads(fleet, Duration.ZERO, Duration.ofSeconds(6));
                 // On a thread of its own: a contender that stalls can take all of the generator's.
                 Thread freezer = new Thread(() -> {
-                    Origin.pause(LEAD_IN);
+                    SlowDatabase.pause(LEAD_IN);
                     fleet.redis.freeze();
-                    Origin.pause(Duration.ofSeconds(3));
+                    SlowDatabase.pause(Duration.ofSeconds(3));
                     fleet.redis.thaw();
                 });
                 freezer.start();
@@ -85,7 +85,7 @@ public final class Crowds {
                         contender.label(),
                         reads.failed(),
                         reads.slowerThan(Duration.ofMillis(100)),
-                        fleet.origin.loads());
+                        fleet.database.loads());
             }
         }
         return table;
@@ -108,7 +108,7 @@ public final class Crowds {
                 AtomicInteger returned = new AtomicInteger();
                 AtomicInteger old = new AtomicInteger();
                 Traffic changes = new Traffic(Request.steady(200, Duration.ZERO, length, () -> 0), request -> {
-                    int version = fleet.origin.commit();
+                    int version = fleet.database.commit();
                     fleet.next().invalidate(KEY);
                     returned.accumulateAndGet(version, Math::max);
                 });
@@ -119,8 +119,8 @@ public final class Crowds {
                 play(reads, changes);
                 table.add(
                         contender.label(),
-                        fleet.origin.loads(),
-                        fleet.origin.peak(),
+                        fleet.database.loads(),
+                        fleet.database.peak(),
                         reads.percentile(99),
                         changes.percentile(99),
                         old.get(),
@@ -134,7 +134,7 @@ public final class Crowds {
     public static Table trace(List<Contender> contenders, Path file) throws InterruptedException {
         List<Request> requests = TraceReader.read(file, LENGTH);
         Table table = new Table(
-                "The first 10 s of " + file.getFileName() + " on a cold cache, with a 2 ms origin",
+                "The first 10 s of " + file.getFileName() + " on a cold cache, with a 2 ms database",
                 "Contender",
                 "Loads",
                 "p50 ms",
@@ -143,12 +143,12 @@ public final class Crowds {
                 "Errors");
         for (Contender contender : contenders) {
             try (Fleet fleet = new Fleet(
-                    contender, Fleet.USUAL_SIZE, new Origin(Duration.ofMillis(2), 100), null, setup -> setup)) {
+                    contender, Fleet.USUAL_SIZE, new SlowDatabase(Duration.ofMillis(2), 100), null, setup -> setup)) {
                 Traffic reads = new Traffic(requests, request -> fleet.next().get((long) request.key()));
                 play(reads);
                 table.add(
                         contender.label(),
-                        fleet.origin.loads(),
+                        fleet.database.loads(),
                         reads.percentile(50),
                         reads.percentile(99),
                         fleet.commands(),

@@ -32,7 +32,7 @@ public final class Detection {
         for (int size : List.of(4, 16)) {
             for (int rate : List.of(1_000, 10_000)) {
                 try (Fleet fleet = new Fleet(
-                        Contender.SEAWALL, size, new Origin(Duration.ofMillis(2), 100), null, setup -> setup)) {
+                        Contender.SEAWALL, size, new SlowDatabase(Duration.ofMillis(2), 100), null, setup -> setup)) {
                     measure(fleet, rate, table);
                 }
             }
@@ -62,7 +62,7 @@ public final class Detection {
             }
             fleet.next().get((long) request.key());
         }));
-        Origin.pause(Duration.ofMillis(1_500));
+        SlowDatabase.pause(Duration.ofMillis(1_500));
         Histogram delays = new Histogram(3);
         crossedAt.forEach((key, crossed) -> {
             Long knew = allKnewAt.get(key);

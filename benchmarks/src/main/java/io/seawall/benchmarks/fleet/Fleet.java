@@ -24,7 +24,7 @@ final class Fleet implements AutoCloseable {
     private static final int WARM_UP_KEYS = 1_000;
 
     final RedisServer redis = RedisServer.start();
-    final Origin origin;
+    final SlowDatabase database;
     final List<Node<String>> nodes = new ArrayList<>();
     final @Nullable FaultProxy proxy;
 
@@ -35,15 +35,15 @@ final class Fleet implements AutoCloseable {
     Fleet(
             Contender contender,
             int size,
-            Origin origin,
+            SlowDatabase database,
             @Nullable Duration proxyDelay,
             UnaryOperator<Setup<String>> adjust) {
-        this.origin = origin;
+        this.database = database;
         this.proxy = proxyDelay == null ? null : FaultProxy.to(redis.port(), proxyDelay);
         Setup<String> setup = adjust.apply(Setup.of(
                 proxy == null ? redis.port() : proxy.port(),
                 String.class,
-                key -> key < 0 ? "warm" : origin.apply(key)));
+                key -> key < 0 ? "warm" : database.apply(key)));
         for (int node = 0; node < size; node++) {
             nodes.add(contender.start(setup));
         }
@@ -55,7 +55,7 @@ final class Fleet implements AutoCloseable {
     }
 
     static Fleet of(Contender contender, UnaryOperator<Setup<String>> adjust) {
-        return new Fleet(contender, USUAL_SIZE, Origin.usual(), null, adjust);
+        return new Fleet(contender, USUAL_SIZE, SlowDatabase.usual(), null, adjust);
     }
 
     /** Returns the nodes in turn, as a load balancer would. */
@@ -64,11 +64,11 @@ final class Fleet implements AutoCloseable {
     }
 
     int versionOn(Node<String> node, long key) {
-        return Origin.versionOf(Objects.requireNonNull(node.get(key)));
+        return SlowDatabase.versionOf(Objects.requireNonNull(node.get(key)));
     }
 
     void resetCounts() {
-        origin.resetCounts();
+        database.resetCounts();
         commandsBefore = redis.commandCount();
     }
 
@@ -98,7 +98,7 @@ final class Fleet implements AutoCloseable {
                         }))
                 .toList();
         while (start.getArrivedParties() < callers) {
-            Origin.pause(Duration.ofMillis(1));
+            SlowDatabase.pause(Duration.ofMillis(1));
         }
         resetCounts();
         start.arriveAndDeregister();

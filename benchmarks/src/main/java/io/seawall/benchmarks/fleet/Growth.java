@@ -21,14 +21,14 @@ public final class Growth {
                 "Heap for each node, MB");
         for (int size : List.of(4, 16, 64)) {
             long heapBefore = heap();
-            try (Fleet fleet = new Fleet(Contender.SEAWALL, size, Origin.usual(), null, setup -> setup)) {
+            try (Fleet fleet = new Fleet(Contender.SEAWALL, size, SlowDatabase.usual(), null, setup -> setup)) {
                 double heapEach = (heap() - heapBefore) / 1e6 / size;
                 long last = LongStream.of(fleet.stampede(1_000, 1)).max().orElseThrow();
                 table.add(
                         size,
-                        fleet.origin.loads(),
+                        fleet.database.loads(),
                         fleet.commands(),
-                        Duration.ofNanos(last - fleet.origin.firstLoadEnded(1)),
+                        Duration.ofNanos(last - fleet.database.firstLoadEnded(1)),
                         heapEach);
             }
         }
@@ -54,8 +54,8 @@ public final class Growth {
     }
 
     private static void fill(Table table, Contender contender, int keys, int valueSize) {
-        try (Fleet fleet =
-                new Fleet(contender, Fleet.USUAL_SIZE, new Origin(Duration.ZERO, valueSize), null, setup -> setup)) {
+        try (Fleet fleet = new Fleet(
+                contender, Fleet.USUAL_SIZE, new SlowDatabase(Duration.ZERO, valueSize), null, setup -> setup)) {
             long heapBefore = heap();
             long start = System.nanoTime();
             for (long key = 0; key < keys; key++) {
@@ -64,13 +64,13 @@ public final class Growth {
                 }
             }
             double micros = (System.nanoTime() - start) / 1e3 / keys;
-            fleet.origin.forgetKeys();
+            fleet.database.forgetKeys();
             String last = fleet.redis.commands().keys("*item:" + (keys - 1)).get(0);
             table.add(
                     contender.label(),
                     keys,
                     valueSize,
-                    (double) fleet.origin.loads() / keys,
+                    (double) fleet.database.loads() / keys,
                     micros,
                     Math.max(0, heap() - heapBefore) / 1e6,
                     fleet.redis.commands().memoryUsage(last));

@@ -28,18 +28,18 @@ public final class Staleness {
                 "A change in the middle of a 500 ms load", "Contender", "Old value stored", "The writer took, ms");
         for (Contender contender : contenders) {
             try (Fleet fleet = Fleet.of(contender)) {
-                fleet.origin.setDelay(Duration.ofMillis(500));
+                fleet.database.setDelay(Duration.ofMillis(500));
                 CompletableFuture<?> load =
                         CompletableFuture.runAsync(() -> fleet.nodes.get(0).get(KEY), task -> new Thread(task).start());
-                while (fleet.origin.loads() == 0 && !load.isDone()) {
-                    Origin.pause(Duration.ofMillis(1));
+                while (fleet.database.loads() == 0 && !load.isDone()) {
+                    SlowDatabase.pause(Duration.ofMillis(1));
                 }
-                int version = fleet.origin.commit();
+                int version = fleet.database.commit();
                 long start = System.nanoTime();
                 fleet.nodes.get(1).invalidate(KEY);
                 Duration writerTook = Duration.ofNanos(System.nanoTime() - start);
                 load.join();
-                Origin.pause(Duration.ofMillis(100));
+                SlowDatabase.pause(Duration.ofMillis(100));
                 table.add(
                         contender.label(),
                         fleet.versionOn(fleet.nodes.get(2), KEY) < version ? "yes" : "no",
@@ -49,14 +49,14 @@ public final class Staleness {
         return table;
     }
 
-    /** A change whose notice reaches another node's copy, is lost, or meets a closed subscription. */
-    public static Table notices(List<Contender> contenders) {
+    /** A change whose message reaches another node's copy, is lost, or meets a closed subscription. */
+    public static Table messages(List<Contender> contenders) {
         Table table = new Table(
                 "How long another node serves its copy after a change, in ms; TTL 10 s",
                 "Contender",
-                "Notice arrives: p50",
+                "Message arrives: p50",
                 "p99",
-                "Notice lost",
+                "Message lost",
                 "Subscription closed");
         for (Contender contender : contenders) {
             Histogram lags = new Histogram(3);
@@ -82,7 +82,7 @@ public final class Staleness {
         return new Fleet(
                 contender,
                 2,
-                new Origin(Duration.ZERO, 100),
+                new SlowDatabase(Duration.ZERO, 100),
                 proxyDelay,
                 setup -> setup.withTtl(TTL).with(Setup.Copies.ALL));
     }
@@ -97,16 +97,16 @@ public final class Staleness {
 
     private static void cacheOnReader(Fleet fleet) {
         fleet.nodes.get(1).get(KEY);
-        Origin.pause(Duration.ofNanos(300_000));
+        SlowDatabase.pause(Duration.ofNanos(300_000));
         fleet.nodes.get(1).get(KEY);
     }
 
     /** Returns the time from the start of an invalidation to the start of the first read that gets the new value. */
-    @SuppressWarnings("ThreadPriorityCheck") // On two cores, a reader that spins would delay the notice itself.
+    @SuppressWarnings("ThreadPriorityCheck") // On two cores, a reader that spins would delay the message itself.
     private static Duration lagOfOneChange(Fleet fleet, Duration betweenReads) {
         Node<String> reader = fleet.nodes.get(1);
         cacheOnReader(fleet);
-        int version = fleet.origin.commit();
+        int version = fleet.database.commit();
         long changedAt = System.nanoTime();
         fleet.nodes.get(0).invalidate(KEY);
         while (true) {
@@ -114,7 +114,7 @@ public final class Staleness {
             if (fleet.versionOn(reader, KEY) >= version || lag.compareTo(TTL.multipliedBy(2)) > 0) {
                 return lag;
             }
-            Origin.pause(betweenReads);
+            SlowDatabase.pause(betweenReads);
             Thread.yield();
         }
     }

@@ -21,16 +21,16 @@ public final class Stampedes {
                 "1,000 callers: loads",
                 "Redis commands",
                 "64 callers: p99 ms after the load",
-                "5 s origin: loads");
+                "5 s database: loads");
         for (Contender contender : contenders) {
             try (Fleet fleet = Fleet.of(contender)) {
                 Duration wait = waitAfterLoad(fleet, contender == Contender.SPRING ? 1 : MEASURED_ROUNDS);
                 fleet.stampede(1_000, 1_000);
-                int loads = fleet.origin.loads();
+                int loads = fleet.database.loads();
                 long commands = fleet.commands();
-                fleet.origin.setDelay(Duration.ofSeconds(5));
+                fleet.database.setDelay(Duration.ofSeconds(5));
                 fleet.stampede(64, 1_001);
-                table.add(contender.label(), loads, commands, wait, fleet.origin.loads());
+                table.add(contender.label(), loads, commands, wait, fleet.database.loads());
             }
         }
         return table;
@@ -41,7 +41,7 @@ public final class Stampedes {
         int warmUp = Math.min(rounds, WARM_UP_ROUNDS);
         for (long key = 0; key < warmUp + rounds; key++) {
             long[] ended = fleet.stampede(64, key);
-            long loaded = fleet.origin.firstLoadEnded(key);
+            long loaded = fleet.database.firstLoadEnded(key);
             if (key >= warmUp) {
                 LongStream.of(ended).forEach(end -> waits.recordValue(Math.max(0, end - loaded)));
             }

@@ -30,7 +30,7 @@ import java.util.stream.Stream;
 public final class Outages {
     private static final int NODES = 4;
     private static final int KEY = 0;
-    private static final int NOTICE_TRIALS = 10;
+    private static final int MESSAGE_TRIALS = 10;
     private static final String VALUE = "x".repeat(100);
     private static final Duration PATIENCE = Duration.ofSeconds(30);
 
@@ -41,18 +41,18 @@ public final class Outages {
         lostMessage("closed", ProxiedConnection::cut);
     }
 
-    /** Times how long a node serves a hot key's old value when the notice of its change cannot arrive. */
+    /** Times how long a node serves a hot key's old value when the message of its change cannot arrive. */
     private static void lostMessage(String fault, Consumer<ProxiedConnection> disturb) throws InterruptedException {
         Map<String, String> settings = Map.of("defaults.ttl", "10s");
         AtomicInteger version = new AtomicInteger();
-        Loader<Integer, String> origin = key -> "v" + version.get();
-        long[] millis = new long[NOTICE_TRIALS];
+        Loader<Integer, String> loader = key -> "v" + version.get();
+        long[] millis = new long[MESSAGE_TRIALS];
         try (RedisFleet fleet = new RedisFleet()) {
-            SeawallCache<Integer, String> writer = fleet.cache(settings, origin);
+            SeawallCache<Integer, String> writer = fleet.cache(settings, loader);
             for (int trial = 0; trial < millis.length; trial++) {
                 try (FaultProxy proxy = FaultProxy.to(fleet.redis.port());
                         Seawall node = RedisFleet.node(proxy.uri(), settings)) {
-                    SeawallCache<Integer, String> reader = RedisFleet.cacheOn(node, origin);
+                    SeawallCache<Integer, String> reader = RedisFleet.cacheOn(node, loader);
                     reader.markHot(trial, PATIENCE);
                     // Each trial meets the copy at another point between two confirmations.
                     for (int read = 0; read < 20 + 40 * trial; read++) {
@@ -87,7 +87,7 @@ public final class Outages {
             AtomicInteger loads = new AtomicInteger();
             AtomicBoolean armed = new AtomicBoolean();
             AtomicBoolean thawed = new AtomicBoolean();
-            Loader<Integer, String> origin = key -> {
+            Loader<Integer, String> loader = key -> {
                 loads.incrementAndGet();
                 if (armed.getAndSet(false)) {
                     timer.schedule(fleet.redis::freeze, phaseMillis, MILLISECONDS);
@@ -102,7 +102,7 @@ public final class Outages {
                 Thread.sleep(50);
                 return VALUE;
             };
-            List<SeawallCache<Integer, String>> caches = startNodes(fleet, settings, origin);
+            List<SeawallCache<Integer, String>> caches = startNodes(fleet, settings, loader);
             generator.play(List.of(reads(caches, Duration.ofSeconds(2), () -> KEY)), () -> {});
             loads.set(0);
             Traffic traffic = reads(caches, Duration.ofSeconds(10), () -> KEY);
@@ -128,7 +128,7 @@ public final class Outages {
         AtomicInteger loads = new AtomicInteger();
         AtomicInteger running = new AtomicInteger();
         AtomicInteger peak = new AtomicInteger();
-        Loader<Integer, String> origin = key -> {
+        Loader<Integer, String> loader = key -> {
             loads.incrementAndGet();
             peak.accumulateAndGet(running.incrementAndGet(), Math::max);
             Thread.sleep(50);
@@ -139,7 +139,7 @@ public final class Outages {
         Duration step = Duration.ofSeconds(5);
         try (RedisFleet fleet = new RedisFleet();
                 LoadGenerator generator = new LoadGenerator(256, PATIENCE)) {
-            List<SeawallCache<Integer, String>> caches = startNodes(fleet, Map.of(), origin);
+            List<SeawallCache<Integer, String>> caches = startNodes(fleet, Map.of(), loader);
             for (int second = -10; second < 75; second += 5) {
                 if (second == 0) {
                     fleet.redis.kill();
@@ -165,8 +165,8 @@ public final class Outages {
     }
 
     private static List<SeawallCache<Integer, String>> startNodes(
-            RedisFleet fleet, Map<String, String> settings, Loader<Integer, String> origin) {
-        return Stream.generate(() -> fleet.cache(settings, origin)).limit(NODES).toList();
+            RedisFleet fleet, Map<String, String> settings, Loader<Integer, String> loader) {
+        return Stream.generate(() -> fleet.cache(settings, loader)).limit(NODES).toList();
     }
 
     /** Returns a thousand reads a second, which the nodes take in turn. */

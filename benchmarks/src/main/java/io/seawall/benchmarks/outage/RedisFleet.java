@@ -22,15 +22,15 @@ final class RedisFleet implements AutoCloseable {
                 .build();
     }
 
-    static SeawallCache<Integer, String> cacheOn(Seawall node, Loader<Integer, String> origin) {
-        return node.cache("items", Integer.class, String.class).build(origin);
+    static SeawallCache<Integer, String> cacheOn(Seawall node, Loader<Integer, String> loader) {
+        return node.cache("items", Integer.class, String.class).build(loader);
     }
 
     /** Starts a node that closes with the fleet, and returns its cache. */
-    SeawallCache<Integer, String> cache(Map<String, String> settings, Loader<Integer, String> origin) {
+    SeawallCache<Integer, String> cache(Map<String, String> settings, Loader<Integer, String> loader) {
         Seawall node = node(redis.uri(), settings);
         nodes.add(node);
-        return cacheOn(node, origin);
+        return cacheOn(node, loader);
     }
 
     boolean isDegraded() {

@@ -11,7 +11,7 @@ final class CaffeineNode<V> implements Node<V> {
         cache = Caffeine.newBuilder()
                 .maximumSize(100_000)
                 .expireAfterWrite(setup.ttl())
-                .build(setup.origin()::apply);
+                .build(setup.loader()::apply);
     }
 
     @Override

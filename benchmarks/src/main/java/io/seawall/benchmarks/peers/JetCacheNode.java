@@ -49,7 +49,7 @@ final class JetCacheNode<V> implements Node<V> {
                 .localLimit(100_000)
                 .syncLocal(true)
                 .penetrationProtect(true)
-                .loader((Long key) -> setup.origin().apply(key));
+                .loader((Long key) -> setup.loader().apply(key));
         if (refresh) {
             config.refreshPolicy(RefreshPolicy.newPolicy(setup.ttl().toMillis() / 2, TimeUnit.MILLISECONDS)
                     .stopRefreshAfterLastAccess(setup.ttl().toMillis() / 2, TimeUnit.MILLISECONDS));

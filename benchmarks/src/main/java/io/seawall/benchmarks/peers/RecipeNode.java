@@ -78,7 +78,7 @@ public final class RecipeNode<V> implements Node<V> {
     }
 
     private V load(Long key) {
-        V value = setup.origin().apply(key);
+        V value = setup.loader().apply(key);
         redis.set(nameOf(key), bytes.serialize(value), SetArgs.Builder.px(setup.ttl()));
         return value;
     }

@@ -29,7 +29,7 @@ final class RedissonNode<V> implements Node<V> {
         MapLoader<Long, V> loader = new MapLoader<>() {
             @Override
             public V load(Long key) {
-                return setup.origin().apply(key);
+                return setup.loader().apply(key);
             }
 
             @Override

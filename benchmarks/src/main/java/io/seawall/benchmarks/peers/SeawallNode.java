@@ -26,7 +26,7 @@ public final class SeawallNode<V> implements Node<V> {
                         "defaults.local", local))
                 .settings(settings)
                 .build();
-        cache = seawall.cache("item", Long.class, setup.type()).build(setup.origin()::apply);
+        cache = seawall.cache("item", Long.class, setup.type()).build(setup.loader()::apply);
     }
 
     public Seawall seawall() {

@@ -14,7 +14,7 @@ public record Setup<V>(
         int port,
         String namespace,
         Class<V> type,
-        Function<Long, V> origin,
+        Function<Long, V> loader,
         Duration ttl,
         Duration timeout,
         Copies copies) {
@@ -27,26 +27,26 @@ public record Setup<V>(
     }
 
     /** Returns a set-up in a new namespace, whose values and commands do not time out within a scenario. */
-    public static <V> Setup<V> of(int port, Class<V> type, Function<Long, V> origin) {
+    public static <V> Setup<V> of(int port, Class<V> type, Function<Long, V> loader) {
         String namespace = "b" + UUID.randomUUID().toString().substring(0, 7);
         return new Setup<>(
-                port, namespace, type, origin, Duration.ofMinutes(10), Duration.ofSeconds(10), Copies.AS_BY_DEFAULT);
+                port, namespace, type, loader, Duration.ofMinutes(10), Duration.ofSeconds(10), Copies.AS_BY_DEFAULT);
     }
 
     public Setup<V> at(int port) {
-        return new Setup<>(port, namespace, type, origin, ttl, timeout, copies);
+        return new Setup<>(port, namespace, type, loader, ttl, timeout, copies);
     }
 
     public Setup<V> withTtl(Duration ttl) {
-        return new Setup<>(port, namespace, type, origin, ttl, timeout, copies);
+        return new Setup<>(port, namespace, type, loader, ttl, timeout, copies);
     }
 
     public Setup<V> withTimeout(Duration timeout) {
-        return new Setup<>(port, namespace, type, origin, ttl, timeout, copies);
+        return new Setup<>(port, namespace, type, loader, ttl, timeout, copies);
     }
 
     public Setup<V> with(Copies copies) {
-        return new Setup<>(port, namespace, type, origin, ttl, timeout, copies);
+        return new Setup<>(port, namespace, type, loader, ttl, timeout, copies);
     }
 
     public String uri() {

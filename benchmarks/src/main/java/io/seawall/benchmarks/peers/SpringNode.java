@@ -53,7 +53,7 @@ public final class SpringNode<V> implements Node<V> {
 
     @Override
     public @Nullable V get(Long key) {
-        return cache.get(key, () -> setup.origin().apply(key));
+        return cache.get(key, () -> setup.loader().apply(key));
     }
 
     @Override

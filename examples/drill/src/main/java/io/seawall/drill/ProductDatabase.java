@@ -11,7 +11,7 @@ import java.sql.Statement;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** The origin: one uniquely named table behind a small connection pool. Closing it drops the table. */
+/** One uniquely named table behind a small connection pool. Closing it drops the table. */
 final class ProductDatabase implements AutoCloseable {
     static final int CONNECTIONS = 20;
     static final Duration CATALOGUE_DELAY = Duration.ofMillis(2);

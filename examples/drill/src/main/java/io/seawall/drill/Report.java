@@ -22,7 +22,7 @@ final class Report {
             """;
 
     private static final String OVERLOADED =
-            "\nWhere p50 is high, the machine or a server may not have kept up. Try a quiet machine or less load.\n";
+            "\nWhere p50 is high, the machine or a server may not have kept up. Try an idle machine or less load.\n";
 
     private Report() {}
 

@@ -64,14 +64,14 @@ class OperationsTest extends SteppedTestBase {
     void aFailedRefreshThrowsAndKeepsTheValue() {
         SeawallCache<String, String> cache = cache();
         cache.get(KEY);
-        originDown = true;
+        databaseDown = true;
 
-        assertThatThrownBy(() -> cache.refresh(KEY)).hasMessage("The origin is down");
+        assertThatThrownBy(() -> cache.refresh(KEY)).hasMessage("The database is down");
         assertThat(cache.get(KEY)).isEqualTo("v1");
     }
 
     @Test
-    void refreshDoesNotSettleForALoadThatBeganBeforeIt() {
+    void refreshDoesNotAcceptALoadThatBeganBeforeIt() {
         SeawallCache<String, String> cache = cache();
         SlowRead earlier = readSlowly(cache, KEY);
         Call<String> refreshed = fleet.call(() -> cache.refresh(KEY)).awaitParked();

@@ -45,10 +45,10 @@ class BoundedLagTest extends FleetTestBase {
 
     @ParameterizedTest
     @EnumSource
-    void aCopyIsNotConfirmedAfterAChangeWhoseNoticeIsLost(Change change) {
+    void aCopyIsNotConfirmedAfterAChangeWhoseMessageIsLost(Change change) {
         Node deaf = fleet.node();
         SeawallCache<String, String> cache = warm(deaf);
-        deaf.link().listener().drop();
+        deaf.link().pubSubMessages().drop();
         change.commit(row, newCache());
         assertThat(cache.get(KEY)).isEqualTo("v1");
 
@@ -60,7 +60,7 @@ class BoundedLagTest extends FleetTestBase {
         SeawallCache<String, String> writer = warm(fleet.node());
         Node deaf = fleet.node();
         SeawallCache<String, String> cache = deaf.cache(row);
-        deaf.link().listener().drop();
+        deaf.link().pubSubMessages().drop();
         deaf.link().replies(Op.READ).first(1).delay(MAX_LAG.minus(STEP));
         CompletableFuture<String> slow = cache.getAsync(KEY);
         Change.INVALIDATE.commit(row, writer);
@@ -97,7 +97,7 @@ class BoundedLagTest extends FleetTestBase {
         assertThat(cache.get(KEY)).isEqualTo("v2");
 
         Change.INVALIDATE.commit(row, writer);
-        IllegalStateException down = new IllegalStateException("The origin is down");
+        IllegalStateException down = new IllegalStateException("The database is down");
         Loader<String, String> failing = key -> {
             throw down;
         };

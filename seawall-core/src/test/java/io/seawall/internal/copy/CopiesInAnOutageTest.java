@@ -84,7 +84,7 @@ class CopiesInAnOutageTest extends SteppedTestBase {
     @Test
     void aReloadWhoseFillIsRefusedLeavesNoCopy() {
         readUntilReloadIsDue();
-        node.link().listener().drop();
+        node.link().pubSubMessages().drop();
         SlowRead reloader = readUntilOneLoads();
         cache().invalidate(KEY);
         reloader.load.complete("old");

@@ -56,7 +56,7 @@ class LiveSwitchTest {
                     .toList();
             members.get(0).cache.markHot(FleetTestBase.KEY, Duration.ofHours(1));
             await().until(() -> members.stream().allMatch(member -> member.cache.isHot(FleetTestBase.KEY)));
-            members.get(2).node.link().listener().fail();
+            members.get(2).node.link().pubSubMessages().fail();
             List<Call<?>> readers = new ArrayList<>();
             members.forEach(member -> readers.add(fleet.call(() -> readUntilStopped(member))));
 

@@ -24,13 +24,13 @@ class ManyCopiesTest extends FleetTestBase {
     }
 
     @Test
-    void onlyTheChangedOnesAreDroppedWhenNoticesAreLost() {
+    void onlyTheChangedOnesAreDroppedWhenMessagesAreLost() {
         Node deaf = fleet.node();
         SeawallCache<String, String> cache = deaf.cache(row);
         SeawallCache<String, String> writer = newCache();
         KEYS.forEach(key -> writer.put(key, "old"));
         KEYS.forEach(cache::get);
-        deaf.link().listener().drop();
+        deaf.link().pubSubMessages().drop();
         List<String> changed = KEYS.stream().filter(key -> key.endsWith("7")).toList();
         changed.forEach(key -> writer.put(key, "new"));
         long fromStore = cache.stats().storeHits();

@@ -39,7 +39,7 @@ class ReplicaLagTest extends FleetTestBase {
     }
 
     @Test
-    void readersKeepAReplicaFilledSoThatHomeIsAskedTwiceASecond() {
+    void readersKeepAReplicaFilledSoThatTheEntryIsReadTwiceASecond() {
         start();
         int before = node.link().sent(Op.READ);
 
@@ -90,9 +90,9 @@ class ReplicaLagTest extends FleetTestBase {
 
     @ParameterizedTest
     @EnumSource
-    void aReplicaThatWasWrittenLateStillEndsMaxLagAfterHomeWasAsked(Change change) {
+    void aReplicaThatWasWrittenLateStillEndsMaxLagAfterTheEntryWasRead(Change change) {
         start();
-        node.link().listener().drop();
+        node.link().pubSubMessages().drop();
         Fault late = node.link().commands(Op.WRITE_REPLICA).hold();
         fleet.pass(MAX_LAG);
         cache.get(KEY);
@@ -112,7 +112,7 @@ class ReplicaLagTest extends FleetTestBase {
         Node deaf = fleet.set("defaults.local", "hot").node();
         SeawallCache<String, String> copying = deaf.cache(row);
         await().until(() -> copying.isHot(KEY));
-        deaf.link().listener().drop();
+        deaf.link().pubSubMessages().drop();
         deaf.link().commands(Op.PEEK).hold();
         Change.INVALIDATE.commit(row, cache);
         fleet.pass(MAX_LAG.dividedBy(2));
@@ -126,7 +126,7 @@ class ReplicaLagTest extends FleetTestBase {
     @Test
     void aReplicaFromTheFutureIsRefused() {
         start();
-        node.link().listener().drop();
+        node.link().pubSubMessages().drop();
         Change.INVALIDATE.commit(row, newCache());
         replicas.setClockBack(Duration.ofMinutes(1));
         fleet.pass(MAX_LAG);
@@ -199,7 +199,7 @@ class ReplicaLagTest extends FleetTestBase {
     }
 
     @Test
-    void aReplicaOutOfReachSendsItsReaderHome() {
+    void aReplicaOutOfReachSendsItsReaderToTheEntry() {
         start();
         Fault broken = node.link().commands(Op.READ_REPLICA).fail();
 
@@ -221,8 +221,8 @@ class ReplicaLagTest extends FleetTestBase {
     }
 
     private void assertServedByReplica(String value) {
-        Fault home = node.link().commands(Op.READ).hold();
+        Fault toPrimary = node.link().commands(Op.READ).hold();
         assertThat(fleet.call(() -> cache.get(KEY)).result()).isEqualTo(value);
-        home.end();
+        toPrimary.end();
     }
 }

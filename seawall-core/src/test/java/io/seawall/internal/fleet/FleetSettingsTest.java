@@ -60,10 +60,10 @@ class FleetSettingsTest {
     }
 
     @Test
-    void reachANodeThatHearsNoNoticesWithinASecond() {
+    void reachANodeThatHearsNoMessagesWithinASecond() {
         Fleet.Node deaf = fleet.node();
         SeawallCache<String, String> cache = deaf.cache(loader);
-        deaf.link().listener().drop();
+        deaf.link().pubSubMessages().drop();
         fleet.node().seawall().fleetSettings().replace(LOGICAL);
         assertThat(cache.settings().strategy()).isEqualTo(Strategy.AUTO);
 
@@ -72,14 +72,14 @@ class FleetSettingsTest {
     }
 
     @Test
-    void anEditorDoesNotWaitOutTheRestAfterABigBoard() {
+    void anEditorDoesNotWaitForThePauseAfterABigRegistry() {
         Fleet.Node editor = fleet.node();
         SeawallCache<String, String> cache = editor.cache(loader);
         for (int key = 0; key <= 100; key++) {
             cache.markHot("key" + key, ofSeconds(60));
         }
 
-        // The clock stands still, so a rest would never end.
+        // The clock stands still, so the pause between two reads of the registry would never end.
         CompletableFuture<Void> edit = CompletableFuture.runAsync(
                 () -> editor.seawall().fleetSettings().replace(LOGICAL));
 

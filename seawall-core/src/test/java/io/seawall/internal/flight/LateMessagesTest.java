@@ -22,7 +22,7 @@ import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** Commands, replies and notices that arrive late, around a change. */
+/** Commands, replies and Pub/Sub messages that arrive late, around a change. */
 @ParameterizedClass
 @Backends
 class LateMessagesTest extends FleetTestBase {
@@ -86,7 +86,7 @@ class LateMessagesTest extends FleetTestBase {
         List<Node> nodes = List.of(fleet.node(), fleet.node());
         for (Node node : nodes) {
             node.link().replies().delay(Duration.ofMillis(1));
-            node.link().listener().delay(Duration.ofMillis(3));
+            node.link().pubSubMessages().delay(Duration.ofMillis(3));
         }
         SeawallCache<String, String> cache = nodes.get(0).cache(row);
         List<SeawallCache<String, String>> readers = List.of(cache, nodes.get(1).cache(row));
@@ -108,7 +108,7 @@ class LateMessagesTest extends FleetTestBase {
         fleet.set("defaults.local", "all");
         SeawallCache<String, String> cache = newCache();
         Node other = fleet.node();
-        other.link().listener().delay(Duration.ofMillis(2));
+        other.link().pubSubMessages().delay(Duration.ofMillis(2));
         SeawallCache<String, String> elsewhere = other.cache(row);
 
         for (int round = 0; round < 20; round++) {
@@ -131,7 +131,7 @@ class LateMessagesTest extends FleetTestBase {
 
         assertThat(cache.refresh(KEY)).isEqualTo("v2");
 
-        await().until(() -> other.link().noticesHeard() > 0);
+        await().until(() -> other.link().messagesReceived() > 0);
         assertThat(elsewhere.get(KEY)).isEqualTo("v2");
         assertThat(row.loads()).isEqualTo(2);
     }

@@ -44,11 +44,11 @@ class LeaseHolderTest extends FleetTestBase {
     }
 
     @Test
-    void aWaiterWhoseNoticeIsLostFindsTheValueByPolling() {
+    void aWaiterWhoseMessageIsLostFindsTheValueByPolling() {
         Gate gate = fleet.gate();
         Call<String> holder = startLoad(newCache(), gate);
         Node deaf = fleet.node();
-        deaf.link().listener().drop();
+        deaf.link().pubSubMessages().drop();
         CompletableFuture<String> waiter = startWaiting(deaf);
 
         gate.open();

@@ -10,7 +10,7 @@ import io.seawall.testing.fixture.SteppedTestBase;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
-/** StoreListener that arrive while a reply is on its way. */
+/** Pub/Sub messages that arrive while a reply is on its way. */
 class MessageDuringCommandTest extends SteppedTestBase {
 
     private final Fleet.Node node = node(builder -> {});
@@ -30,7 +30,7 @@ class MessageDuringCommandTest extends SteppedTestBase {
     }
 
     @Test
-    void aNoticeThatOvertakesARefusalStillWakesTheWaiter() {
+    void aMessageThatOvertakesARefusalStillWakesTheWaiter() {
         SlowRead holder = readSlowly(cache(), KEY);
         Fault late = node.link().replies(Link.Op.ACQUIRE).first(1).hold();
         CompletableFuture<String> read = cache.getAsync(KEY);

@@ -42,12 +42,12 @@ class OneLoadTest extends FleetTestBase {
                 Stream.generate(this::newCache).limit(4).toList();
         Gate start = fleet.gate();
         CountDownLatch arrived = new CountDownLatch(1_000);
-        Gate origin = fleet.gate();
+        Gate database = fleet.gate();
         List<Call<String>> callers = IntStream.range(0, 1_000)
                 .mapToObj(i -> fleet.call(() -> {
                     SeawallCache<String, String> cache = start.pass(caches.get(i % 4));
                     arrived.countDown();
-                    return cache.get(KEY, row.behind(origin));
+                    return cache.get(KEY, row.behind(database));
                 }))
                 .toList();
         start.awaitArrivals(1_000);
@@ -56,7 +56,7 @@ class OneLoadTest extends FleetTestBase {
         start.open();
         await().until(() -> arrived.getCount() == 0);
         callers.forEach(Call::awaitParked);
-        origin.open();
+        database.open();
 
         assertThat(callers).extracting(Call::result).containsOnly("v1");
         assertThat(row.loads()).isOne();
@@ -119,16 +119,16 @@ class OneLoadTest extends FleetTestBase {
     }
 
     @Test
-    void readingColdKeysSendsNoNotices() {
+    void readingColdKeysSendsNoMessages() {
         SeawallCache<String, String> cache = newCache();
         Node bystander = fleet.node();
         int keys = backend.isInMemory() ? 10_000 : 300;
         IntStream.range(0, keys).forEach(key -> cache.get(Integer.toString(key)));
 
-        // The one notice that is due comes after any that were not.
+        // The one expected message arrives after any unexpected ones.
         cache.invalidate(KEY);
-        await().until(() -> bystander.link().noticesHeard() > 0);
-        assertThat(bystander.link().noticesHeard()).isOne();
+        await().until(() -> bystander.link().messagesReceived() > 0);
+        assertThat(bystander.link().messagesReceived()).isOne();
         assertThat(row.loads()).isEqualTo(keys);
     }
 

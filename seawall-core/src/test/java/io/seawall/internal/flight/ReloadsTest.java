@@ -26,16 +26,16 @@ class ReloadsTest extends SteppedTestBase {
 
     @ParameterizedTest
     @CsvSource({"logical,none", "logical,all", "mutex,none", "mutex,all", "refresh-ahead,all"})
-    void whileTheOriginFailsOldValuesAreServedAndRetriesBackOff(String strategy, String local) {
+    void whileTheDatabaseFailsOldValuesAreServedAndRetriesBackOff(String strategy, String local) {
         SeawallCache<String, String> cache = cache("strategy=" + strategy, "local=" + local, "max-stale=30s");
         cache.get(KEY);
         pass(100);
-        originDown = true;
+        databaseDown = true;
 
         assertThat(readSteadily(cache, 10)).containsOnly("v1");
         assertThat(loads.get()).isBetween(8, 25);
 
-        originDown = false;
+        databaseDown = false;
         assertThat(readSteadily(cache, 2)).last().isEqualTo("v" + loads.get()).isNotEqualTo("v1");
     }
 
@@ -45,7 +45,7 @@ class ReloadsTest extends SteppedTestBase {
         SeawallCache<String, String> cache = cache("strategy=logical", "local=" + local, "max-stale=5s");
         cache.get(KEY);
         pass(100);
-        originDown = true;
+        databaseDown = true;
         assertThat(readSteadily(cache, 5)).containsOnly("v1");
 
         CompletableFuture<String> late = cache.getAsync(KEY);
@@ -53,7 +53,7 @@ class ReloadsTest extends SteppedTestBase {
         runBackground();
 
         assertThat(late).isCompletedExceptionally();
-        assertThatThrownBy(late::join).hasRootCauseMessage("The origin is down");
+        assertThatThrownBy(late::join).hasRootCauseMessage("The database is down");
     }
 
     @Test

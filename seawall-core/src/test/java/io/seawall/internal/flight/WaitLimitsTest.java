@@ -73,9 +73,9 @@ class WaitLimitsTest extends SteppedTestBase {
 
     @Test
     void theFallbackDoesNotHideALoadersFailure() {
-        originDown = true;
+        databaseDown = true;
 
-        assertThatThrownBy(() -> withFallback().get(KEY)).hasMessage("The origin is down");
+        assertThatThrownBy(() -> withFallback().get(KEY)).hasMessage("The database is down");
     }
 
     @Test
@@ -183,8 +183,8 @@ class WaitLimitsTest extends SteppedTestBase {
                 .build(this::load);
     }
 
-    private static void assertFailed(CompletableFuture<?> read, Class<?> failure, String mend) {
+    private static void assertFailed(CompletableFuture<?> read, Class<?> failure, String fix) {
         assertThat(read).isCompletedExceptionally();
-        assertThatThrownBy(read::join).cause().isInstanceOf(failure).hasMessageContaining(mend);
+        assertThatThrownBy(read::join).cause().isInstanceOf(failure).hasMessageContaining(fix);
     }
 }

@@ -54,7 +54,7 @@ class DetectionTest {
             here.markHot("marked" + key, ofSeconds(60));
         }
 
-        // The clock stands still, so the other node never ends its rest and reads the board again.
+        // The clock stands still, so the other node never ends its pause, and does not read the registry again.
         read(here, KEY, 500);
 
         assertThat(there.isHot("marked199")).isFalse();
@@ -136,10 +136,10 @@ class DetectionTest {
     }
 
     @Test
-    void aLostNoticeCostsASecondAtMost() {
+    void aLostMessageCostsASecondAtMost() {
         Fleet.Node deaf = fleet.node();
         SeawallCache<String, String> late = deaf.cache(key -> "value");
-        deaf.link().listener().drop();
+        deaf.link().pubSubMessages().drop();
         read(cache(), KEY, 500);
         assertThat(late.isHot(KEY)).isFalse();
         fleet.pass(ofSeconds(1));
@@ -209,7 +209,7 @@ class DetectionTest {
         return broken(StoreClient.class, fleet.connect());
     }
 
-    /** Fails every command, the board's and the tally's too. */
+    /** Fails every command, also those for the fleet registry and the read counts. */
     private static <T> T broken(Class<T> type, Object real) {
         return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, (proxy, method, args) -> {
             if (method.getReturnType() == CompletableFuture.class) {

@@ -49,7 +49,7 @@ class DeadShardJournalTest {
     }
 
     @Test
-    void resendingAClearDoesNotKeepItInDoubtForEver() {
+    void resendingAClearDoesNotKeepItPendingForEver() {
         journal.clear("items", 0).join();
         for (int doubt = 0; doubt < 3; doubt++) {
             clock.advance(Duration.ofSeconds(20));

@@ -29,40 +29,40 @@ class JournalTest extends SimulationTestBase {
         other.get(2);
         pass(10);
         beforeChange = clock.nanoTime();
-        origin = "new";
+        database = "new";
     }
 
     @Test
     void aChangeThatFailsIsDeferredAndDeliveredLater() {
-        writer.store.home.disconnect();
+        writer.store.toPrimary.disconnect();
 
         assertThat(writer.invalidate(1)).isEqualTo(DEFERRED);
         pass(60_000);
-        assertThat(writer.debts()).singleElement().asString().startsWith("1 changed keys");
+        assertThat(writer.pendingInvalidations()).singleElement().asString().startsWith("1 changed keys");
         assertThat(other.get(1)).isEqualTo("old");
 
-        writer.store.home.reconnect();
+        writer.store.toPrimary.reconnect();
         pass(300);
-        assertThat(writer.debts()).isEmpty();
+        assertThat(writer.pendingInvalidations()).isEmpty();
         assertThat(other.get(1)).isEqualTo("new");
         assertThat(other.get(2)).isEqualTo("old");
     }
 
     @Test
     void theWritersNextReadDeliversItsChangeFirst() {
-        writer.store.home.disconnect();
+        writer.store.toPrimary.disconnect();
         writer.invalidate(1);
         pass(1_000);
-        writer.store.home.reconnect();
+        writer.store.toPrimary.reconnect();
 
         assertThat(writer.get(1)).isEqualTo("new");
     }
 
     @Test
     void aDeferredPutIsDeliveredAsAnInvalidation() {
-        writer.store.home.disconnect();
+        writer.store.toPrimary.disconnect();
         assertThat(await(writer.cache.putAsync(1, "put"))).isEqualTo(DEFERRED);
-        writer.store.home.reconnect();
+        writer.store.toPrimary.reconnect();
         pass(1_000);
 
         assertThat(other.get(1)).isEqualTo("new");
@@ -70,7 +70,7 @@ class JournalTest extends SimulationTestBase {
 
     @Test
     void aPutThatArrivesAfterItsConnectionFailedDoesNotOutliveALaterChange() {
-        writer.store.home.holdCommands(Duration.ofMillis(400).toNanos());
+        writer.store.toPrimary.holdCommands(Duration.ofMillis(400).toNanos());
         CompletableFuture<?> put = writer.cache.putAsync(1, "put");
         writer.reconnect();
         assertThat(await(put)).isEqualTo(DEFERRED);
@@ -84,9 +84,9 @@ class JournalTest extends SimulationTestBase {
 
     @Test
     void aDeferredClearIsDeliveredLater() {
-        writer.store.home.disconnect();
+        writer.store.toPrimary.disconnect();
         assertThat(await(writer.cache.clearAsync())).isEqualTo(DEFERRED);
-        writer.store.home.reconnect();
+        writer.store.toPrimary.reconnect();
 
         assertThat(writer.get(1)).isEqualTo("new");
         pass(300);
@@ -97,7 +97,7 @@ class JournalTest extends SimulationTestBase {
     void aChangeThatTheStoreLostIsResent() {
         assertThat(writer.invalidate(1)).isEqualTo(DELIVERED);
         pass(29_000);
-        homeOf(1).forgetSince(beforeChange);
+        partitionOf(1).forgetSince(beforeChange);
         assertThat(other.get(1)).isEqualTo("old");
 
         writer.reconnect();
@@ -110,21 +110,21 @@ class JournalTest extends SimulationTestBase {
         writer.invalidate(1);
         pass(31_000);
 
-        writer.store.home.disconnect();
-        assertThat(writer.debts()).isEmpty();
+        writer.store.toPrimary.disconnect();
+        assertThat(writer.pendingInvalidations()).isEmpty();
     }
 
     @Test
     void aResendThatWasOutDuringALossIsSentAgain() {
-        writer.store.home.disconnect();
+        writer.store.toPrimary.disconnect();
         writer.invalidate(1);
         pass(31_000);
-        writer.store.home.reconnect();
-        writer.store.home.holdReplies(Duration.ofMillis(400).toNanos());
+        writer.store.toPrimary.reconnect();
+        writer.store.toPrimary.holdReplies(Duration.ofMillis(400).toNanos());
         pass(300);
 
-        homeOf(1).forgetSince(beforeChange);
-        writer.store.doubtChanges();
+        partitionOf(1).forgetSince(beforeChange);
+        writer.store.reportChangesMayBeLost();
         pass(500);
         assertThat(other.get(1)).isEqualTo("new");
     }
@@ -132,13 +132,13 @@ class JournalTest extends SimulationTestBase {
     @Test
     void aWaitingReadDoesNotTakeAValueThatAFailoverBroughtBack() {
         writer.invalidate(1);
-        homeOf(1).run(store -> store.clear("rows"), notice -> {});
+        partitionOf(1).run(store -> store.clear("rows"), message -> {});
         other.cache.getAsync(1, key -> new CompletableFuture<>(), ReadOptions.defaults());
         pass(20);
         CompletableFuture<String> waiting = writer.cache.getAsync(1);
         pass(20);
 
-        homeOf(1).forgetSince(beforeChange);
+        partitionOf(1).forgetSince(beforeChange);
         writer.reconnect();
         assertThat(await(waiting)).isEqualTo("new");
     }
@@ -164,26 +164,26 @@ class JournalTest extends SimulationTestBase {
     }
 
     @Test
-    void closeDeliversWhatIsOwed() {
-        writer.store.home.disconnect();
+    void closeDeliversWhatIsPending() {
+        writer.store.toPrimary.disconnect();
         writer.invalidate(1);
-        writer.store.home.reconnect();
+        writer.store.toPrimary.reconnect();
 
         writer.store.host.setImmediate(true);
         writer.seawall.close();
-        writer.store.home.disconnect();
+        writer.store.toPrimary.disconnect();
         writer.store.host.setImmediate(false);
         assertThat(other.get(1)).isEqualTo("new");
     }
 
     @Test
-    void replicasAreDistrustedWhileAChangeIsOwed() {
+    void replicasAreDistrustedWhileAChangeIsPending() {
         Map<String, String> settings =
                 Map.of("defaults.hot.keys", "1", "defaults.hot.replicas", "1", "defaults.local", "none");
         Node cutOff = new Node(settings);
         Node filler = new Node(settings);
         pass(100);
-        cutOff.store.home.disconnect();
+        cutOff.store.toPrimary.disconnect();
         cutOff.invalidate(1);
         pass(3_000);
         assertThat(filler.get(1)).isEqualTo("old");

@@ -20,11 +20,11 @@ class OldSnapshotTest extends SimulationTestBase {
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void aChangeThatAClearRemovesStillFencesAnOlderSnapshot(boolean loadsDuringWalk) {
-        IntStream.range(0, 3 * KEY).forEach(this::homeOf);
+        IntStream.range(0, 3 * KEY).forEach(this::partitionOf);
         CompletableFuture<Delivery> clear = clearer.cache.clearAsync();
         pass(20);
         long snapshot = clock.nanoTime();
-        origin = "new";
+        database = "new";
         node.invalidate(KEY);
         pass(loadsDuringWalk ? 350 : 2_000);
         assertThat(clear.isDone()).isNotEqualTo(loadsDuringWalk);
@@ -37,7 +37,7 @@ class OldSnapshotTest extends SimulationTestBase {
     void aBackgroundReloadDoesNotStoreItsCallersOldSnapshot() {
         Node reloader = new Node(Map.of("defaults.strategy", "logical", "defaults.ttl", "1s"));
         long snapshot = clock.nanoTime();
-        origin = "new";
+        database = "new";
         reloader.invalidate(1);
         reloader.get(1);
         pass(2_000);

@@ -192,7 +192,7 @@ class KeyFormatTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"", "null", "a", "[\"a\"]", "[a,b,c]", "[a,b", "[\"a,b]", "[a,b]c", "no.Such[a,b]"})
-    void textThatIsNoKeyIsRefusedWithTheMend(String text) {
+    void textThatIsNoKeyIsRefusedWithTheFix(String text) {
         assertThatThrownBy(() -> KeyFormat.of(Pair.class).parse(text))
                 .isInstanceOf(CodecException.class)
                 .hasMessageContainingAll("is not a key of type", "Write it as");

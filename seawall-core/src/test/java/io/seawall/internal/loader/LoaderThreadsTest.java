@@ -103,6 +103,7 @@ class LoaderThreadsTest extends FleetTestBase {
         });
     }
 
+    // On JDK 17 the build reports this case as skipped.
     @Test
     @EnabledForJreRange(min = JRE.JAVA_21, disabledReason = "Virtual threads need JDK 21")
     void thousandsOfVirtualThreadsLoadAndWaitAtOnce() throws Exception {

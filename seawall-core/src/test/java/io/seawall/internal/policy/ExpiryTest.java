@@ -112,7 +112,7 @@ class ExpiryTest extends SteppedTestBase {
 
     @ParameterizedTest
     @CsvSource({"invalidate,mutex", "clear,mutex", "invalidate,logical", "clear,logical"})
-    void whatIsLoadedSoonAfterAChangeLivesOnlyUntilTheOriginHasSettled(String change, String strategy) {
+    void whatIsLoadedSoonAfterAChangeLivesOnlyUntilTheSettleTimeEnds(String change, String strategy) {
         SeawallCache<String, String> writer = cache("settle=5s", "strategy=" + strategy);
         SeawallCache<String, String> reader = cache("settle=5s", "strategy=" + strategy, "local=all");
         if (change.equals("clear")) {
@@ -131,7 +131,7 @@ class ExpiryTest extends SteppedTestBase {
     }
 
     @Test
-    void aLoadThatBeganBeforeTheOriginSettledAndEndedAfterIsNotKept() {
+    void aLoadThatBeganWithinTheSettleTimeAndEndedAfterItIsNotKept() {
         SeawallCache<String, String> cache = cache("settle=5s");
         cache.invalidate(KEY);
         SlowRead slow = readSlowly(cache, KEY);

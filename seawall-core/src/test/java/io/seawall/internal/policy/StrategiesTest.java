@@ -117,7 +117,7 @@ class StrategiesTest extends SteppedTestBase {
         SeawallCache<String, String> cache = cache("strategy=refresh-ahead", "reload=caller");
         cache.get(KEY);
         pass(80);
-        originDown = true;
+        databaseDown = true;
 
         assertThat(cache.get(KEY)).isEqualTo("v1");
         assertThat(cache.stats().loadFailures()).isOne();

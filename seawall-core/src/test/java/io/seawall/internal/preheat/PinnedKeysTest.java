@@ -106,7 +106,7 @@ class PinnedKeysTest {
     void areReloadedWithinAMinuteOfAnUnheardChange() {
         Fleet.Node node = fleet.node(PINS);
         node.cache(loader);
-        node.link().listener().drop();
+        node.link().pubSubMessages().drop();
         fleet.node().cache(loader).invalidate("a");
         fleet.pass(ofSeconds(61));
 

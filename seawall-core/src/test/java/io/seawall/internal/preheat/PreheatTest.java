@@ -201,7 +201,7 @@ class PreheatTest {
     }
 
     @Test
-    void sparesTheOriginWhileTheStoreIsDown() {
+    void sparesTheDatabaseWhileTheStoreIsDown() {
         Fleet.Node node = fleet.node();
         node.link().commands().fail();
 

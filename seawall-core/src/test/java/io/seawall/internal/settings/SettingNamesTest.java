@@ -49,10 +49,10 @@ class SettingNamesTest {
             caches[a.b].tll             | nearest is "caches[a.b].ttl"
             caches.product.hot.ttl      | there is no hot.ttl
             """)
-    void refusesABadNameWithTheOneThatWasMeant(String name, String mend) {
+    void refusesABadNameWithTheOneThatWasMeant(String name, String fix) {
         assertThatThrownBy(() -> LayeredSettings.of(Map.of(name, "7s")))
                 .isInstanceOf(SettingsException.class)
-                .hasMessageContainingAll(name, mend);
+                .hasMessageContainingAll(name, fix);
     }
 
     @Test

@@ -85,10 +85,10 @@ class SettingValuesTest {
             hot.keys       | "a, b                  | never closed
             hot.keys       | "a" b                  | put a comma
             """)
-    void refusesABadValueWithItsNameAndTheMend(String name, String typed, String mend) {
+    void refusesABadValueWithItsNameAndTheFix(String name, String typed, String fix) {
         assertThatThrownBy(() -> with(name, typed))
                 .isInstanceOf(SettingsException.class)
-                .hasMessageContainingAll("defaults." + name, "= \"" + typed + "\"", mend);
+                .hasMessageContainingAll("defaults." + name, "= \"" + typed + "\"", fix);
     }
 
     @Test

@@ -7,7 +7,7 @@ import org.junit.jupiter.api.Test;
 
 class JacksonVersionTest {
     @Test
-    void annotationsThatAreTooOldAreNamedWithTheMend() {
+    void annotationsThatAreTooOldAreNamedWithTheFix() {
         assertThatThrownBy(() -> JacksonVersion.check(ClassLoader.getPlatformClassLoader()))
                 .isInstanceOf(SeawallException.class)
                 .hasMessageContainingAll("jackson-annotations 2.21", "jackson-bom.version");

@@ -17,7 +17,7 @@ import java.util.TreeSet;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
-/** What would not come back whole is refused, with its place and its mend. */
+/** What would not come back whole is refused, with its place and its fix. */
 class RefusedValuesTest {
 
     interface Priced {}

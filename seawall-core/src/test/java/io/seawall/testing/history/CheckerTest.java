@@ -8,7 +8,7 @@ import io.seawall.Seawall;
 import io.seawall.WaitTimeoutException;
 import io.seawall.internal.node.NodeBuilder;
 import io.seawall.testing.ManualScheduler;
-import io.seawall.testing.history.Violation.Promise;
+import io.seawall.testing.history.Violation.Guarantee;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
@@ -50,7 +50,7 @@ class CheckerTest {
         "2, true, 1109,",
         "2, true, 1111, BOUNDED_LAG"
     })
-    void aDeliveredChangeCountsAtOnceUnlessAnotherNodeHasACopy(int node, boolean hot, long at, Promise broken) {
+    void aDeliveredChangeCountsAtOnceUnlessAnotherNodeHasACopy(int node, boolean hot, long at, Guarantee broken) {
         change(Delivery.DELIVERED);
         read(at, node, hot, OLD);
         assertBreaks(broken);
@@ -58,7 +58,7 @@ class CheckerTest {
 
     @ParameterizedTest
     @CsvSource({"0, 111, NO_WAY_BACK", "2, 5999,", "2, 6001, BOUNDED_LAG"})
-    void aDeferredChangeCountsElsewhereOnceItsNodeHasRecovered(int node, long at, Promise broken) {
+    void aDeferredChangeCountsElsewhereOnceItsNodeHasRecovered(int node, long at, Guarantee broken) {
         history.add(new Event.Window(50 * MS, 5_000 * MS, Fault.UNREACHABLE, 0, 0, ""));
         change(Delivery.DEFERRED);
         read(at, node, false, OLD);
@@ -73,7 +73,7 @@ class CheckerTest {
         "50, 2, 4001, BOUNDED_LAG",
         "200, 2, 2500, BOUNDED_LAG"
     })
-    void aFailoverExcusesOtherNodesUntilTheResend(long lostSince, int node, long at, Promise broken) {
+    void aFailoverExcusesOtherNodesUntilTheResend(long lostSince, int node, long at, Guarantee broken) {
         change(Delivery.DELIVERED);
         history.add(new Event.Window(2_000 * MS, 3_000 * MS, Fault.ROLLBACK, Event.ALL, lostSince * MS, ""));
         read(at, node, false, OLD);
@@ -82,7 +82,7 @@ class CheckerTest {
 
     @ParameterizedTest
     @CsvSource({"60000,", "60100, NO_EXPIRED_VALUE"})
-    void aValueEndsWithItsTtl(long at, Promise broken) {
+    void aValueEndsWithItsTtl(long at, Guarantee broken) {
         read(at, 2, true, OLD);
         assertBreaks(broken);
     }
@@ -91,18 +91,18 @@ class CheckerTest {
     void aValueMustComeFromALoadOfItsKey() {
         load(30, 40, 1, 2);
         read(50, 2, false, new Row(1, 0, 30));
-        assertBreaks(Promise.COMMITTED_VALUE);
+        assertBreaks(Guarantee.COMMITTED_VALUE);
     }
 
     @Test
     void noneMustComeFromADeletion() {
         read(50, 2, false, null);
-        assertBreaks(Promise.COMMITTED_VALUE);
+        assertBreaks(Guarantee.COMMITTED_VALUE);
     }
 
     @ParameterizedTest
     @CsvSource({"10100, 11000,", "9000, 11000, NO_FAILED_CALL", "10100, 5000, NO_FAILED_CALL"})
-    void aReadMayTimeOutOnlyAfterMaxWaitBehindALoad(long end, long loadEnd, Promise broken) {
+    void aReadMayTimeOutOnlyAfterMaxWaitBehindALoad(long end, long loadEnd, Guarantee broken) {
         load(30, loadEnd, 1, 1);
         history.add(new Event.Read(50 * MS, end * MS, 2, 1, false, null, new WaitTimeoutException("")));
         assertBreaks(broken);
@@ -110,7 +110,7 @@ class CheckerTest {
 
     @ParameterizedTest
     @CsvSource({"11000,", "5000, NO_FAILED_CALL"})
-    void aReadMayBeRefusedOnlyAtTheCap(long loadEnd, Promise broken) {
+    void aReadMayBeRefusedOnlyAtTheCap(long loadEnd, Guarantee broken) {
         load(30, 11_000, 2, 2);
         load(31, loadEnd, 2, 3);
         history.add(new Event.Read(50 * MS, 10_100 * MS, 2, 1, false, null, new OverloadedException("")));
@@ -119,7 +119,7 @@ class CheckerTest {
 
     @ParameterizedTest
     @CsvSource({"DELIVERED, 5000,", "DEFERRED, 1119,", "DEFERRED, 1121, BOUNDED_LAG"})
-    void aRacingPutThatWasDeferredStandsOnlyUntilItIsResent(Delivery delivery, long at, Promise broken) {
+    void aRacingPutThatWasDeferredStandsOnlyUntilItIsResent(Delivery delivery, long at, Guarantee broken) {
         history.add(new Event.Change(80, 80 * MS, 120 * MS, 1, 1, 0, delivery));
         change(Delivery.DELIVERED);
         read(at, 2, false, new Row(1, 0, 80));
@@ -128,7 +128,7 @@ class CheckerTest {
 
     @ParameterizedTest
     @CsvSource({"5099,", "5101, BOUNDED_LAG"})
-    void aFaultExcusesNothingOnceEveryNodeHasRecovered(long at, Promise broken) {
+    void aFaultExcusesNothingOnceEveryNodeHasRecovered(long at, Guarantee broken) {
         history.add(new Event.Window(50 * MS, 5_000 * MS, Fault.UNREACHABLE, 0, 0, ""));
         history.add(new Event.Recovered(5_100 * MS));
         change(Delivery.DEFERRED);
@@ -139,12 +139,12 @@ class CheckerTest {
     @Test
     void everyCallMustEnd() {
         history.begin("a read");
-        assertBreaks(Promise.EVERY_CALL_ENDS);
+        assertBreaks(Guarantee.EVERY_CALL_ENDS);
     }
 
     @ParameterizedTest
     @CsvSource({"2, 2,", "2, 0, ONE_LOAD", "1, 1, ONE_LOAD"})
-    void loadsOfAKeyOverlapOnlyAcrossNodesOfWhichOneIsCutOff(int node, int cutOff, Promise broken) {
+    void loadsOfAKeyOverlapOnlyAcrossNodesOfWhichOneIsCutOff(int node, int cutOff, Guarantee broken) {
         history.add(new Event.Window(MS, 50 * MS, Fault.UNREACHABLE, cutOff, 0, ""));
         load(15, 25, node, 1);
         assertBreaks(broken);
@@ -152,7 +152,7 @@ class CheckerTest {
 
     @ParameterizedTest
     @CsvSource({"21,", "19, BOUNDED_LOADS"})
-    void aNodeStaysUnderMaxLoads(long third, Promise broken) {
+    void aNodeStaysUnderMaxLoads(long third, Guarantee broken) {
         load(11, 30, 1, 2);
         load(third, 30, 1, 3);
         assertBreaks(broken);
@@ -172,8 +172,8 @@ class CheckerTest {
         history.add(new Event.Read(at * MS, at * MS + 1, node, 1, hot, row, null));
     }
 
-    private void assertBreaks(Promise promise) {
+    private void assertBreaks(Guarantee guarantee) {
         Report report = Checker.check(0, history, new Tolerance(Duration.ofSeconds(1), Duration.ofMillis(10)));
-        assertThat(report.broken()).as(report::toString).isEqualTo(promise == null ? Set.of() : Set.of(promise));
+        assertThat(report.broken()).as(report::toString).isEqualTo(guarantee == null ? Set.of() : Set.of(guarantee));
     }
 }

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.seawall.spi.StoreClient;
 import io.seawall.testing.history.Allowance;
 import io.seawall.testing.history.Report;
-import io.seawall.testing.history.Violation.Promise;
+import io.seawall.testing.history.Violation.Guarantee;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 class SimulationTest {
 
     @Test
-    void theEngineKeepsItsPromisesUnderFaults() {
+    void theEngineKeepsItsGuaranteesUnderFaults() {
         Report report = Simulation.check(1, 100, identity());
 
         report.assertClean();
@@ -35,7 +35,7 @@ class SimulationTest {
 
     @Test
     void withoutTheFenceAnOldValueReturns() {
-        Report report = firstToBreak(Promise.NO_WAY_BACK, Sabotage::withoutFence);
+        Report report = firstToBreak(Guarantee.NO_WAY_BACK, BrokenStores::withoutFence);
 
         assertThatThrownBy(report::assertClean)
                 .hasMessageFindingMatch("(?s)Seed \\d+ breaks NO_WAY_BACK.* loads key.* is committed.* reads ");
@@ -43,32 +43,32 @@ class SimulationTest {
 
     @Test
     void withoutTheFlightRuleAnOldValueReturns() {
-        firstToBreak(Promise.NO_WAY_BACK, Sabotage::withoutFlightRule);
+        firstToBreak(Guarantee.NO_WAY_BACK, BrokenStores::withoutFlightRule);
     }
 
     @Test
     void withoutTheJournalAFailedChangeIsLost() {
-        firstToBreak(Promise.NO_WAY_BACK, Sabotage::withoutDeferral);
+        firstToBreak(Guarantee.NO_WAY_BACK, BrokenStores::withoutDeferral);
     }
 
     @Test
     void withoutTheJournalAFailoverBringsAnOldValueBack() {
-        firstToBreak(Promise.NO_WAY_BACK, Sabotage::withoutResending);
+        firstToBreak(Guarantee.NO_WAY_BACK, BrokenStores::withoutResending);
     }
 
     @Test
     void withoutTheLeaseLoadsOverlap() {
-        firstToBreak(Promise.ONE_LOAD, Sabotage::withoutLease);
+        firstToBreak(Guarantee.ONE_LOAD, BrokenStores::withoutLease);
     }
 
-    private static Report firstToBreak(Promise promise, UnaryOperator<StoreClient> sabotage) {
+    private static Report firstToBreak(Guarantee guarantee, UnaryOperator<StoreClient> brokenStore) {
         for (long seed = 1; seed <= 500; seed++) {
-            Report report = Simulation.check(seed, 1, sabotage);
-            if (report.broken().contains(promise)) {
+            Report report = Simulation.check(seed, 1, brokenStore);
+            if (report.broken().contains(guarantee)) {
                 return report;
             }
         }
-        throw new AssertionError("No schedule broke " + promise);
+        throw new AssertionError("No schedule broke " + guarantee);
     }
 
     private static List<String> transcriptOf(long seed) {

@@ -3,7 +3,7 @@ package io.seawall.testing.history;
 import io.seawall.Delivery;
 import io.seawall.testing.history.Event.Change;
 import io.seawall.testing.history.Event.Read;
-import io.seawall.testing.history.Violation.Promise;
+import io.seawall.testing.history.Violation.Guarantee;
 import java.util.List;
 
 /** Checks a history against the guarantees and their stated limits. */
@@ -17,7 +17,8 @@ public final class Checker {
         history.unfinished()
                 .forEach((start, what) -> report.violated(
                         seed,
-                        new Violation(Promise.EVERY_CALL_ENDS, what + ", from " + start / 1e6 + " ms on", List.of())));
+                        new Violation(
+                                Guarantee.EVERY_CALL_ENDS, what + ", from " + start / 1e6 + " ms on", List.of())));
         for (Read read : timeline.reads) {
             Verdict verdict = new ReadCheck(timeline, read).verdict();
             if (verdict.violation != null) {
@@ -32,7 +33,7 @@ public final class Checker {
             if (change.delivery() == null) {
                 report.violated(
                         seed,
-                        timeline.violation(Promise.NO_FAILED_CALL, "a change threw", change.node(), List.of(change)));
+                        timeline.violation(Guarantee.NO_FAILED_CALL, "a change threw", change.node(), List.of(change)));
             } else if (change.delivery() == Delivery.DEFERRED) {
                 report.deferredChanges++;
             }

@@ -25,7 +25,7 @@ public final class Client {
     private final int node;
     private final Seawall seawall;
     private final SeawallCache<Integer, Row> cache;
-    private volatile boolean mayOwe;
+    private volatile boolean mayHavePending;
 
     /** How a read's loader will behave, if it runs. {@code snapshotAt} is zero if it reads the present. */
     private record Plan(int key, long readStart, long snapshotAt, long duration, Ending ending) {}
@@ -74,13 +74,13 @@ public final class Client {
     }
 
     private CompletableFuture<?> step(RandomGenerator random, boolean blocking) {
-        noteIfSettled();
+        noteIfNothingPending();
         int key = workload.anyKey(random);
         double draw = random.nextDouble();
         if (draw >= workload.mix.clears() + workload.mix.changes()) {
             return read(key, random, blocking);
         }
-        int version = workload.origin.commit(key);
+        int version = workload.database.commit(key);
         if (draw < workload.mix.clears()) {
             return change(0, Event.ALL, version, blocking ? completed(cache::clear) : cache::clearAsync);
         }
@@ -92,7 +92,7 @@ public final class Client {
                     blocking ? completed(() -> cache.invalidate(key)) : () -> cache.invalidateAsync(key));
         }
         long id = history.now();
-        Row row = Origin.rowOf(key, version, id);
+        Row row = VersionedDatabase.rowOf(key, version, id);
         return change(
                 id, key, version, blocking ? completed(() -> cache.put(key, row)) : () -> cache.putAsync(key, row));
     }
@@ -102,7 +102,7 @@ public final class Client {
         return attempt(call).handle((delivery, failure) -> {
             history.finish(new Event.Change(id, start, history.now(), node, key, version, delivery));
             if (delivery == Delivery.DEFERRED) {
-                mayOwe = true;
+                mayHavePending = true;
             }
             return true;
         });
@@ -145,8 +145,8 @@ public final class Client {
         long start = history.begin("node " + node + " loads key " + plan.key);
         boolean snapshot = plan.snapshotAt != 0;
         int version = snapshot
-                ? workload.origin.versionAt(plan.key, plan.snapshotAt)
-                : workload.origin.present(plan.key, start);
+                ? workload.database.versionAt(plan.key, plan.snapshotAt)
+                : workload.database.present(plan.key, start);
         CompletableFuture<@Nullable Row> result = new CompletableFuture<>();
         delays.runAfter(plan.duration, () -> {
             history.finish(new Event.Load(
@@ -154,19 +154,19 @@ public final class Client {
             if (plan.ending == Ending.FAILED) {
                 result.completeExceptionally(new LoaderFailure(start));
             } else {
-                result.complete(Origin.rowOf(plan.key, version, start));
+                result.complete(VersionedDatabase.rowOf(plan.key, version, start));
             }
         });
         return result;
     }
 
-    /** Health speaks for the changes that ended before it was asked, and their delivery came before its answer. */
-    private void noteIfSettled() {
-        if (mayOwe) {
+    /** Health covers the changes that ended before the call. They were delivered before it returned. */
+    private void noteIfNothingPending() {
+        if (mayHavePending) {
             long asked = history.now();
             if (seawall.health().problems().stream().noneMatch(found -> found.kind() == Health.Kind.CHANGES_DEFERRED)) {
-                mayOwe = false;
-                history.add(new Event.Settled(asked, history.now(), node));
+                mayHavePending = false;
+                history.add(new Event.NothingPending(asked, history.now(), node));
             }
         }
     }

@@ -30,7 +30,7 @@ public sealed interface Event {
         int version();
     }
 
-    /** The origin took a new version of a row. */
+    /** The database took a new version of a row. */
     record Commit(long start, int key, int version) implements Event {
         @Override
         public long end() {
@@ -67,7 +67,7 @@ public sealed interface Event {
      * A run of a loader.
      *
      * @param readStart the start of the read whose loader it is
-     * @param snapshot whether it read the origin as it was before that read
+     * @param snapshot whether it read the database as it was before that read
      */
     record Load(
             long id,
@@ -115,8 +115,8 @@ public sealed interface Event {
         }
     }
 
-    /** A node's health showed that it owed the store nothing. */
-    record Settled(long start, long end, int node) implements Event {
+    /** A node's health showed that it had no pending invalidation. */
+    record NothingPending(long start, long end, int node) implements Event {
         @Override
         public String describe() {
             return "node " + node + " has no deferred change";

@@ -4,8 +4,8 @@ package io.seawall.testing.history;
 public enum Fault {
     /** Commands may be slow, late or lost, or the node may stand still. The store keeps what it has. */
     UNREACHABLE,
-    /** Notices may be late or lost. It excuses nothing. */
-    DEAF,
+    /** Messages may be late or lost. It excuses nothing. */
+    MESSAGES_LOST,
     /** As {@link #UNREACHABLE}, and the store comes back empty. */
     WIPE,
     /** As {@link #UNREACHABLE}, and the store goes back to an earlier state, as in a failover. */

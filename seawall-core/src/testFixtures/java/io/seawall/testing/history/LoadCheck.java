@@ -6,7 +6,7 @@ import io.seawall.spi.Lease;
 import io.seawall.testing.history.Event.Change;
 import io.seawall.testing.history.Event.Ending;
 import io.seawall.testing.history.Event.Load;
-import io.seawall.testing.history.Violation.Promise;
+import io.seawall.testing.history.Violation.Guarantee;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,7 +42,7 @@ final class LoadCheck {
                     .toList();
             if (!unexcused.isEmpty()) {
                 violations.accept(timeline.violation(
-                        Promise.ONE_LOAD,
+                        Guarantee.ONE_LOAD,
                         "two loads of a key ran at once",
                         load.node(),
                         List.of(unexcused.get(0), load)));
@@ -56,7 +56,7 @@ final class LoadCheck {
             // A permit may have been taken under an earlier cap.
             if (onNode.size() > timeline.most(load.node(), load.readStart(), load.start(), CacheSettings::maxLoads)) {
                 violations.accept(timeline.violation(
-                        Promise.BOUNDED_LOADS, "a node ran more loads than max-loads", load.node(), onNode));
+                        Guarantee.BOUNDED_LOADS, "a node ran more loads than max-loads", load.node(), onNode));
             }
         }
         return excused;
@@ -82,7 +82,7 @@ final class LoadCheck {
                         .anyMatch(clear -> mayRunIn(clear, granted, by));
     }
 
-    /** A clear runs again if it was deferred, or if its node comes to doubt that the store still has it. */
+    /** A clear runs again if it was deferred, or if the store may have lost it. */
     private boolean mayRunIn(Change clear, long from, long to) {
         return timeline.deliveredBy(clear) >= from || timeline.isDisturbed(clear.node(), from, to);
     }

@@ -8,7 +8,7 @@ import io.seawall.testing.history.Event.Ending;
 import io.seawall.testing.history.Event.Load;
 import io.seawall.testing.history.Event.Read;
 import io.seawall.testing.history.Event.Source;
-import io.seawall.testing.history.Violation.Promise;
+import io.seawall.testing.history.Violation.Guarantee;
 import java.util.List;
 
 /** Checks one read: that its value was committed, is new enough and has not expired, or that it had cause to fail. */
@@ -23,9 +23,11 @@ record ReadCheck(Timeline timeline, Read read) {
             return ofNone();
         }
         Source source = timeline.source(row.source());
-        return source != null && row.equals(Origin.rowOf(read.key(), source.version(), source.id())) && canGive(source)
+        return source != null
+                        && row.equals(VersionedDatabase.rowOf(read.key(), source.version(), source.id()))
+                        && canGive(source)
                 ? ofValueFrom(source)
-                : rejected(Promise.COMMITTED_VALUE, "a read got a value that no load or put had made for its key");
+                : rejected(Guarantee.COMMITTED_VALUE, "a read got a value that no load or put had made for its key");
     }
 
     /** Null does not say where it came from, so any source that would pass will do. */
@@ -40,7 +42,7 @@ record ReadCheck(Timeline timeline, Read read) {
                 latest = latest == null ? verdict : latest;
             }
         }
-        return latest != null ? latest : rejected(Promise.COMMITTED_VALUE, "a read found no row, and there was one");
+        return latest != null ? latest : rejected(Guarantee.COMMITTED_VALUE, "a read found no row, and there was one");
     }
 
     private boolean canGive(Source source) {
@@ -77,7 +79,7 @@ record ReadCheck(Timeline timeline, Read read) {
             }
         }
         return verdict.reject(timeline.violation(
-                Promise.NO_EXPIRED_VALUE, "a read got a value past its life", read.node(), List.of(source, read)));
+                Guarantee.NO_EXPIRED_VALUE, "a read got a value past its life", read.node(), List.of(source, read)));
     }
 
     private long maxStale(CacheSettings settings) {
@@ -98,7 +100,7 @@ record ReadCheck(Timeline timeline, Read read) {
                 && waitedWithCause(failure)) {
             return new Verdict().allow(Allowance.WAITED_TOO_LONG);
         }
-        return rejected(Promise.NO_FAILED_CALL, "a read failed without cause");
+        return rejected(Guarantee.NO_FAILED_CALL, "a read failed without cause");
     }
 
     /** What held the read up must have lasted until its wait was over. */
@@ -136,7 +138,7 @@ record ReadCheck(Timeline timeline, Read read) {
                 .anyMatch(node -> timeline.isDisturbed(node, granted, read.end()) || isAtCap(node, due));
     }
 
-    private Verdict rejected(Promise promise, String detail) {
-        return new Verdict().reject(timeline.violation(promise, detail, read.node(), List.of(read)));
+    private Verdict rejected(Guarantee guarantee, String detail) {
+        return new Verdict().reject(timeline.violation(guarantee, detail, read.node(), List.of(read)));
     }
 }

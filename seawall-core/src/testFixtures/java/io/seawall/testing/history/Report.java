@@ -1,6 +1,6 @@
 package io.seawall.testing.history;
 
-import io.seawall.testing.history.Violation.Promise;
+import io.seawall.testing.history.Violation.Guarantee;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** What the checker found in one history, or in many. Of each promise's violations it keeps the shortest. */
+/** What the checker found in one history, or in many. Of each guarantee's violations it keeps the shortest. */
 public final class Report {
     long reads;
     long strictReads;
@@ -20,8 +20,8 @@ public final class Report {
     long faults;
     final Map<Allowance, Long> allowances = new EnumMap<>(Allowance.class);
 
-    private final Map<Promise, Long> violations = new EnumMap<>(Promise.class);
-    private final Map<Promise, Finding> shortest = new EnumMap<>(Promise.class);
+    private final Map<Guarantee, Long> violations = new EnumMap<>(Guarantee.class);
+    private final Map<Guarantee, Finding> shortest = new EnumMap<>(Guarantee.class);
 
     private record Finding(long seed, Violation violation) {}
 
@@ -47,7 +47,7 @@ public final class Report {
         return allowances.getOrDefault(allowance, 0L);
     }
 
-    public Set<Promise> broken() {
+    public Set<Guarantee> broken() {
         return Set.copyOf(violations.keySet());
     }
 
@@ -61,11 +61,11 @@ public final class Report {
         switches += other.switches;
         faults += other.faults;
         other.allowances.forEach((allowance, count) -> allowances.merge(allowance, count, Long::sum));
-        other.violations.forEach((promise, count) -> violations.merge(promise, count, Long::sum));
+        other.violations.forEach((guarantee, count) -> violations.merge(guarantee, count, Long::sum));
         other.shortest.values().forEach(this::keepIfShortest);
     }
 
-    /** Throws an {@link AssertionError} with this report if any promise was broken. */
+    /** Throws an {@link AssertionError} with this report if any guarantee was broken. */
     public void assertClean() {
         if (!violations.isEmpty()) {
             throw new AssertionError(toString());
@@ -73,7 +73,7 @@ public final class Report {
     }
 
     void violated(long seed, Violation violation) {
-        violations.merge(violation.promise(), 1L, Long::sum);
+        violations.merge(violation.guarantee(), 1L, Long::sum);
         keepIfShortest(new Finding(seed, violation));
     }
 
@@ -81,7 +81,7 @@ public final class Report {
         Comparator<Finding> byLength =
                 Comparator.comparingInt(found -> found.violation.events().size());
         shortest.merge(
-                finding.violation.promise(), finding, (kept, next) -> byLength.compare(next, kept) < 0 ? next : kept);
+                finding.violation.guarantee(), finding, (kept, next) -> byLength.compare(next, kept) < 0 ? next : kept);
     }
 
     @Override

@@ -8,7 +8,7 @@ import io.seawall.testing.history.Event.Load;
 import io.seawall.testing.history.Event.Read;
 import io.seawall.testing.history.Event.Source;
 import io.seawall.testing.history.Event.Window;
-import io.seawall.testing.history.Violation.Promise;
+import io.seawall.testing.history.Violation.Guarantee;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +30,7 @@ record Staleness(Timeline timeline, Read read, Source source) {
             Allowance allowance = excuse(change);
             if (allowance == null) {
                 verdict.reject(timeline.violation(
-                        change.node() == read.node() ? Promise.NO_WAY_BACK : Promise.BOUNDED_LAG,
+                        change.node() == read.node() ? Guarantee.NO_WAY_BACK : Guarantee.BOUNDED_LAG,
                         "a read got a value from before a change that had returned",
                         read.node(),
                         List.of(source, next, change, read)));
@@ -101,7 +101,7 @@ record Staleness(Timeline timeline, Read read, Source source) {
         return restored != NEVER && read.start() < restored + lag ? Allowance.LOST_CHANGE : null;
     }
 
-    /** Returns the moment by which the writer must have made good every loss of a change that the read could see. */
+    /** Returns the moment by which the writer must have resent every lost change that the read could see. */
     private long restoredBy(Change change, long delivered) {
         // An empty store has no old value to show. It only cannot tell that a snapshot is old.
         boolean snapshot = source instanceof Load load && load.snapshot();

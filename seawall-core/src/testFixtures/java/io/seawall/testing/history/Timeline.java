@@ -5,12 +5,12 @@ import io.seawall.Delivery;
 import io.seawall.testing.history.Event.Change;
 import io.seawall.testing.history.Event.Commit;
 import io.seawall.testing.history.Event.Load;
+import io.seawall.testing.history.Event.NothingPending;
 import io.seawall.testing.history.Event.Read;
-import io.seawall.testing.history.Event.Settled;
 import io.seawall.testing.history.Event.Source;
 import io.seawall.testing.history.Event.Switch;
 import io.seawall.testing.history.Event.Window;
-import io.seawall.testing.history.Violation.Promise;
+import io.seawall.testing.history.Violation.Guarantee;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -42,7 +42,7 @@ final class Timeline {
     private final Index<Change> changesByKey;
     private final Index<Source> deletionsByKey;
     private final Index<Switch> switchesByNode;
-    private final Index<Settled> settledByNode;
+    private final Index<NothingPending> nothingPendingByNode;
 
     private static final class Index<E extends Event> {
         private final Map<Integer, NavigableMap<Long, E>> groups = new HashMap<>();
@@ -83,11 +83,11 @@ final class Timeline {
         changesByKey = new Index<>(changes, Change::key);
         deletionsByKey = new Index<>(
                 sources.values().stream()
-                        .filter(made -> Origin.isDeletion(made.version()))
+                        .filter(made -> VersionedDatabase.isDeletion(made.version()))
                         .toList(),
                 Source::key);
         switchesByNode = new Index<>(switches, Switch::node);
-        settledByNode = new Index<>(only(Settled.class, events), Settled::node);
+        nothingPendingByNode = new Index<>(only(NothingPending.class, events), NothingPending::node);
     }
 
     @Nullable
@@ -164,10 +164,13 @@ final class Timeline {
         if (change.delivery() == Delivery.DELIVERED) {
             return change.end();
         }
-        Map.Entry<Long, Settled> settled = settledByNode.of(change.node()).higherEntry(change.end());
+        Map.Entry<Long, NothingPending> nothingPending =
+                nothingPendingByNode.of(change.node()).higherEntry(change.end());
         return Math.min(
                 recoveredAfter(change.node(), change.end()),
-                settled == null ? Long.MAX_VALUE : settled.getValue().end());
+                nothingPending == null
+                        ? Long.MAX_VALUE
+                        : nothingPending.getValue().end());
     }
 
     boolean wasDeleted(int key, long from, long to) {
@@ -178,14 +181,14 @@ final class Timeline {
     }
 
     /** Makes a violation of these events, with the faults of their time and the settings of the last one's node. */
-    Violation violation(Promise promise, String detail, int node, List<? extends Event> shown) {
+    Violation violation(Guarantee guarantee, String detail, int node, List<? extends Event> shown) {
         long from = shown.stream().mapToLong(Event::start).min().orElseThrow();
         long to = shown.stream().mapToLong(Event::end).max().orElseThrow();
         Event last = shown.get(shown.size() - 1);
         List<Event> events = new ArrayList<>(shown);
         events.addAll(switchesInForce(node, last.start(), last.end()));
         faults.stream().filter(fault -> fault.overlaps(from, to)).forEach(events::add);
-        return new Violation(promise, detail, events);
+        return new Violation(guarantee, detail, events);
     }
 
     private Collection<Switch> switchesInForce(int node, long from, long to) {
@@ -196,7 +199,7 @@ final class Timeline {
     }
 
     private static boolean disturbs(Window fault, int node) {
-        return fault.fault() != Fault.DEAF
+        return fault.fault() != Fault.MESSAGES_LOST
                 && fault.fault() != Fault.DELETE
                 && (fault.target() == node || fault.target() == Event.ALL);
     }

@@ -4,7 +4,7 @@ import java.util.EnumSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** How one read fared: the allowances that it needed, and the first promise that it broke. */
+/** The result of checking one read: the allowances that it needed, and the first guarantee that it broke. */
 final class Verdict {
     final Set<Allowance> allowances = EnumSet.noneOf(Allowance.class);
 

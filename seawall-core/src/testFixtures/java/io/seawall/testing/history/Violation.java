@@ -5,11 +5,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
 
-/** A broken promise, and the few events that show it. */
-public record Violation(Promise promise, String detail, List<Event> events) {
+/** A broken guarantee, and the few events that show it. */
+public record Violation(Guarantee guarantee, String detail, List<Event> events) {
 
     /** What the checker checks. */
-    public enum Promise {
+    public enum Guarantee {
         NO_WAY_BACK,
         BOUNDED_LAG,
         COMMITTED_VALUE,
@@ -30,6 +30,6 @@ public record Violation(Promise promise, String detail, List<Event> events) {
                         event.start() / 1e6,
                         event.end() / 1e6,
                         event.describe()))
-                .collect(Collectors.joining("", promise + ": " + detail, ""));
+                .collect(Collectors.joining("", guarantee + ": " + detail, ""));
     }
 }

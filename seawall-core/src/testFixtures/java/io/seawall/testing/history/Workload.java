@@ -16,7 +16,7 @@ public final class Workload {
     public static final Duration LONGEST_LAG = Duration.ofSeconds(1);
 
     final History history;
-    final Origin origin;
+    final VersionedDatabase database;
     final Mix mix;
 
     private final Delays delays;
@@ -51,7 +51,7 @@ public final class Workload {
 
     public Workload(History history, Mix mix, Delays delays, @Nullable Table table) {
         this.history = history;
-        this.origin = new Origin(history, table);
+        this.database = new VersionedDatabase(history, table);
         this.delays = delays;
         this.mix = mix;
     }

@@ -10,7 +10,7 @@ import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
-/** A node's way to a server. Each of its connections keeps order, as TCP does; one may overtake an earlier one. */
+/** A node's network path to a server. Each of its connections keeps order, as TCP does; one may overtake an earlier one. */
 public final class Link {
     public static final Duration TIMEOUT = Duration.ofMillis(500);
     private static final long USUAL_DELAY = Duration.ofMillis(2).toNanos();
@@ -18,7 +18,7 @@ public final class Link {
     private final Scheduler clock;
     private final Host host;
     private final RandomGenerator random;
-    private final Runnable onDoubt;
+    private final Runnable onPossibleLoss;
     private Connection connection = new Connection();
     private int outages;
 
@@ -29,11 +29,11 @@ public final class Link {
         boolean losesCommands;
     }
 
-    Link(Scheduler clock, Host host, RandomGenerator random, Runnable onDoubt) {
+    Link(Scheduler clock, Host host, RandomGenerator random, Runnable onPossibleLoss) {
         this.clock = clock;
         this.host = host;
         this.random = random;
-        this.onDoubt = onDoubt;
+        this.onPossibleLoss = onPossibleLoss;
     }
 
     /** Runs a command at the server when it gets there. */
@@ -74,16 +74,16 @@ public final class Link {
         connection.lastReply = Math.max(connection.lastReply, clock.nanoTime() + span);
     }
 
-    /** Has nothing more reach the server on this connection, and tells nobody. */
+    /** Silently drops all further commands on this connection. */
     void loseCommands() {
         connection.losesCommands = true;
     }
 
-    /** Has the node find its connection gone. What it has sent may still arrive. */
+    /** Tells the node that its connection is lost. What it has sent may still arrive. */
     public void disconnect() {
         host.run(() -> {
             outages++;
-            onDoubt.run();
+            onPossibleLoss.run();
             List.copyOf(connection.unanswered).forEach(reply -> fail(reply, "The connection was lost"));
         });
     }
@@ -92,7 +92,7 @@ public final class Link {
         host.run(() -> {
             if (--outages == 0) {
                 connection = new Connection();
-                onDoubt.run();
+                onPossibleLoss.run();
             }
         });
     }

@@ -28,7 +28,7 @@ public final class Partition {
         this.clock = clock;
     }
 
-    /** Runs a command, and passes on the notices that it causes. */
+    /** Runs a command, and passes on the messages that it causes. */
     public <T> T run(Function<StoreClient, T> command, Consumer<Consumer<StoreListener>> publish) {
         log.add(new Logged(clock.nanoTime(), command));
         return server.run(clock.nanoTime(), command, publish);
@@ -38,19 +38,19 @@ public final class Partition {
     public void forgetSince(long time) {
         log.removeIf(logged -> logged.time >= time);
         server = new Server();
-        log.forEach(logged -> server.run(logged.time, logged.command, notice -> {}));
+        log.forEach(logged -> server.run(logged.time, logged.command, message -> {}));
     }
 
     private static final class Server implements StoreListener {
         private final ManualScheduler time = new ManualScheduler();
         private final StoreClient sender;
-        private Consumer<Consumer<StoreListener>> publish = notice -> {};
+        private Consumer<Consumer<StoreListener>> publish = message -> {};
 
         Server() {
             MemoryServer memory = new MemoryServer(time);
             sender = memory.connect();
             sender.open(new Context(time, this));
-            // A connection does not hear its own notices, so a second one listens.
+            // A connection does not hear its own messages, so a second one listens.
             memory.connect().open(new Context(time, this));
         }
 
@@ -62,17 +62,17 @@ public final class Partition {
 
         @Override
         public void changed(EntryKey key) {
-            publish.accept(notices -> notices.changed(key));
+            publish.accept(messages -> messages.changed(key));
         }
 
         @Override
         public void leaseEnded(EntryKey key) {
-            publish.accept(notices -> notices.leaseEnded(key));
+            publish.accept(messages -> messages.leaseEnded(key));
         }
 
         @Override
         public void registryChanged(List<FleetRegistry.Update> preview) {
-            publish.accept(notices -> notices.registryChanged(preview));
+            publish.accept(messages -> messages.registryChanged(preview));
         }
 
         /** A clear is announced once, when it has been to every partition. */

@@ -12,7 +12,7 @@ import java.util.function.Consumer;
 
 /** All that a simulated fleet shares. Each entry is a partition, so that it can be lost by itself. */
 final class Servers {
-    final Partition boardAndTally;
+    final Partition registryAndCounts;
     final Replicas replicas;
 
     private final Scheduler clock;
@@ -22,10 +22,10 @@ final class Servers {
     Servers(Scheduler clock, Replicas replicas) {
         this.clock = clock;
         this.replicas = replicas;
-        this.boardAndTally = new Partition(clock);
+        this.registryAndCounts = new Partition(clock);
     }
 
-    Partition homeOf(EntryKey key) {
+    Partition partitionOf(EntryKey key) {
         return entries.computeIfAbsent(key, unused -> new Partition(clock));
     }
 
@@ -37,10 +37,10 @@ final class Servers {
         subscriptions.add(subscription);
     }
 
-    void publish(Subscription sender, Consumer<StoreListener> notice) {
+    void publish(Subscription sender, Consumer<StoreListener> message) {
         for (Subscription subscription : subscriptions) {
             if (subscription != sender) {
-                subscription.send(notice);
+                subscription.send(message);
             }
         }
     }

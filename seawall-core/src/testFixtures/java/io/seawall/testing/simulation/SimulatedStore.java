@@ -23,19 +23,19 @@ import org.jspecify.annotations.Nullable;
 /** One node's store: the in-memory one, at the far end of links that can fail. */
 public final class SimulatedStore implements StoreClient {
     public final Host host;
-    public final Link home;
+    public final Link toPrimary;
     final Link toReplicas;
     final Subscription subscription;
 
     private final Scheduler clock;
     private final Servers servers;
-    private @Nullable StoreListener notices;
+    private @Nullable StoreListener messages;
 
     SimulatedStore(Scheduler clock, Servers servers, RandomGenerator random) {
         this.clock = clock;
         this.servers = servers;
         this.host = new Host(clock, random);
-        this.home = new Link(clock, host, random, this::doubtChanges);
+        this.toPrimary = new Link(clock, host, random, this::reportChangesMayBeLost);
         this.toReplicas = new Link(clock, host, random, () -> {});
         this.subscription = new Subscription(host, random, this::tell);
     }
@@ -47,7 +47,7 @@ public final class SimulatedStore implements StoreClient {
 
     @Override
     public void open(StoreContext context) {
-        notices = context.listener();
+        messages = context.listener();
         servers.subscribe(subscription);
         tell(node -> node.subscribed(true));
     }
@@ -95,15 +95,16 @@ public final class SimulatedStore implements StoreClient {
     @Override
     public CompletableFuture<Void> put(EntryKey key, long id, Payload payload, Lifetime lifetime, long settle) {
         long deadline = clock.nanoTime() + Link.TIMEOUT.toNanos();
-        return home.send(() -> clock.nanoTime() < deadline
-                ? run(servers.homeOf(key), store -> store.put(key, id, payload, lifetime, settle))
-                : run(servers.homeOf(key), store -> store.invalidate(key, settle)));
+        return toPrimary.send(() -> clock.nanoTime() < deadline
+                ? run(servers.partitionOf(key), store -> store.put(key, id, payload, lifetime, settle))
+                : run(servers.partitionOf(key), store -> store.invalidate(key, settle)));
     }
 
     /** Removes one entry with each command, so that other commands and faults come in between. */
     @Override
     public CompletableFuture<Void> clear(String cache) {
-        return home.send(() -> CompletableFuture.completedFuture(servers.keys()))
+        return toPrimary
+                .send(() -> CompletableFuture.completedFuture(servers.keys()))
                 .thenCompose(keys -> {
                     CompletableFuture<Void> walk = CompletableFuture.completedFuture(null);
                     for (EntryKey key : keys) {
@@ -111,7 +112,7 @@ public final class SimulatedStore implements StoreClient {
                     }
                     return walk;
                 })
-                .thenCompose(walked -> home.send(() -> {
+                .thenCompose(walked -> toPrimary.send(() -> {
                     servers.publish(subscription, node -> node.cleared(cache));
                     return CompletableFuture.completedFuture(null);
                 }));
@@ -190,28 +191,28 @@ public final class SimulatedStore implements StoreClient {
 
     @Override
     public void close() {
-        notices = null;
+        messages = null;
     }
 
-    public void doubtChanges() {
+    public void reportChangesMayBeLost() {
         tell(node -> node.changesMayBeLost(key -> true));
     }
 
     private <T> CompletableFuture<T> send(EntryKey key, Function<StoreClient, CompletableFuture<T>> command) {
-        return home.send(() -> run(servers.homeOf(key), command));
+        return toPrimary.send(() -> run(servers.partitionOf(key), command));
     }
 
     private <T> CompletableFuture<T> sendShared(Function<StoreClient, CompletableFuture<T>> command) {
-        return home.send(() -> run(servers.boardAndTally, command));
+        return toPrimary.send(() -> run(servers.registryAndCounts, command));
     }
 
     private <T> T run(Partition partition, Function<StoreClient, T> command) {
-        return partition.run(command, notice -> servers.publish(subscription, notice));
+        return partition.run(command, message -> servers.publish(subscription, message));
     }
 
-    private void tell(Consumer<StoreListener> notice) {
-        if (notices != null) {
-            notice.accept(notices);
+    private void tell(Consumer<StoreListener> message) {
+        if (messages != null) {
+            message.accept(messages);
         }
     }
 }

@@ -45,7 +45,7 @@ public final class Simulation {
         length = Duration.ofSeconds(oneOf(1, 3, 3, 8, 8, 40)).toNanos();
     }
 
-    /** Takes the number of schedules and the first seed, prints the report, and fails if a promise was broken. */
+    /** Takes the number of schedules and the first seed, prints the report, and fails if a guarantee was broken. */
     public static void main(String[] args) {
         if (args.length != 2) {
             throw new IllegalArgumentException("Give the number of schedules and the first seed, such as: 10000 1");
@@ -127,9 +127,9 @@ public final class Simulation {
         for (int switches = oneOf(0, 1, 6); switches > 0; switches--) {
             onAnyNode(random.nextLong(length), node -> clients.get(node).switchSettings(random));
         }
-        Mischief mischief = new Mischief(clock, random.split(), history, servers, stores);
+        FaultInjector faultInjector = new FaultInjector(clock, random.split(), history, servers, stores);
         for (int faults = oneOf(0, 1, 3, 6, 12); faults > 0; faults--) {
-            clock.schedule(mischief::strike, random.nextLong(length));
+            clock.schedule(faultInjector::strike, random.nextLong(length));
         }
     }
 

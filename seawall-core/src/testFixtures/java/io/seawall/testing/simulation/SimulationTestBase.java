@@ -17,11 +17,11 @@ import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 
-/** The simulation's parts, moved by hand. The origin has one value for all keys. */
+/** The base of tests that drive the simulation's parts by hand. The database has one value for all keys. */
 public abstract class SimulationTestBase {
     protected final ManualScheduler clock = new ManualScheduler();
     private final Servers servers = new Servers(clock, MemoryReplicas.onHotStore(clock));
-    protected String origin = "old";
+    protected String database = "old";
 
     private final SplittableRandom random = new SplittableRandom(1);
 
@@ -42,7 +42,7 @@ public abstract class SimulationTestBase {
                     .executor(store.host)
                     .random(random.split())
                     .build();
-            cache = seawall.cache("rows", Integer.class, String.class).build(key -> origin);
+            cache = seawall.cache("rows", Integer.class, String.class).build(key -> database);
             store.host.setImmediate(false);
         }
 
@@ -61,7 +61,7 @@ public abstract class SimulationTestBase {
             return await(cache.invalidateAsync(key));
         }
 
-        public List<String> debts() {
+        public List<String> pendingInvalidations() {
             return seawall.health().problems().stream()
                     .filter(problem -> problem.kind() == Health.Kind.CHANGES_DEFERRED)
                     .map(Health.Problem::detail)
@@ -69,13 +69,13 @@ public abstract class SimulationTestBase {
         }
 
         public void reconnect() {
-            store.home.disconnect();
-            store.home.reconnect();
+            store.toPrimary.disconnect();
+            store.toPrimary.reconnect();
         }
     }
 
-    protected Partition homeOf(int key) {
-        return servers.homeOf(new EntryKey("rows", Integer.toString(key)));
+    protected Partition partitionOf(int key) {
+        return servers.partitionOf(new EntryKey("rows", Integer.toString(key)));
     }
 
     protected void pass(long millis) {

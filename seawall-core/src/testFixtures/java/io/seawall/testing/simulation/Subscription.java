@@ -5,7 +5,7 @@ import java.time.Duration;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 
-/** The way that notices take to one node. */
+/** The path of Pub/Sub messages to one node. */
 final class Subscription {
     private static final long USUAL_DELAY = Duration.ofMillis(3).toNanos();
 
@@ -13,7 +13,7 @@ final class Subscription {
     private final RandomGenerator random;
     private final Consumer<Consumer<StoreListener>> node;
     private long lastArrival;
-    private long deafUntil;
+    private long losesUntil;
     private int cuts;
 
     Subscription(Host host, RandomGenerator random, Consumer<Consumer<StoreListener>> node) {
@@ -22,11 +22,11 @@ final class Subscription {
         this.node = node;
     }
 
-    void send(Consumer<StoreListener> notice) {
+    void send(Consumer<StoreListener> message) {
         long now = host.nanoTime();
-        if (cuts == 0 && now >= deafUntil) {
+        if (cuts == 0 && now >= losesUntil) {
             lastArrival = Math.max(lastArrival, now + random.nextLong(USUAL_DELAY));
-            host.schedule(() -> node.accept(notice), lastArrival - now);
+            host.schedule(() -> node.accept(message), lastArrival - now);
         }
     }
 
@@ -34,19 +34,19 @@ final class Subscription {
         lastArrival = Math.max(lastArrival, host.nanoTime() + span);
     }
 
-    /** Loses notices, and tells nobody. */
+    /** Loses messages, and tells nobody. */
     void lose(long span) {
-        deafUntil = Math.max(deafUntil, host.nanoTime() + span);
+        losesUntil = Math.max(losesUntil, host.nanoTime() + span);
     }
 
     void cut() {
         cuts++;
-        host.run(() -> node.accept(notices -> notices.subscribed(false)));
+        host.run(() -> node.accept(messages -> messages.subscribed(false)));
     }
 
     void restore() {
         if (--cuts == 0) {
-            host.run(() -> node.accept(notices -> notices.subscribed(true)));
+            host.run(() -> node.accept(messages -> messages.subscribed(true)));
         }
     }
 }

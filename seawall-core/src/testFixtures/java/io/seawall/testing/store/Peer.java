@@ -13,7 +13,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Stands where a node would: it owns a store, and writes down the notices that it hears. */
+/** Takes a node's place: it owns a store client, and records the Pub/Sub messages that arrive. */
 public final class Peer implements StoreContext, StoreListener {
     public final StoreClient store;
     public final List<Heard> heard = new CopyOnWriteArrayList<>();

@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 
-/** Short words for the commands on one section of the board. */
+/** Helpers for the commands on one section of the fleet registry. */
 public abstract class RegistryTestBase extends StoreTestBase {
     protected static final String SECTION = "news";
     protected static final long HOUR = Duration.ofHours(1).toNanos();
@@ -34,20 +34,20 @@ public abstract class RegistryTestBase extends StoreTestBase {
         return registry().version(SECTION).join();
     }
 
-    protected Section page() {
+    protected Section section() {
         return registry().read(SECTION).join();
     }
 
     protected Map<String, Item> items() {
-        return page().items();
+        return section().items();
     }
 
     protected Map<String, String> bodies() {
         return items().entrySet().stream()
-                .collect(toMap(Map.Entry::getKey, post -> post.getValue().body()));
+                .collect(toMap(Map.Entry::getKey, item -> item.getValue().body()));
     }
 
-    /** Races to make a post that readers do not see yet. */
+    /** Races to make an item that readers do not see yet. */
     protected void assertOneRacerWins(String name) {
         List<CompletableFuture<Boolean>> racers = IntStream.range(0, 20)
                 .mapToObj(n -> registry().compareAndSet(SECTION, update(name, "racer " + n), null))

@@ -23,7 +23,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.params.Parameter;
 
-/** The setting of each part of the contract: one open store in a fresh namespace, and short words for its commands. */
+/** The base of the contract tests: one open store in a fresh namespace, and helpers for its commands. */
 @SuppressWarnings("NullAway.Init") // JUnit sets the backend.
 public abstract class StoreTestBase {
     protected static final EntryKey KEY = new EntryKey("items", "42");
@@ -117,8 +117,8 @@ public abstract class StoreTestBase {
 
     /** Checks a time that the store worked out as so long after a command. On a manual clock it must be exact. */
     protected void assertAfter(long time, Span command, Duration span) {
-        long doubt = fleet.hasManualClock() ? 0 : Duration.ofSeconds(1).toNanos();
-        assertThat(time - span.toNanos()).isBetween(command.start - doubt, command.end + doubt);
+        long margin = fleet.hasManualClock() ? 0 : Duration.ofSeconds(1).toNanos();
+        assertThat(time - span.toNanos()).isBetween(command.start - margin, command.end + margin);
     }
 
     /** As {@link #assertAfter}, for a time that may only err on the early side. */

@@ -1,6 +1,7 @@
 package io.seawall.testing.chaos;
 
 import io.lettuce.core.cluster.SlotHash;
+import io.seawall.testing.Polling;
 import io.seawall.testing.RedisCluster;
 import io.seawall.testing.RedisServer;
 import io.seawall.testing.history.Event;
@@ -22,14 +23,14 @@ final class Cluster implements Deployment {
     }
 
     @Override
-    public List<Consumer<Stage>> faults() {
+    public List<Consumer<FaultContext>> faults() {
         return List.of(
-                stage -> replacePrimary(stage, "a primary is killed", RedisServer::kill, RedisServer::restart),
-                stage -> replacePrimary(stage, "a primary is frozen", RedisServer::freeze, RedisServer::thaw),
+                context -> replacePrimary(context, "a primary is killed", RedisServer::kill, RedisServer::restart),
+                context -> replacePrimary(context, "a primary is frozen", RedisServer::freeze, RedisServer::thaw),
                 this::deposeLivePrimary,
                 this::moveSlot,
-                stage -> stage.freeze(anyPrimary(stage)),
-                stage -> stage.cutAnyConnection(anyPrimary(stage)));
+                context -> context.freeze(anyPrimary(context)),
+                context -> context.cutAnyConnection(anyPrimary(context)));
     }
 
     @Override
@@ -37,13 +38,14 @@ final class Cluster implements Deployment {
         cluster.close();
     }
 
-    private void replacePrimary(Stage stage, String what, Consumer<RedisServer> stop, Consumer<RedisServer> resume) {
-        RedisServer old = anyPrimary(stage);
+    private void replacePrimary(
+            FaultContext context, String what, Consumer<RedisServer> stop, Consumer<RedisServer> resume) {
+        RedisServer old = anyPrimary(context);
         RedisServer heir = cluster.replicaOf(old);
-        stage.duringFailover(old, heir, what + " until the cluster has replaced it", () -> {
+        context.duringFailover(old, heir, what + " until the cluster has replaced it", () -> {
             giveUpAfter(2_000);
             stop.accept(old);
-            Stage.await(
+            Polling.until(
                     "a replica's promotion",
                     () -> heir.commands().info("replication").contains("role:master"));
             resume.accept(old);
@@ -52,40 +54,40 @@ final class Cluster implements Deployment {
         });
     }
 
-    private void deposeLivePrimary(Stage stage) {
-        RedisServer old = anyPrimary(stage);
-        stage.duringFailover(old, cluster.replicaOf(old), "a replica takes over from a live primary", () -> {
+    private void deposeLivePrimary(FaultContext context) {
+        RedisServer old = anyPrimary(context);
+        context.duringFailover(old, cluster.replicaOf(old), "a replica takes over from a live primary", () -> {
             cluster.failover(old);
             awaitRepair(old);
         });
     }
 
-    private void moveSlot(Stage stage) {
-        int slot = SlotHash.getSlot(stage.anyEntry());
+    private void moveSlot(FaultContext context) {
+        int slot = SlotHash.getSlot(context.anyEntry());
         RedisServer source = cluster.ownerOf(slot);
         List<RedisServer> others = cluster.servers().stream()
                 .filter(server -> !server.equals(source)
                         && server.commands().info("replication").contains("role:master"))
                 .toList();
-        RedisServer target = stage.pick(others).orElseThrow();
-        stage.during(Fault.UNREACHABLE, Event.ALL, "slot " + slot + " moves", () -> {
+        RedisServer target = context.pick(others).orElseThrow();
+        context.during(Fault.UNREACHABLE, Event.ALL, "slot " + slot + " moves", () -> {
             cluster.beginMove(slot, source, target);
-            stage.pause(100, 500);
+            context.pause(100, 500);
             cluster.moveKeys(slot, source, target);
-            stage.pause(100, 500);
+            context.pause(100, 500);
             cluster.finishMove(slot, source, target);
         });
     }
 
     @Override
-    public RedisServer anyPrimary(Stage stage) {
-        return cluster.ownerOf(stage.anyEntry());
+    public RedisServer anyPrimary(FaultContext context) {
+        return cluster.ownerOf(context.anyEntry());
     }
 
     private void awaitRepair(RedisServer deposed) {
         deposed.awaitReplication();
         for (RedisServer server : cluster.servers()) {
-            Stage.await(
+            Polling.until(
                     "the cluster to be whole",
                     () -> server.commands().clusterInfo().contains("cluster_state:ok")
                             && !server.commands().clusterNodes().contains("fail"));

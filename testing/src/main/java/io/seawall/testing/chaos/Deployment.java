@@ -10,9 +10,9 @@ interface Deployment extends AutoCloseable {
     String uri(int node);
 
     /** Returns each kind of fault. One returns once it has been inflicted, recorded and repaired. */
-    List<Consumer<Stage>> faults();
+    List<Consumer<FaultContext>> faults();
 
-    RedisServer anyPrimary(Stage stage);
+    RedisServer anyPrimary(FaultContext context);
 
     @Override
     void close();

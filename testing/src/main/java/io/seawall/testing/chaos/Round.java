@@ -3,6 +3,7 @@ package io.seawall.testing.chaos;
 import io.seawall.Health;
 import io.seawall.Seawall;
 import io.seawall.redis.RedisStore;
+import io.seawall.testing.Polling;
 import io.seawall.testing.history.Checker;
 import io.seawall.testing.history.Client;
 import io.seawall.testing.history.Event;
@@ -58,7 +59,7 @@ record Round(Setup setup, long seed, int faults, Pace pace) {
                 H2Table table = new H2Table()) {
             try {
                 IntStream.range(0, NODES).forEach(node -> nodes.add(connect(redis.uri(node))));
-                Stage.await(
+                Polling.until(
                         "the nodes to connect",
                         () -> nodes.stream().noneMatch(node -> node.health().isDegraded()));
                 return Checker.check(seed, record(redis, table, nodes, threads), pace.tolerance);
@@ -89,39 +90,39 @@ record Round(Setup setup, long seed, int faults, Pace pace) {
         threads.scheduleWithFixedDelay(
                 () -> clients.get(switches.nextInt(NODES)).switchSettings(switches), 1, 1, TimeUnit.SECONDS);
 
-        try (Standstills standstills = new Standstills(history, pace.timeout.dividedBy(2))) {
-            inflict(redis, new Stage(history, workload, random));
+        try (JvmPauses jvmPauses = new JvmPauses(history, pace.timeout.dividedBy(2))) {
+            inflict(redis, new FaultContext(history, workload, random));
             calling.set(false);
-            Stage.await("the callers to return", () -> callers.stream().allMatch(CompletableFuture::isDone));
+            Polling.until("the callers to return", () -> callers.stream().allMatch(CompletableFuture::isDone));
             callers.forEach(CompletableFuture::join);
-            Stage.await("the last loads to end", () -> history.unfinished().isEmpty());
-            Stage.await("the nodes to recover", () -> nodes.stream().allMatch(Round::hasRecovered));
+            Polling.until("the last loads to end", () -> history.unfinished().isEmpty());
+            Polling.until("the nodes to recover", () -> nodes.stream().allMatch(Round::hasRecovered));
             history.add(new Event.Recovered(history.now()));
-            Stage.sleep(Workload.LONGEST_LAG.toMillis());
+            FaultContext.sleep(Workload.LONGEST_LAG.toMillis());
             clients.forEach(Client::readEveryKey);
-            Stage.await("the last reloads to end", () -> history.unfinished().isEmpty());
+            Polling.until("the last reloads to end", () -> history.unfinished().isEmpty());
         } finally {
             calling.set(false);
         }
         return history;
     }
 
-    private void inflict(Deployment redis, Stage stage) {
-        List<Consumer<Stage>> deck = new ArrayList<>();
-        stage.pause(1_000, 2_000);
+    private void inflict(Deployment redis, FaultContext context) {
+        List<Consumer<FaultContext>> deck = new ArrayList<>();
+        context.pause(1_000, 2_000);
         for (int left = faults; left > 0; left--) {
             if (deck.isEmpty()) {
                 deck.addAll(redis.faults());
             }
             if (left == 1) {
-                stage.freeze(redis.anyPrimary(stage), pace.timeout.plusSeconds(1));
+                context.freeze(redis.anyPrimary(context), pace.timeout.plusSeconds(1));
             } else {
-                deck.remove(stage.random().nextInt(deck.size())).accept(stage);
+                deck.remove(context.random().nextInt(deck.size())).accept(context);
             }
             if (left % 4 == 1) {
-                Stage.sleep(pace.longCalm.toMillis());
+                FaultContext.sleep(pace.longCalm.toMillis());
             } else {
-                stage.pause(100, 1_500);
+                context.pause(100, 1_500);
             }
         }
     }
@@ -140,7 +141,7 @@ record Round(Setup setup, long seed, int faults, Pace pace) {
     private Seawall connect(String uri) {
         return Seawall.builder()
                 .store(RedisStore.connect(uri))
-                .settings(Map.of("namespace", Stage.NAMESPACE, "redis.timeout", pace.timeout))
+                .settings(Map.of("namespace", FaultContext.NAMESPACE, "redis.timeout", pace.timeout))
                 .build();
     }
 

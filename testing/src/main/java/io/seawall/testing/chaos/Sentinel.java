@@ -33,17 +33,18 @@ final class Sentinel implements Deployment {
     }
 
     @Override
-    public List<Consumer<Stage>> faults() {
+    public List<Consumer<FaultContext>> faults() {
         return List.of(
-                stage -> replacePrimary(stage, "the primary is killed", RedisServer::kill, old -> restart(stage, old)),
-                stage -> replacePrimary(stage, "the primary is frozen", RedisServer::freeze, RedisServer::thaw),
+                context -> replacePrimary(
+                        context, "the primary is killed", RedisServer::kill, old -> restart(context, old)),
+                context -> replacePrimary(context, "the primary is frozen", RedisServer::freeze, RedisServer::thaw),
                 this::deposeLivePrimary,
-                stage -> stage.freeze(group.primary()),
-                stage -> stage.cutAnyConnection(group.primary()));
+                context -> context.freeze(group.primary()),
+                context -> context.cutAnyConnection(group.primary()));
     }
 
     @Override
-    public RedisServer anyPrimary(Stage stage) {
+    public RedisServer anyPrimary(FaultContext context) {
         return group.primary();
     }
 
@@ -52,16 +53,17 @@ final class Sentinel implements Deployment {
         group.close();
     }
 
-    private void replacePrimary(Stage stage, String what, Consumer<RedisServer> stop, Consumer<RedisServer> resume) {
+    private void replacePrimary(
+            FaultContext context, String what, Consumer<RedisServer> stop, Consumer<RedisServer> resume) {
         RedisServer old = group.primary();
-        stage.duringFailover(old, group.replica(), what + " until Sentinel has replaced it", () -> {
+        context.duringFailover(old, group.replica(), what + " until Sentinel has replaced it", () -> {
             stop.accept(old);
             giveUpAfter(1_000);
             group.awaitSuccessorOf(old);
             giveUpAfter(60_000);
             resume.accept(old);
-            stage.pause(0, 500);
-            demote(stage);
+            context.pause(0, 500);
+            demote(context);
         });
     }
 
@@ -69,8 +71,8 @@ final class Sentinel implements Deployment {
      * A server may come back as a primary, with the file of its last full synchronisation or with nothing. Nodes that
      * have yet to hear of its successor then read a state far older than the replica's.
      */
-    private void restart(Stage stage, RedisServer old) {
-        History history = stage.history();
+    private void restart(FaultContext context, RedisServer old) {
+        History history = context.history();
         long start = history.now();
         old.restart();
         if (!old.commands().info("replication").contains("role:master")) {
@@ -88,18 +90,18 @@ final class Sentinel implements Deployment {
         }
     }
 
-    private void deposeLivePrimary(Stage stage) {
-        stage.duringFailover(
+    private void deposeLivePrimary(FaultContext context) {
+        context.duringFailover(
                 group.primary(), group.replica(), "Sentinel deposes a primary that still takes writes", () -> {
                     group.failover();
-                    stage.pause(200, 1_000);
-                    demote(stage);
+                    context.pause(200, 1_000);
+                    demote(context);
                 });
     }
 
     /** Does now what Sentinel would do in ten seconds: it closes the clients' connections in the same step. */
-    private void demote(Stage stage) {
-        demotions.add(stage.history().now());
+    private void demote(FaultContext context) {
+        demotions.add(context.history().now());
         RedisCommands<String, String> deposed = group.replica().commands();
         int primary = group.primary().port();
         deposed.multi();

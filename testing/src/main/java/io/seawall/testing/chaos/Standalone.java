@@ -29,20 +29,21 @@ final class Standalone implements Deployment {
     }
 
     @Override
-    public List<Consumer<Stage>> faults() {
+    public List<Consumer<FaultContext>> faults() {
         return List.of(
                 this::restartEmpty,
                 this::restartFromSnapshot,
-                stage -> stage.freeze(server),
-                stage -> hitConnection(stage, "is cut", ProxiedConnection::cut),
-                stage -> hitConnection(stage, "holds what is sent", line -> line.hold(Direction.TO_SERVER)),
-                stage -> hitConnection(stage, "loses what comes back", line -> line.swallow(Direction.TO_CLIENT)),
-                stage -> hitConnection(stage, "is slow", line -> line.delay(Direction.BOTH, Duration.ofMillis(200))),
+                context -> context.freeze(server),
+                context -> hitConnection(context, "is cut", ProxiedConnection::cut),
+                context -> hitConnection(context, "holds what is sent", line -> line.hold(Direction.TO_SERVER)),
+                context -> hitConnection(context, "loses what comes back", line -> line.swallow(Direction.TO_CLIENT)),
+                context ->
+                        hitConnection(context, "is slow", line -> line.delay(Direction.BOTH, Duration.ofMillis(200))),
                 this::partition);
     }
 
     @Override
-    public RedisServer anyPrimary(Stage stage) {
+    public RedisServer anyPrimary(FaultContext context) {
         return server;
     }
 
@@ -52,16 +53,16 @@ final class Standalone implements Deployment {
         server.close();
     }
 
-    private void restartEmpty(Stage stage) {
-        stage.during(Fault.WIPE, Event.ALL, "Redis is killed, and restarts empty", () -> crash(stage));
+    private void restartEmpty(FaultContext context) {
+        context.during(Fault.WIPE, Event.ALL, "Redis is killed, and restarts empty", () -> crash(context));
     }
 
-    private void restartFromSnapshot(Stage stage) {
-        long saved = stage.history().now();
+    private void restartFromSnapshot(FaultContext context) {
+        long saved = context.history().now();
         server.commands().save();
-        stage.pause(500, 2_000);
-        Runnable over = stage.history().rollback(saved, "Redis is killed, and restarts from an older snapshot");
-        crash(stage);
+        context.pause(500, 2_000);
+        Runnable over = context.history().rollback(saved, "Redis is killed, and restarts from an older snapshot");
+        crash(context);
         over.run();
         try {
             Files.delete(Path.of(
@@ -71,30 +72,30 @@ final class Standalone implements Deployment {
         }
     }
 
-    private void crash(Stage stage) {
+    private void crash(FaultContext context) {
         server.kill();
-        stage.pause(0, 1_500);
+        context.pause(0, 1_500);
         server.restart();
     }
 
-    private void hitConnection(Stage stage, String what, Consumer<ProxiedConnection> harm) {
-        int node = stage.random().nextInt(proxies.size());
+    private void hitConnection(FaultContext context, String what, Consumer<ProxiedConnection> harm) {
+        int node = context.random().nextInt(proxies.size());
         FaultProxy proxy = proxies.get(node);
-        boolean notices = stage.random().nextInt(3) == 0;
-        String whose = "node " + node + (notices ? "'s subscription " : "'s connection ");
-        stage.during(notices ? Fault.DEAF : Fault.UNREACHABLE, node, whose + what, () -> {
-            stage.pick(notices ? proxy.subscriptions() : proxy.commandConnections())
+        boolean messages = context.random().nextInt(3) == 0;
+        String whose = "node " + node + (messages ? "'s subscription " : "'s connection ");
+        context.during(messages ? Fault.MESSAGES_LOST : Fault.UNREACHABLE, node, whose + what, () -> {
+            context.pick(messages ? proxy.subscriptions() : proxy.commandConnections())
                     .ifPresent(harm);
-            stage.pause(300, 2_500);
+            context.pause(300, 2_500);
             proxy.heal();
         });
     }
 
-    private void partition(Stage stage) {
-        int node = stage.random().nextInt(proxies.size());
-        stage.during(Fault.UNREACHABLE, node, "node " + node + " is cut off", () -> {
+    private void partition(FaultContext context) {
+        int node = context.random().nextInt(proxies.size());
+        context.during(Fault.UNREACHABLE, node, "node " + node + " is cut off", () -> {
             proxies.get(node).refuse();
-            stage.pause(300, 2_500);
+            context.pause(300, 2_500);
             proxies.get(node).heal();
         });
     }

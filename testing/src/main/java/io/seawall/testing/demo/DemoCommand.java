@@ -10,7 +10,7 @@ import java.util.function.IntSupplier;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 
-/** How a demo meets the command line: Ctrl-C, bad input, and one line and an exit status for each failure. */
+/** What the demos do alike: Ctrl-C, bad input, and one line and an exit status for each failure. */
 public final class DemoCommand {
     private static final int BAD_INPUT = 2;
     private static final int INTERRUPTED = 130;

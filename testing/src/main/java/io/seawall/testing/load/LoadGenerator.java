@@ -47,7 +47,7 @@ public final class LoadGenerator implements AutoCloseable {
      *
      * @param onStart runs at time zero of the schedules
      * @throws CancellationException if {@link #stop} has been called
-     * @throws IllegalStateException if patience ran out; the generator is stopped then
+     * @throws IllegalStateException if the deadline passed; the generator is stopped then
      */
     public void play(List<Traffic> traffic, Runnable onStart) throws InterruptedException {
         List<Planned> plan = merge(traffic);

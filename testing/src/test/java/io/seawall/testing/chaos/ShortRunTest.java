@@ -9,13 +9,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 class ShortRunTest {
-    /** So patient that a busy machine is not taken for a fault. The reads that end a round get no such patience. */
+    /** Long timeouts, so that a busy machine is not taken for a fault. They do not excuse the reads that end a round. */
     private static final Round.Pace PATIENT = new Round.Pace(
             Duration.ofSeconds(5), new Tolerance(Duration.ofSeconds(30), Duration.ofSeconds(5)), Duration.ofSeconds(1));
 
     @Test
     @Timeout(300)
-    void thePromisesHoldWhileEachKindOfRedisFails() {
+    void theGuaranteesHoldWhileEachKindOfRedisFails() {
         LongRun.onEverySetup(setup -> {
             Report report = new Round(setup, 1, setup == Setup.STANDALONE ? 5 : 3, PATIENT).play();
             assertThat(report.broken()).as("%s: %s", setup, report).isEmpty();

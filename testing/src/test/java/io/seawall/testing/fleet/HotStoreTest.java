@@ -41,7 +41,7 @@ class HotStoreTest extends FleetTestBase {
 
     @Test
     void theMainRedisSeesUnderOnePercentOfAHotKeysReads() {
-        // Home is asked by the clock, not by the read, so a slow machine would raise its share.
+        // The entry is read by the clock, not by the read, so a slow machine would raise its share.
         fleet.set("defaults.max-lag", "1m");
         List<SeawallCache<String, String>> caches = startHot(6);
         awaitServedByHotStore(caches);

@@ -36,10 +36,10 @@ class LostSubscriptionTest extends FleetTestBase {
             assertThat(isNew || asked < limit).as("new, or within max-lag").isTrue();
             return isNew;
         });
-        int heard = node.link().noticesHeard();
+        int heard = node.link().messagesReceived();
         await().until(() -> {
             writer.invalidate("another key");
-            return node.link().noticesHeard() > heard;
+            return node.link().messagesReceived() > heard;
         });
     }
 }

@@ -98,7 +98,7 @@ class ReadsOnRedisTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"killed", "frozen"})
-    void everyKindOfReadFallsBackToTheOriginWhenRedisFails(String failure) {
+    void everyKindOfReadFallsBackToTheDatabaseWhenRedisFails(String failure) {
         try (RedisServer failing = RedisServer.start();
                 Seawall node = nodeOn(failing, "200ms")) {
             SeawallCache<String, String> cache = cacheOn(node);

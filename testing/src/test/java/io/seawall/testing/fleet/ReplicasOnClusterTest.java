@@ -35,7 +35,7 @@ class ReplicasOnClusterTest extends FleetTestBase {
     }
 
     @Test
-    void oneReplicaSharesTheReadsWithHome() {
+    void oneReplicaSharesTheReadsWithTheEntrysPrimary() {
         fleet.set("defaults.hot.replicas", "1");
         List<SeawallCache<String, String>> caches = startHot(6);
 

@@ -157,7 +157,7 @@ class BreakerScenarios extends OutageTestBase {
     }
 
     @Scenario
-    void aFrozenHotStoreOnlySendsReadersHome() {
+    void aFrozenHotStoreOnlySendsReadersToTheEntry() {
         bystanderThatStoredTheRow();
         RedisServer hot = own(RedisServer.start());
         Node node = proxied("hot-store.uri=" + hot.uri(), "defaults.local=none", "redis.timeout=1s");

@@ -61,7 +61,7 @@ class HealthScenarios extends OutageTestBase {
     }
 
     @Scenario
-    void aSilentSubscriptionShowsAsLostNoticesAndHidesNoChange() {
+    void aSilentSubscriptionShowsAsLostMessagesAndHidesNoChange() {
         Node other = bystanderThatStoredTheRow();
         Node node = proxied("defaults.local=all");
         assertThat(node.cache().get(KEY)).isEqualTo("v1");

@@ -24,7 +24,7 @@ import java.util.logging.Handler;
 import java.util.logging.LogRecord;
 import java.util.logging.Logger;
 
-/** One scenario's own Redis, proxy, origin and nodes. */
+/** The base of the outage scenarios. Each has its own Redis, proxy, database and nodes. */
 abstract class OutageTestBase implements AutoCloseable {
     static final String KEY = "key";
 
@@ -37,7 +37,7 @@ abstract class OutageTestBase implements AutoCloseable {
     private final List<String> logged = new CopyOnWriteArrayList<>();
     private final Logger logger = Logger.getLogger("io.seawall");
 
-    /** Threads inherit their context class loader, so this tells a scene's threads from those of the others. */
+    /** Threads inherit their context class loader, so this tells a scenario's threads from those of the others. */
     private final ClassLoader mark = new ClassLoader(OutageTestBase.class.getClassLoader()) {};
 
     private final Handler logHandler = new Handler() {
@@ -139,7 +139,7 @@ abstract class OutageTestBase implements AutoCloseable {
         return List.copyOf(logged);
     }
 
-    /** Returns the names of the threads that this scene's nodes have running. */
+    /** Returns the names of the threads that this scenario's nodes have running. */
     List<String> nodeThreads() {
         return Thread.getAllStackTraces().keySet().stream()
                 .filter(this::isOurs)

@@ -23,11 +23,11 @@ class OutagesTest {
     @TestFactory
     List<DynamicTest> scenarios() {
         List<DynamicTest> tests = new ArrayList<>();
-        for (Supplier<OutageTestBase> scenes : List.<Supplier<OutageTestBase>>of(
+        for (Supplier<OutageTestBase> instances : List.<Supplier<OutageTestBase>>of(
                 HealthScenarios::new, BreakerScenarios::new, RecoveryScenarios::new, ChangeScenarios::new)) {
-            for (Method scenario : scenes.get().getClass().getDeclaredMethods()) {
+            for (Method scenario : instances.get().getClass().getDeclaredMethods()) {
                 if (scenario.isAnnotationPresent(Scenario.class)) {
-                    Future<?> run = threads.submit(() -> play(scenes.get(), scenario));
+                    Future<?> run = threads.submit(() -> play(instances.get(), scenario));
                     tests.add(DynamicTest.dynamicTest(scenario.getName(), () -> outcomeOf(run, scenario)));
                 }
             }
@@ -35,10 +35,10 @@ class OutagesTest {
         return tests;
     }
 
-    private static Object play(OutageTestBase scene, Method scenario) throws ReflectiveOperationException {
-        try (scene) {
-            scene.open();
-            return scenario.invoke(scene);
+    private static Object play(OutageTestBase instance, Method scenario) throws ReflectiveOperationException {
+        try (instance) {
+            instance.open();
+            return scenario.invoke(instance);
         }
     }
 

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** What the board leaves in Redis, and how it gets over what others do to it. */
+/** What the fleet registry leaves in Redis, and how it recovers when others damage that. */
 @ParameterizedClass
 @EnumSource(RedisBackend.class)
 class FleetRegistryOnRedisTest extends RegistryTestBase {
@@ -33,7 +33,7 @@ class FleetRegistryOnRedisTest extends RegistryTestBase {
     }
 
     @Test
-    void theKeyOutlivesItsLongestPostByLittle() {
+    void theKeyOutlivesItsLongestItemByLittle() {
         post(new Update("b", "1", 2 * HOUR));
         post(new Update("c", "1", 1_000_000));
 
@@ -41,7 +41,7 @@ class FleetRegistryOnRedisTest extends RegistryTestBase {
     }
 
     @Test
-    void theKeyIsKeptOnlyWhileAPostIsForGood() {
+    void theKeyIsKeptOnlyWhileAnItemIsPermanent() {
         post(new Update("b", "1", Lifetime.FOREVER), new Update("c", "1", Long.MAX_VALUE));
         post(removal("b"));
         assertThat(redis.ttl(key)).isEqualTo(-1);
@@ -61,7 +61,7 @@ class FleetRegistryOnRedisTest extends RegistryTestBase {
     }
 
     @Test
-    void damagedPostsAreLeftOutAndOneRacerReplacesEach() {
+    void damagedItemsAreLeftOutAndOneRacerReplacesEach() {
         String intact = redis.hget(key, ":a");
         Map<String, String> damaged = Map.of(":b", "junk", ":c", intact + "!", ":d", "9".repeat(30) + intact);
         redis.hmset(key, damaged);

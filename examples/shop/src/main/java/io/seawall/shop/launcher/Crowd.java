@@ -10,7 +10,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** The shop's visitors. One failed request ends the run, and closing the crowd sends everyone home. */
+/** The shop's visitors. One failed request ends the run, and closing the crowd stops them all. */
 final class Crowd implements AutoCloseable {
     static final int BUYERS_AT_ONCE = 48;
 

@@ -8,7 +8,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 
 /** A database of versioned rows. A load returns the row as it was when the load began, as a snapshot does. */
-final class Origin implements Function<Long, String> {
+final class SlowDatabase implements Function<Long, String> {
     private static final int VERSION_DIGITS = 10;
 
     private final String padding;
@@ -19,14 +19,14 @@ final class Origin implements Function<Long, String> {
     private final Map<Long, Long> firstEnded = new ConcurrentHashMap<>();
     private volatile Duration delay;
 
-    Origin(Duration delay, int valueSize) {
+    SlowDatabase(Duration delay, int valueSize) {
         this.delay = delay;
         this.padding = "x".repeat(valueSize - VERSION_DIGITS);
     }
 
-    /** Returns the usual origin: 50 ms for a load of 100 bytes. */
-    static Origin usual() {
-        return new Origin(Duration.ofMillis(50), 100);
+    /** Returns the usual database: 50 ms for a load of 100 bytes. */
+    static SlowDatabase usual() {
+        return new SlowDatabase(Duration.ofMillis(50), 100);
     }
 
     static int versionOf(String value) {

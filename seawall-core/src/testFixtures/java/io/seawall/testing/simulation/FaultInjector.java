@@ -12,21 +12,22 @@ import java.util.function.LongConsumer;
 import java.util.random.RandomGenerator;
 
 /** Causes faults, ends them, and records both. */
-record Mischief(Scheduler clock, RandomGenerator random, History history, Servers servers, List<SimulatedStore> nodes) {
+record FaultInjector(
+        Scheduler clock, RandomGenerator random, History history, Servers servers, List<SimulatedStore> nodes) {
     private static final long LONGEST = Duration.ofSeconds(5).toNanos();
 
     void strike() {
         int index = random.nextInt(nodes.size());
         SimulatedStore node = nodes.get(index);
         switch (random.nextInt(14)) {
-            case 0 -> hinder(Fault.UNREACHABLE, index, "its commands are late", node.home::holdCommands);
-            case 1 -> hinder(Fault.UNREACHABLE, index, "its replies are late", node.home::holdReplies);
+            case 0 -> hinder(Fault.UNREACHABLE, index, "its commands are late", node.toPrimary::holdCommands);
+            case 1 -> hinder(Fault.UNREACHABLE, index, "its replies are late", node.toPrimary::holdReplies);
             case 2 -> hinder(Fault.UNREACHABLE, index, "its replicas answer late", node.toReplicas::holdReplies);
             case 3 -> hinder(Fault.UNREACHABLE, index, "it reaches replicas late", node.toReplicas::holdCommands);
-            case 4 -> hinder(Fault.DEAF, index, "its notices are late", node.subscription::hold);
-            case 5 -> hinder(Fault.DEAF, index, "its notices are lost", node.subscription::lose);
+            case 4 -> hinder(Fault.MESSAGES_LOST, index, "its messages are late", node.subscription::hold);
+            case 5 -> hinder(Fault.MESSAGES_LOST, index, "its messages are lost", node.subscription::lose);
             case 6 ->
-                hinder(Fault.DEAF, index, "its subscription is cut", span -> {
+                hinder(Fault.MESSAGES_LOST, index, "its subscription is cut", span -> {
                     node.subscription.cut();
                     clock.schedule(node.subscription::restore, span);
                 });
@@ -37,12 +38,12 @@ record Mischief(Scheduler clock, RandomGenerator random, History history, Server
                 });
             case 8 ->
                 hinder(Fault.UNREACHABLE, index, "its commands are lost until it reconnects", span -> {
-                    node.home.loseCommands();
+                    node.toPrimary.loseCommands();
                     reconnectWithin(node, span);
                 });
             case 9 ->
                 hinder(Fault.UNREACHABLE, index, "it reconnects, and its old commands arrive late", span -> {
-                    node.home.holdCommands(span);
+                    node.toPrimary.holdCommands(span);
                     reconnectWithin(node, span);
                 });
             case 10 -> delete();
@@ -66,15 +67,15 @@ record Mischief(Scheduler clock, RandomGenerator random, History history, Server
             EntryKey key = rows.get(random.nextInt(rows.size()));
             Runnable over =
                     history.fault(Fault.DELETE, Integer.parseInt(key.text()), "key " + key.text() + " is deleted");
-            servers.homeOf(key).forgetSince(0);
+            servers.partitionOf(key).forgetSince(0);
             over.run();
         }
     }
 
     private void restart() {
         dropAllConnections(history.fault(Fault.WIPE, Event.ALL, "the store restarts empty"));
-        servers.keys().forEach(key -> servers.homeOf(key).forgetSince(0));
-        servers.boardAndTally.forgetSince(0);
+        servers.keys().forEach(key -> servers.partitionOf(key).forgetSince(0));
+        servers.registryAndCounts.forgetSince(0);
     }
 
     /** Loses the recent commands of all entries, or of some, as when one shard fails. */
@@ -85,7 +86,7 @@ record Mischief(Scheduler clock, RandomGenerator random, History history, Server
                 history.rollback(since, "the store fails over to its state at " + since / 1_000_000 + " ms"));
         for (EntryKey key : servers.keys()) {
             if (everyShard || random.nextBoolean()) {
-                servers.homeOf(key).forgetSince(since);
+                servers.partitionOf(key).forgetSince(since);
             }
         }
     }
@@ -93,7 +94,7 @@ record Mischief(Scheduler clock, RandomGenerator random, History history, Server
     private void dropAllConnections(Runnable over) {
         long span = anySpan();
         for (SimulatedStore node : nodes) {
-            node.home.loseCommands();
+            node.toPrimary.loseCommands();
             reconnectWithin(node, span);
             node.subscription.lose(span);
         }
@@ -102,8 +103,8 @@ record Mischief(Scheduler clock, RandomGenerator random, History history, Server
 
     private void reconnectWithin(SimulatedStore node, long span) {
         long back = random.nextLong(1, span);
-        clock.schedule(node.home::disconnect, random.nextLong(back));
-        clock.schedule(node.home::reconnect, back);
+        clock.schedule(node.toPrimary::disconnect, random.nextLong(back));
+        clock.schedule(node.toPrimary::reconnect, back);
     }
 
     /** From milliseconds to seconds, evenly on a scale of logarithms. */

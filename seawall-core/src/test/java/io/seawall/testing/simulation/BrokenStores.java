@@ -14,8 +14,8 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 
 /** Stores that each take one safeguard away from the engine. */
-final class Sabotage {
-    private Sabotage() {}
+final class BrokenStores {
+    private BrokenStores() {}
 
     /** A load's value becomes current whatever happened since it began, as with a plain {@code SET}. */
     static StoreClient withoutFence(StoreClient store) {

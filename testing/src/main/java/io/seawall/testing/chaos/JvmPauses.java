@@ -1,29 +1,30 @@
 package io.seawall.testing.chaos;
 
+import io.seawall.testing.Polling;
 import io.seawall.testing.history.Event;
 import io.seawall.testing.history.Fault;
 import io.seawall.testing.history.History;
 import java.time.Duration;
 
 /** Records the faults that nobody planned: the times when this JVM stood still for so long that commands may time out. */
-final class Standstills implements AutoCloseable {
+final class JvmPauses implements AutoCloseable {
     private final Thread watcher;
     private volatile boolean closed;
 
-    Standstills(History history, Duration longest) {
-        watcher = new Thread(() -> watch(history, longest.toNanos()), "standstills");
+    JvmPauses(History history, Duration longest) {
+        watcher = new Thread(() -> watch(history, longest.toNanos()), "jvmPauses");
         watcher.start();
     }
 
     @Override
     public void close() {
         closed = true;
-        Stage.await("the watcher to stop", () -> !watcher.isAlive());
+        Polling.until("the watcher to stop", () -> !watcher.isAlive());
     }
 
     private void watch(History history, long longest) {
         for (long before = history.now(); !closed; ) {
-            Stage.sleep(10);
+            FaultContext.sleep(10);
             long now = history.now();
             if (now - before > longest) {
                 history.add(new Event.Window(before, now, Fault.UNREACHABLE, Event.ALL, 0, "the nodes stand still"));

@@ -8,13 +8,13 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A database of rows that start at version zero, and that remembers when each version came. Thread-safe. */
-final class Origin {
+final class VersionedDatabase {
     private final History history;
     private final Map<Integer, List<Long>> commitTimes = new HashMap<>();
 
     private final Workload.@Nullable Table table;
 
-    Origin(History history, Workload.@Nullable Table table) {
+    VersionedDatabase(History history, Workload.@Nullable Table table) {
         this.table = table;
         this.history = history;
     }

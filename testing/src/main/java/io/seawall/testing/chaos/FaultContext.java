@@ -1,6 +1,7 @@
 package io.seawall.testing.chaos;
 
 import io.lettuce.core.KillArgs;
+import io.seawall.testing.Polling;
 import io.seawall.testing.RedisServer;
 import io.seawall.testing.history.Event;
 import io.seawall.testing.history.Fault;
@@ -9,15 +10,13 @@ import io.seawall.testing.history.Workload;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BooleanSupplier;
 import java.util.random.RandomGenerator;
 import java.util.regex.Pattern;
 
-/** What a fault is played on: the history that records it, and the seeded source of its details. */
-record Stage(History history, Workload workload, RandomGenerator random) {
+/** What each fault needs: the history that records it, and the seeded source of its details. */
+record FaultContext(History history, Workload workload, RandomGenerator random) {
     static final String NAMESPACE = "chaos";
 
-    private static final Duration PATIENCE = Duration.ofSeconds(60);
     private static final Pattern OFFSET = Pattern.compile("master_repl_offset:(\\d+)");
     private static final Pattern NODE_CONNECTION = Pattern.compile("(?m)^id=(\\d+) .* name=(?!sentinel).* flags=[NP] ");
 
@@ -31,7 +30,7 @@ record Stage(History history, Workload workload, RandomGenerator random) {
     void duringFailover(RedisServer primary, RedisServer replica, String what, Runnable trouble) {
         long safe = history.now();
         long written = offsetOf(primary);
-        await("the replica to catch up", () -> offsetOf(replica) >= written);
+        Polling.until("the replica to catch up", () -> offsetOf(replica) >= written);
         Runnable over = history.rollback(safe, what);
         trouble.run();
         over.run();
@@ -78,16 +77,6 @@ record Stage(History history, Workload workload, RandomGenerator random) {
 
     void pause(long leastMillis, long mostMillis) {
         sleep(random.nextLong(leastMillis, mostMillis));
-    }
-
-    static void await(String what, BooleanSupplier condition) {
-        long start = System.nanoTime();
-        while (!condition.getAsBoolean()) {
-            if (System.nanoTime() - start > PATIENCE.toNanos()) {
-                throw new IllegalStateException("Waited " + PATIENCE.toSeconds() + " s for " + what);
-            }
-            sleep(20);
-        }
     }
 
     static void sleep(long millis) {
