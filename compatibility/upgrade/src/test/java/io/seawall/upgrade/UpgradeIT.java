@@ -141,14 +141,22 @@ class UpgradeIT {
     }
 
     @Test
-    void readCountsAndDetectedKeysPass() {
-        start(writer, "defaults.hot.threshold=20");
-        start(reader, "defaults.hot.threshold=20");
+    void readCountsAreShared() {
+        // A hot key would also be listed, through the fleet registry.
+        start(writer, "defaults.hot.threshold=1000000");
+        start(reader, "defaults.hot.threshold=1000000");
 
         eventually().untilAsserted(() -> {
             writer.call("get", "product", "7");
             assertThat(reader.call("busiestKeys", "product")).isEqualTo("[7]");
         });
+    }
+
+    @Test
+    void aDetectedKeyTurnsHotOnBoth() {
+        start(writer, "defaults.hot.threshold=20");
+        start(reader, "defaults.hot.threshold=20");
+
         eventually().untilAsserted(() -> {
             IntStream.range(0, 20).forEach(read -> writer.call("get", "product", "42"));
             assertThat(reader.call("isHot", "product", "42")).isEqualTo("true");
