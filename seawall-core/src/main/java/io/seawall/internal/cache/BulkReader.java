@@ -31,31 +31,15 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Reads many keys: local copies and replicas first, then the store in one command, then the flights of the misses. */
-public final class BulkReader<K, V> {
+public record BulkReader<K, V>(
+        KeyMapper<K> keys,
+        CacheReader<K, V> reader,
+        Loaders<K, V> loaders,
+        LocalCopies copies,
+        ReplicaReader replicas,
+        JournaledStore store) {
     /** Keeps a bulk load within what databases take in one IN list, and its commands within the store's queue. */
     private static final int CHUNK = 1_000;
-
-    private final KeyMapper<K> keys;
-    private final CacheReader<K, V> reader;
-    private final Loaders<K, V> loaders;
-    private final LocalCopies copies;
-    private final ReplicaReader replicas;
-    private final JournaledStore store;
-
-    public BulkReader(
-            KeyMapper<K> keys,
-            CacheReader<K, V> reader,
-            Loaders<K, V> loaders,
-            LocalCopies copies,
-            ReplicaReader replicas,
-            JournaledStore store) {
-        this.keys = keys;
-        this.reader = reader;
-        this.loaders = loaders;
-        this.copies = copies;
-        this.replicas = replicas;
-        this.store = store;
-    }
 
     Map<K, V> getAll(Iterable<? extends K> wanted, BulkLoader<K, V> loader) {
         return read(wanted, runner -> loaders.batch(loader, runner), false);
@@ -72,15 +56,14 @@ public final class BulkReader<K, V> {
         List<K> all = new ArrayList<>(distinct);
         Map<K, V> found = new LinkedHashMap<>();
         try (CallerThread caller = new CallerThread()) {
-            TaskRunner runner = TaskRunner.on(caller);
-            BoundLoader<K> loader = bind.apply(runner);
+            BoundLoader<K> loader = bind.apply(caller);
             for (int from = 0; from < all.size(); from += CHUNK) {
                 List<K> chunk = all.subList(from, Math.min(from + CHUNK, all.size()));
                 List<CacheReader<K, V>.Read> reads = new ArrayList<>(chunk.size());
                 for (K key : chunk) {
                     CacheKey id = keys.of(key);
                     loaders.checkMayWaitFor(id.entry());
-                    reads.add(reader.newRead(Goal.GET, key, id, loader, runner));
+                    reads.add(reader.newRead(Goal.GET, key, id, loader, caller));
                 }
                 loader.gather(() -> readStore(tryCopies(reads, caller), caller, oneByOne));
                 for (int i = 0; i < chunk.size(); i++) {

@@ -17,7 +17,13 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a cache's changes: in the store first, and then in what this node knows. */
-public final class CacheWriter<K, V> {
+public record CacheWriter<K, V>(
+        KeyMapper<K> keys,
+        ValueMapper<V> values,
+        JournaledStore store,
+        Policies policies,
+        ChangeListener listener,
+        Environment environment) {
     /** Keeps {@code invalidateAll} within the store's queue. */
     private static final int CHUNK = 1_000;
 
@@ -26,28 +32,6 @@ public final class CacheWriter<K, V> {
         void written(EntryKey key);
 
         void allWritten();
-    }
-
-    private final JournaledStore store;
-    private final Policies policies;
-    private final ChangeListener listener;
-    private final Environment environment;
-    private final KeyMapper<K> keys;
-    private final ValueMapper<V> values;
-
-    public CacheWriter(
-            KeyMapper<K> keys,
-            ValueMapper<V> values,
-            JournaledStore store,
-            Policies policies,
-            ChangeListener listener,
-            Environment environment) {
-        this.keys = keys;
-        this.values = values;
-        this.store = store;
-        this.policies = policies;
-        this.listener = listener;
-        this.environment = environment;
     }
 
     CompletableFuture<Delivery> put(K key, @Nullable V value) {

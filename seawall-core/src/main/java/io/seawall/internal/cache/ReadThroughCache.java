@@ -112,8 +112,7 @@ public final class ReadThroughCache<K, V> implements SeawallCache<K, V> {
         CacheKey id = keys.of(key);
         loaders.checkMayWaitFor(id.entry());
         try (CallerThread caller = new CallerThread()) {
-            TaskRunner runner = TaskRunner.on(caller);
-            return caller.await(reader.newRead(goal, key, id, loaders.blocking(loader, options, runner), runner)
+            return caller.await(reader.newRead(goal, key, id, loaders.blocking(loader, options, caller), caller)
                     .start());
         }
     }
@@ -155,7 +154,7 @@ public final class ReadThroughCache<K, V> implements SeawallCache<K, V> {
     @Override
     public @Nullable V getOrDefault(K key, @Nullable V ifAbsent) {
         try (CallerThread caller = new CallerThread()) {
-            return caller.await(peek(key, ifAbsent, TaskRunner.on(caller)));
+            return caller.await(peek(key, ifAbsent, caller));
         }
     }
 

@@ -4,6 +4,7 @@ import io.seawall.Health;
 import io.seawall.SettingsException;
 import io.seawall.internal.settings.LayeredSettings;
 import io.seawall.spi.Scheduler;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -20,11 +21,13 @@ public final class LiveSettings {
     private final PlanFollower follower;
     private final Runnable onChange;
     private volatile NodeSettings current;
+    private volatile Duration redisTimeout;
     private volatile @Nullable String liveRefusal;
 
     /** {@code onChange} runs, under no lock, whenever {@link #current} may give something new. */
     public LiveSettings(LayeredSettings startup, RegistryWatcher watcher, Scheduler scheduler, Runnable onChange) {
         this.current = NodeSettings.of(startup);
+        this.redisTimeout = startup.redisTimeout();
         this.watcher = watcher;
         this.onChange = onChange;
         this.follower = new PlanFollower(scheduler, this::followPlan);
@@ -37,6 +40,11 @@ public final class LiveSettings {
 
     public LayeredSettings inForce() {
         return current.inForce();
+    }
+
+    /** Returns the deadline that every command asks for. */
+    public Duration redisTimeout() {
+        return redisTimeout;
     }
 
     public void reconfigure(Map<String, ?> live) {
@@ -83,6 +91,7 @@ public final class LiveSettings {
             before = current;
             after = change.apply(before);
             current = after;
+            redisTimeout = after.inForce().redisTimeout();
         }
         onChange.run();
         if (after.refusal() != null && !after.refusal().equals(before.refusal())) {

@@ -21,24 +21,18 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Changes the fleet's plan, by compare-and-set so that two editors never undo each other. */
-public final class PlanEditor implements FleetSettings {
+/**
+ * Changes the fleet's plan, by compare-and-set so that two editors never undo each other.
+ *
+ * @param check throws {@link SettingsException} for overrides that a node would refuse
+ */
+public record PlanEditor(RegistryWatcher watcher, PlanFollower follower, Consumer<Overrides> check)
+        implements FleetSettings {
     private static final int MAX_ATTEMPTS = 20;
     private static final int MAX_CAMPAIGNS = 100;
     private static final int MAX_CAMPAIGN_KEYS = 10_000;
     private static final int MAX_NAME_LENGTH = 200;
     private static final Duration FARTHEST = Duration.ofDays(3650);
-
-    private final RegistryWatcher watcher;
-    private final PlanFollower follower;
-    private final Consumer<Overrides> check;
-
-    /** Makes an editor whose check throws {@link SettingsException} for overrides that a node would refuse. */
-    public PlanEditor(RegistryWatcher watcher, PlanFollower follower, Consumer<Overrides> check) {
-        this.watcher = watcher;
-        this.follower = follower;
-        this.check = check;
-    }
 
     @Override
     public Map<String, String> get() {

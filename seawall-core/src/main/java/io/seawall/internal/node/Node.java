@@ -59,7 +59,7 @@ public final class Node implements Seawall {
         this.journal = new Journal(
                 store,
                 environment.scheduler(),
-                () -> settings.inForce().redisTimeout(),
+                settings::redisTimeout,
                 key -> caches.ifPresent(key.cache(), cache -> cache.written(key)),
                 name -> caches.ifPresent(name, NamedCache::allWritten));
         this.view = new NodeView(store, journal, settings, hotKeys, caches);

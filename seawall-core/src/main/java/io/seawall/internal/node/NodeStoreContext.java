@@ -16,28 +16,14 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The node as its store sees it: the settings that the store needs, and where each of its messages goes. */
-final class NodeStoreContext implements StoreContext, StoreListener {
-    private final LiveSettings settings;
-    private final CacheRegistry caches;
-    private final Journal journal;
-    private final HotKeys hotKeys;
-    private final RegistryWatcher watcher;
-    private final Scheduler scheduler;
-
-    NodeStoreContext(
-            LiveSettings settings,
-            CacheRegistry caches,
-            Journal journal,
-            HotKeys hotKeys,
-            RegistryWatcher watcher,
-            Scheduler scheduler) {
-        this.settings = settings;
-        this.caches = caches;
-        this.journal = journal;
-        this.hotKeys = hotKeys;
-        this.watcher = watcher;
-        this.scheduler = scheduler;
-    }
+record NodeStoreContext(
+        LiveSettings settings,
+        CacheRegistry caches,
+        Journal journal,
+        HotKeys hotKeys,
+        RegistryWatcher watcher,
+        Scheduler scheduler)
+        implements StoreContext, StoreListener {
 
     @Override
     public String namespace() {
@@ -46,17 +32,12 @@ final class NodeStoreContext implements StoreContext, StoreListener {
 
     @Override
     public Duration timeout() {
-        return settings.inForce().redisTimeout();
+        return settings.redisTimeout();
     }
 
     @Override
     public @Nullable String hotStoreUri() {
         return settings.inForce().hotStoreUri();
-    }
-
-    @Override
-    public Scheduler scheduler() {
-        return scheduler;
     }
 
     @Override

@@ -28,12 +28,8 @@ import org.jspecify.annotations.Nullable;
  * Brings one batch of keys into the store. It reads them, loads those that are missing or due through their
  * flights, and reads those again. It decodes nothing, and counts no reads.
  */
-public final class BatchWarmer {
-    private final JournaledStore store;
-    private final LocalCopies copies;
-    private final ReplicaReader replicas;
-    private final Flights flights;
-    private final Environment environment;
+public record BatchWarmer(
+        JournaledStore store, LocalCopies copies, ReplicaReader replicas, Flights flights, Environment environment) {
 
     /** One key, and its result. */
     static final class Item<K> {
@@ -55,19 +51,6 @@ public final class BatchWarmer {
             this.key = key;
             this.id = id;
         }
-    }
-
-    public BatchWarmer(
-            JournaledStore store,
-            LocalCopies copies,
-            ReplicaReader replicas,
-            Flights flights,
-            Environment environment) {
-        this.store = store;
-        this.copies = copies;
-        this.replicas = replicas;
-        this.flights = flights;
-        this.environment = environment;
     }
 
     /** @param steps where the work between loads runs */

@@ -25,38 +25,20 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Warms lists of keys with a cache's own loaders, batch by batch. */
-public final class Preheater<K, V> {
+public record Preheater<K, V>(
+        KeyMapper<K> keys,
+        Loaders<K, V> loaders,
+        Loader<K, V> loader,
+        @Nullable BulkLoader<K, V> bulkLoader,
+        BatchWarmer warmer,
+        Policies policies,
+        Environment environment) {
     private static final int BATCH = 200;
 
     /**
      * Without a bulk loader, a background preheat runs this many loads at once, and leaves readers half the permits.
      */
     private static final int BACKGROUND_LOADS = 4;
-
-    private final KeyMapper<K> keys;
-    private final Loaders<K, V> loaders;
-    private final BatchWarmer warmer;
-    private final Policies policies;
-    private final Environment environment;
-    private final Loader<K, V> loader;
-    private final @Nullable BulkLoader<K, V> bulkLoader;
-
-    public Preheater(
-            KeyMapper<K> keys,
-            Loaders<K, V> loaders,
-            Loader<K, V> loader,
-            @Nullable BulkLoader<K, V> bulkLoader,
-            BatchWarmer warmer,
-            Policies policies,
-            Environment environment) {
-        this.keys = keys;
-        this.loaders = loaders;
-        this.loader = loader;
-        this.bulkLoader = bulkLoader;
-        this.warmer = warmer;
-        this.policies = policies;
-        this.environment = environment;
-    }
 
     /** Runs the loads on this thread. */
     public PreheatReport<K> preheat(Iterable<? extends K> wanted, Consumer<PreheatReport<K>> progress) {
@@ -70,10 +52,11 @@ public final class Preheater<K, V> {
         }
         Map<K, Throwable> failures = new LinkedHashMap<>();
         try (CallerThread caller = new CallerThread()) {
-            BoundLoader<K> bound = bind(TaskRunner.on(caller));
+            BoundLoader<K> bound = bind(caller);
             for (int from = 0; from < items.size(); from += BATCH) {
                 List<Item<K>> batch = items.subList(from, Math.min(from + BATCH, items.size()));
-                caller.await(warmer.warm(batch, bound, bulkLoader != null ? BATCH : 1, caller));
+                caller.await(warmer.warm(
+                        batch, bound, bulkLoader != null ? BATCH : 1, step -> caller.run(step, gone -> {})));
                 environment.lifecycle().checkOpen();
                 for (Item<K> item : batch) {
                     Throwable failure = item.failure;

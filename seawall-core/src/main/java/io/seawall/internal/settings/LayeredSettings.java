@@ -23,12 +23,10 @@ import org.jspecify.annotations.Nullable;
 public final class LayeredSettings {
     private final Map<Layer, Map<Name, Object>> layers;
     private final CacheView defaults;
-    private final Duration redisTimeout;
 
     private LayeredSettings(Map<Layer, Map<Name, Object>> layers) {
         this.layers = layers;
         this.defaults = new CacheView(layers, null);
-        this.redisTimeout = defaults.duration(Setting.REDIS_TIMEOUT);
     }
 
     /**
@@ -111,7 +109,7 @@ public final class LayeredSettings {
 
     /** Returns the deadline of one Redis command. */
     public Duration redisTimeout() {
-        return redisTimeout;
+        return defaults.duration(Setting.REDIS_TIMEOUT);
     }
 
     /** Returns the hot store's URI, password included, or null if none is set. */

@@ -4,30 +4,28 @@ import io.seawall.SeawallException;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Lends a blocked caller's thread to the asynchronous engine. This is all that a blocking call adds: while it waits
  * for its future, it runs its own decoding and its own loader.
  */
-public final class CallerThread implements Executor, AutoCloseable {
+public final class CallerThread implements TaskRunner, AutoCloseable {
     private final Thread thread = Thread.currentThread();
     private final Queue<Runnable> tasks = new ArrayDeque<>(2);
     private boolean closed;
 
-    /** Queues a task for the caller, or rejects it if the caller has gone. */
+    /** Queues a task for the caller, or refuses it if the caller has gone. */
     @Override
-    public void execute(Runnable task) {
-        synchronized (this) {
-            if (closed) {
-                throw new RejectedExecutionException("The caller has gone");
-            }
-            tasks.add(task);
+    public void run(Runnable task, Consumer<RuntimeException> refused) {
+        if (offer(task)) {
+            wake();
+        } else {
+            refused.accept(new RejectedExecutionException("The caller has gone"));
         }
-        wake();
     }
 
     /** Runs tasks until the future is done, and returns its value or throws its failure unchanged. */
@@ -62,6 +60,10 @@ public final class CallerThread implements Executor, AutoCloseable {
         for (Runnable task = next(); task != null; task = next()) {
             task.run();
         }
+    }
+
+    private synchronized boolean offer(Runnable task) {
+        return !closed && tasks.add(task);
     }
 
     private synchronized @Nullable Runnable next() {

@@ -13,37 +13,15 @@ import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a cache's values into bytes and back. It runs users' code, so only callers' and loaders' threads use it. */
-public final class ValueMapper<V> {
+public record ValueMapper<V>(
+        String cache,
+        Supplier<CacheSettings> settings,
+        CacheCounters counters,
+        RandomGenerator random,
+        Codec<V> codec,
+        boolean immutable,
+        @Nullable Function<? super V, Duration> ttlOfValue) {
     private static final Duration LONGEST_TTL = Duration.ofDays(3650);
-
-    private final String cache;
-    private final Supplier<CacheSettings> settings;
-    private final CacheCounters counters;
-    private final RandomGenerator random;
-    private final Codec<V> codec;
-    private final boolean immutable;
-    private final @Nullable Function<? super V, Duration> ttlOfValue;
-
-    public ValueMapper(
-            String cache,
-            Supplier<CacheSettings> settings,
-            CacheCounters counters,
-            RandomGenerator random,
-            Codec<V> codec,
-            boolean immutable,
-            @Nullable Function<? super V, Duration> ttlOfValue) {
-        this.cache = cache;
-        this.settings = settings;
-        this.counters = counters;
-        this.random = random;
-        this.codec = codec;
-        this.immutable = immutable;
-        this.ttlOfValue = ttlOfValue;
-    }
-
-    public Codec<V> codec() {
-        return codec;
-    }
 
     /** Returns an instance that the caller may have; throws if the bytes cannot be read. */
     public @Nullable V decode(EncodedValue encoded) throws Exception {
