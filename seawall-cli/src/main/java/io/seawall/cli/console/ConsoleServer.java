@@ -51,7 +51,7 @@ public final class ConsoleServer implements AutoCloseable {
         try {
             server = HttpServer.create(
                     new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), port), 0);
-        } catch (BindException | IllegalArgumentException unfit) {
+        } catch (BindException | IllegalArgumentException invalid) {
             throw new AdminException(
                     AdminException.Kind.BAD_INPUT,
                     "Port " + port + " cannot be used; choose another, or leave --port out");

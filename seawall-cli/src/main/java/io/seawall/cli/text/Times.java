@@ -49,7 +49,7 @@ public final class Times {
                 throw refusal(typed, "is skipped or repeated when the clocks change there, so give an offset");
             }
             return local.toInstant(offsets.get(0));
-        } catch (DateTimeException unfit) {
+        } catch (DateTimeException invalid) {
             throw refusal(typed, "has a date, time or zone that does not exist");
         }
     }

@@ -22,6 +22,7 @@ public final class LiveSettings {
     private final Runnable onChange;
     private volatile NodeSettings current;
     private volatile Duration redisTimeout;
+
     private volatile @Nullable String liveRefusal;
 
     /** {@code onChange} runs, under no lock, whenever {@link #current} may give something new. */
@@ -78,10 +79,9 @@ public final class LiveSettings {
     }
 
     private void followPlan() {
-        change(settings -> {
-            Overrides wanted = follower.overrides();
-            return wanted.equals(settings.wanted()) ? settings : settings.under(wanted);
-        });
+        if (!follower.overrides().equals(current.wanted())) {
+            change(settings -> settings.under(follower.overrides()));
+        }
     }
 
     private void change(UnaryOperator<NodeSettings> change) {

@@ -43,7 +43,8 @@ import org.jspecify.annotations.Nullable;
  *        another load is running     (until a message, a poll or that load's end)
  * </pre>
  *
- * A hit goes from ASKING straight to RETIRED. While the store is down, a load starts with no lease.
+ * The diagram has the usual moves. A hit goes from ASKING straight to RETIRED, and a caller who arrives in LOADING makes
+ * the flight WAITING. A load with no lease, as when the store is down, enters LOADING from any state.
  */
 final class Flight {
     /** Pub/Sub messages wake a flight; it polls in case one is lost. */
@@ -201,7 +202,7 @@ final class Flight {
             return loadWithoutLease(LoadRunner.Mode.UNLEASED);
         }
         if (lease == Lease.State.HELD && !exchange.holderKnowsOfWait()) {
-            // It will be refused, but it makes the holder send a message when it is done.
+            // The store refuses this request, but notes it, so that the holder sends a message when it is done.
             return withPermit(this::acquireLease);
         }
         return awaitLoad();

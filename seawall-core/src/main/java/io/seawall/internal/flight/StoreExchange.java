@@ -235,7 +235,9 @@ final class StoreExchange {
         long covers = waiters.lastTicket();
         ChangeSnapshot asked = copies.snapshot(key.entry());
         covered = covers;
-        lastRead = LastRead.DONE;
+        if (lastRead != LastRead.FAILED) {
+            lastRead = LastRead.DONE;
+        }
         commandsOut++;
         command.get()
                 .whenComplete((reply, failure) -> events.execute(() -> {
@@ -253,7 +255,8 @@ final class StoreExchange {
     private void learn(Entry reply, long covers, ChangeSnapshot asked) {
         entry = reply;
         if (lastRead == LastRead.FAILED) {
-            lastRead = LastRead.DONE;
+            // Messages were ignored meanwhile.
+            lastRead = LastRead.OVERTAKEN;
         }
         StoredValue value = reply.value();
         Outcome.Cached servable = null;

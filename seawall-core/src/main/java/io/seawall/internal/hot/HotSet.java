@@ -28,7 +28,7 @@ final class HotSet {
     /** Why a key is hot, since when, and the sum that last showed it hot; zero if none has. */
     record Heat(Reason reason, Instant since, long sum) {}
 
-    /** Hears of each key that turns hot, or cools and has no heat. It is called under this set's lock. */
+    /** Hears of each key that turns hot, or that cools, with null. It is called under this set's lock. */
     interface Transitions {
         void changed(EntryKey key, @Nullable Heat heat);
     }

@@ -16,8 +16,8 @@ import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Counts this node's reads, and decides when they are reported. Counts go about once a second. A quiet key whose reads
- * surge goes within 30 ms, so a crowd shows at once and steady traffic costs few commands.
+ * Counts this node's reads, and decides when they are reported. Counts are sent about once a second, so steady traffic
+ * costs few commands. The count of a quiet key whose reads surge is sent within 30 ms, so a crowd shows at once.
  */
 final class ReadCounter {
     private static final long ROUTINE_PAUSE = Duration.ofSeconds(1).toNanos();

@@ -24,13 +24,11 @@ public final class JournaledStore {
     private final Journal journal;
     private final CacheCounters counters;
     private final Set<CompletableFuture<?>> unfinishedWrites = ConcurrentHashMap.newKeySet();
-    private final Lifecycle lifecycle;
+    private volatile boolean closed;
 
     private final String cache;
 
-    public JournaledStore(
-            String cache, StoreClient store, Journal journal, CacheCounters counters, Lifecycle lifecycle) {
-        this.lifecycle = lifecycle;
+    public JournaledStore(String cache, StoreClient store, Journal journal, CacheCounters counters) {
         this.cache = cache;
         this.store = store;
         this.journal = journal;
@@ -98,8 +96,9 @@ public final class JournaledStore {
         return write(() -> journal.clear(cache, settle));
     }
 
-    /** Returns a future that completes when the writes in progress have ended. */
-    public CompletableFuture<?> writesEnded() {
+    /** Refuses further commands, and returns a future of the end of the writes under way. */
+    public CompletableFuture<?> close() {
+        closed = true;
         return Futures.allEnded(List.copyOf(unfinishedWrites));
     }
 
@@ -119,7 +118,7 @@ public final class JournaledStore {
     }
 
     private <T> CompletableFuture<T> send(Supplier<CompletableFuture<T>> command) {
-        if (lifecycle.isClosed()) {
+        if (closed) {
             return CompletableFuture.failedFuture(Lifecycle.closedException());
         }
         CompletableFuture<T> reply = command.get();

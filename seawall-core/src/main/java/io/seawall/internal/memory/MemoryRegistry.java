@@ -22,7 +22,7 @@ record MemoryRegistry(MemoryServer server, MemoryClient store) implements FleetR
     @Override
     public CompletableFuture<Void> write(String section, List<Update> updates, boolean announce) {
         return store.call(node -> node).thenAccept(node -> {
-            server.section(node, section).post(updates, server.now());
+            server.section(node, section).write(updates, server.now());
             if (announce) {
                 server.tellOthers(node, listener -> listener.registryChanged(FleetRegistry.previewOf(updates)));
             }

@@ -26,11 +26,11 @@ final class MemorySection {
         return new Section(version, now, nodeTime, liveAt(now));
     }
 
-    synchronized void post(List<Update> updates, Instant now) {
-        post(updates, now, Math.max(FleetRegistry.MAX_ITEMS, items.size()));
+    synchronized void write(List<Update> updates, Instant now) {
+        write(updates, now, Math.max(FleetRegistry.MAX_ITEMS, items.size()));
     }
 
-    private void post(List<Update> updates, Instant now, int limit) {
+    private void write(List<Update> updates, Instant now, int limit) {
         Map<String, Item> changed = liveAt(now);
         for (Update update : updates) {
             changed.remove(update.name());
@@ -54,7 +54,7 @@ final class MemorySection {
         if (!Objects.equals(live == null ? null : live.body(), expectedBody)) {
             return false;
         }
-        post(List.of(update), now, Integer.MAX_VALUE);
+        write(List.of(update), now, Integer.MAX_VALUE);
         return true;
     }
 

@@ -21,7 +21,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A node's caches by name. Its lock is taken before that of the hot set, and never under it. */
+/** A node's caches by name.  */
 final class CacheRegistry {
     private static final int MAX_CACHES = 10_000;
 
@@ -29,7 +29,7 @@ final class CacheRegistry {
     private final Environment environment;
     private final Map<String, NamedCache> byName = new ConcurrentHashMap<>();
     private final List<Consumer<String>> listeners = new CopyOnWriteArrayList<>();
-    private @Nullable NodeSettings applied;
+
     private boolean subscribed;
 
     CacheRegistry(Function<KeyMapper<?>, NamedCache> factory, Environment environment) {
@@ -75,10 +75,7 @@ final class CacheRegistry {
     void apply(Supplier<NodeSettings> latest) {
         synchronized (this) {
             NodeSettings settings = latest.get();
-            if (settings.equals(applied)) {
-                return;
-            }
-            applied = settings;
+
             byName.forEach((name, cache) -> cache.reconfigure(settings.inForce().forCache(name)));
         }
         all().forEach(NamedCache::applyPins);

@@ -88,7 +88,7 @@ final class NamedCache implements CacheWriter.ChangeListener {
         this.environment = environment;
         this.policies = new Policies(nodeSettings.inForce().forCache(name), hotKeys);
         this.counters = new CacheCounters(name, scheduler);
-        this.store = new JournaledStore(name, client, journal, counters, environment.lifecycle());
+        this.store = new JournaledStore(name, client, journal, counters);
         this.copies = new LocalCopies(policies, scheduler, environment.lifecycle());
         this.confirmations = new Confirmations(copies, store, policies, environment);
         this.replicas = new ReplicaReader(client.replicas(), copies, store, policies, counters, environment);
@@ -226,7 +226,8 @@ final class NamedCache implements CacheWriter.ChangeListener {
     CompletableFuture<?> close() {
         copies.allChanged();
         flights.abortAll();
-        return store.writesEnded();
+        // Last, or a flight would take the refusal for an outage and start a load.
+        return store.close();
     }
 
     /** Parsing a key runs its constructor, so that is done outside the lock, and again if the list has changed. */

@@ -50,8 +50,8 @@ public final class SettingsText {
     public static Duration parseDuration(String text) {
         try {
             return Durations.positive(text);
-        } catch (BadSetting unfit) {
-            throw new SettingsException(Spelling.quote(text) + " is not a span of time: " + unfit.getMessage());
+        } catch (BadSetting invalid) {
+            throw new SettingsException(Spelling.quote(text) + " is not a span of time: " + invalid.getMessage());
         }
     }
 
@@ -59,8 +59,8 @@ public final class SettingsText {
     public static String canonicalName(String typed) {
         try {
             return Name.parse(typed.strip()).toString();
-        } catch (BadSetting unfit) {
-            throw new SettingsException(Spelling.quote(typed) + ": " + unfit.getMessage());
+        } catch (BadSetting invalid) {
+            throw new SettingsException(Spelling.quote(typed) + ": " + invalid.getMessage());
         }
     }
 

@@ -150,7 +150,7 @@ final class ValueCheck {
             }
             Class<?> base = Classes.jdkBase(type);
             if (base != Object.class && base != Record.class) {
-                throw refuse(type.getName() + " keeps state in " + base.getName() + ", out of reach", REPLACE);
+                throw refuse(type.getName() + " keeps state in " + base.getName() + ", which cannot be read", REPLACE);
             }
             for (Field field : fields.computeIfAbsent(type, Classes::state)) {
                 compareAt(field.getName(), Classes.read(field, value), Classes.read(field, copy));

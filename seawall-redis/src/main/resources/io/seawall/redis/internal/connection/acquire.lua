@@ -10,7 +10,7 @@ if isHeldBy(token) then
   entry.leaseUntil = now + TERM
   save()
 elseif entry.lease == FREE or entry.leaseUntil <= now then
-  -- Whoever waited on a lapsed lease now waits on this one.
+  -- Whoever waited on an expired lease now waits on this one.
   entry.lease, entry.token, entry.leaseGen, entry.leaseUntil = HELD, token, entry.gen, now + TERM
   save()
 elseif entry.lease == HELD and not entry.awaited then

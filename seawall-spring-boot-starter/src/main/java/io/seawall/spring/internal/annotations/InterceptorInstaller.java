@@ -18,7 +18,7 @@ import org.springframework.core.PriorityOrdered;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
 
-/** Replaces Spring's cache interceptor. It has priority because other post-processors can cause that to be made. */
+/** Replaces Spring's cache interceptor. It runs first, as other post-processors may create that bean early. */
 public final class InterceptorInstaller implements BeanPostProcessor, PriorityOrdered {
     private final BeanFactory beans;
     private final Preheating preheating = new Preheating();
