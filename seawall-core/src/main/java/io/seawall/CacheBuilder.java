@@ -19,7 +19,7 @@ public interface CacheBuilder<K, V> {
     CacheBuilder<K, V> ttl(Function<? super V, Duration> ttl);
 
     /**
-     * Answers a read that has waited {@code max-wait}, in place of its {@link WaitTimeoutException} or
+     * Answers a read after {@code soft-timeout}, or in place of its {@link WaitTimeoutException} or
      * {@link OverloadedException}. Its result is never stored, and it does not replace a loader's own exceptions.
      */
     CacheBuilder<K, V> fallback(Function<? super K, ? extends @Nullable V> fallback);

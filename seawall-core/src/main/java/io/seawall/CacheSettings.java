@@ -47,8 +47,14 @@ public interface CacheSettings {
     /** Returns what a caller does when it has waited {@code max-wait} for another caller's load. */
     OnTimeout onTimeout();
 
-    /** Returns how many loads of this cache may run at once on this node. */
+    /** Returns after how long a slow load's callers get the expired value or the fallback; zero for never. */
+    Duration softTimeout();
+
+    /** Returns how many loads of this cache may run at once on this node. Under {@code auto} it is the highest limit. */
     int maxLoads();
+
+    /** Returns whether {@code max-loads} is {@code auto}. {@link CacheStats#loadLimit} then has the limit in force. */
+    boolean adaptsLoadLimit();
 
     /** Returns how long after a change the database may still give the old value. */
     Duration settle();

@@ -19,7 +19,7 @@ public interface CacheStats {
     /** Returns misses that waited for another caller's load. */
     long waits();
 
-    /** Returns reads that gave up after {@code max-wait}, whether or not a fallback answered. */
+    /** Returns reads that waited too long or got no load permit, whether or not a fallback answered. */
     long timeouts();
 
     /** Returns reads answered with a value past its TTL. */
@@ -48,6 +48,12 @@ public interface CacheStats {
 
     /** Returns the local copies held now. */
     long localCopies();
+
+    /** Returns the limit on loads that is in force now. */
+    int loadLimit();
+
+    /** Returns the loads that are waiting for a permit now. */
+    int queuedLoads();
 
     /** Returns the number of keys read. */
     default long reads() {

@@ -1,6 +1,6 @@
 package io.seawall;
 
-/** A load was refused to protect the database: no permit came within {@code max-wait}, or too many reads were waiting. */
+/** A load was refused to protect the database: no permit could come in time, or too many reads were waiting. */
 public final class OverloadedException extends SeawallException {
 
     public OverloadedException(String message) {

@@ -1,19 +1,25 @@
 package io.seawall;
 
+import io.seawall.spi.Caller;
+import java.util.List;
+import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Options that decide whether the result of one read's load is stored. Immutable. */
+/** What one read says about its caller, and about the result of its own load. Immutable. */
 public final class ReadOptions<V> {
-    private static final ReadOptions<Object> DEFAULTS = new ReadOptions<>(value -> true, OptionalLong.empty());
+    private static final ReadOptions<Object> DEFAULTS =
+            new ReadOptions<>(value -> true, OptionalLong.empty(), Caller.PLAIN);
 
     private final Predicate<? super @Nullable V> storeIf;
     private final OptionalLong since;
+    private final Caller caller;
 
-    private ReadOptions(Predicate<? super @Nullable V> storeIf, OptionalLong since) {
+    private ReadOptions(Predicate<? super @Nullable V> storeIf, OptionalLong since, Caller caller) {
         this.storeIf = storeIf;
         this.since = since;
+        this.caller = caller;
     }
 
     /** Returns options that store every result. */
@@ -23,11 +29,11 @@ public final class ReadOptions<V> {
     }
 
     /**
-     * Stores the result only if it passes this test, which is also called with null. A rejected result still goes to
-     * the callers on this node that were waiting for it.
+     * Stores the result only if it passes this test, which is also called with null. A rejected value goes to this
+     * caller alone, and callers that were waiting run their own loaders. A rejected null is shared with them.
      */
     public ReadOptions<V> storeIf(Predicate<? super @Nullable V> test) {
-        return new ReadOptions<>(test, since);
+        return new ReadOptions<>(test, since, caller);
     }
 
     /**
@@ -36,7 +42,28 @@ public final class ReadOptions<V> {
      * this caller alone.
      */
     public ReadOptions<V> since(long nanoTime) {
-        return new ReadOptions<>(storeIf, OptionalLong.of(nanoTime));
+        return new ReadOptions<>(storeIf, OptionalLong.of(nanoTime), caller);
+    }
+
+    /**
+     * Says that the caller holds a pooled connection, which its loader uses. Another caller's load may be waiting for
+     * that connection, so this caller is the first choice to load, and waits only briefly for one that holds none.
+     */
+    public ReadOptions<V> holdingConnection() {
+        return caller.hasWritten() ? this : by(ConnectionHolder.READER);
+    }
+
+    /**
+     * As {@link #holdingConnection}, in a transaction that has written or locked rows. The caller takes cached values
+     * as usual, but what it loads is neither stored nor shared.
+     */
+    public ReadOptions<V> withUncommittedWrites() {
+        return by(ConnectionHolder.WRITER);
+    }
+
+    /** Describes the caller in full, in place of the two methods above. It is for framework integrations. */
+    public ReadOptions<V> by(Caller described) {
+        return new ReadOptions<>(storeIf, since, Objects.requireNonNull(described, "caller"));
     }
 
     /** Returns whether this result may be stored. */
@@ -47,5 +74,26 @@ public final class ReadOptions<V> {
     /** Returns when the loader's snapshot was taken, if it reads one. */
     public OptionalLong snapshotTime() {
         return since;
+    }
+
+    /** Returns what is known of the caller. */
+    public Caller caller() {
+        return caller;
+    }
+
+    /** A caller that holds a connection of a pool that Seawall cannot see. */
+    private enum ConnectionHolder implements Caller {
+        READER,
+        WRITER;
+
+        @Override
+        public List<Pool> connections() {
+            return List.of(Pool.UNKNOWN);
+        }
+
+        @Override
+        public boolean hasWritten() {
+            return this == WRITER;
+        }
     }
 }

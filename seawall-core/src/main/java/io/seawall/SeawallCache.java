@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * load can store one. A failing store fails neither a read nor a change; see {@link Delivery}.
  *
  * <p>Callers never share a mutable value, unless {@code share-values} is {@code always}. A blocking read runs its
- * loader on the calling thread; only a background reload runs it on the node's executor. Keys must not be null. A
+ * loader on the calling thread; only a background reload or {@code soft-timeout} moves it to the node's executor. Keys must not be null. A
  * method that needs the cache's own loader throws {@link IllegalStateException} if the cache was built without one.
  *
  * <p>A read that can load throws the loader's unchecked exceptions unchanged, and:
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * <ul>
  *   <li>{@link LoadException} around the loader's checked exceptions;
  *   <li>{@link WaitTimeoutException} if another caller's load takes longer than {@code max-wait};
- *   <li>{@link OverloadedException} if no load permit comes within {@code max-wait};
+ *   <li>{@link OverloadedException} if no load permit can come in time;
  *   <li>{@link CodecException} if the key or the loaded value cannot be stored and read back unchanged.
  * </ul>
  */

@@ -25,7 +25,7 @@ import java.util.function.Consumer;
  *   <li>a value's life: {@code strategy}, {@code ttl}, {@code jitter}, {@code null-ttl}, {@code refresh-at},
  *       {@code reload}, {@code max-stale}, {@code settle}, {@code max-value-size};
  *   <li>local copies: {@code local}, {@code local-size}, {@code max-lag}, {@code share-values};
- *   <li>waiting: {@code max-wait}, {@code on-timeout}, {@code max-loads};
+ *   <li>waiting: {@code max-wait}, {@code on-timeout}, {@code soft-timeout}, {@code max-loads};
  *   <li>hot keys: {@code hot.threshold}, {@code hot.window}, {@code hot.strategy}, {@code hot.replicas},
  *       {@code hot.keys}.
  * </ul>
@@ -171,6 +171,16 @@ public final class Settings {
         /** Sets {@code max-loads}: how many loads of a cache may run at once on one node. */
         public Cache maxLoads(int count) {
             return set("max-loads", count);
+        }
+
+        /** Sets {@code max-loads} to {@code auto}: a limit that follows what the database can take. */
+        public Cache maxLoadsAuto() {
+            return set("max-loads", "auto");
+        }
+
+        /** Sets {@code soft-timeout}: after how long a slow load's callers get the expired value or the fallback. */
+        public Cache softTimeout(Duration duration) {
+            return set("soft-timeout", duration);
         }
 
         /** Sets {@code settle}: how long after a change the database may still give the old value. */

@@ -38,7 +38,10 @@ class SettingsTest {
                 .defaults(c -> c.maxStale(CacheSettings.FOREVER).local(CacheSettings.Local.ALL))
                 .defaults(c -> c.localSize(2048).maxLag(ofSeconds(3)).shareValues(CacheSettings.Sharing.NEVER))
                 .defaults(c -> c.maxWait(ofSeconds(4)).onTimeout(CacheSettings.OnTimeout.FAIL))
-                .defaults(c -> c.maxLoads(5).settle(ofSeconds(6)).maxValueSize(700))
+                .defaults(c -> c.softTimeout(ofSeconds(7))
+                        .maxLoads(5)
+                        .settle(ofSeconds(6))
+                        .maxValueSize(700))
                 .defaults(c -> c.hotThreshold(8).hotWindow(ofSeconds(9)).hotStrategy(Strategy.LOGICAL))
                 .defaults(c -> c.hotReplicas(10).hotKeys(List.of("a", "b")))
                 .build();
@@ -61,6 +64,7 @@ class SettingsTest {
                         "share-values=never",
                         "max-wait=4s",
                         "on-timeout=fail",
+                        "soft-timeout=7s",
                         "max-loads=5",
                         "settle=6s",
                         "max-value-size=700B",

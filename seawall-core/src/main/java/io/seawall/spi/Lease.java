@@ -28,9 +28,9 @@ public record Lease(State state, long token, long until) {
         FREE,
         /** The token's holder. */
         HELD,
-        /** Nobody, as the last load failed. */
+        /** Every node, as the last load failed. One of them may replace this lease. Reloads pause. */
         BACKOFF,
-        /** Every node, without a lease and without storing, as the last result was not to be stored. */
+        /** As for {@code BACKOFF}, since the last result was not to be stored. */
         WAIVED
     }
 

@@ -48,8 +48,9 @@ public interface StoreClient extends AutoCloseable {
      *
      * @param token unique to this attempt, and not zero
      * @param seenId the id of the value that the caller wants replaced, or zero if it saw none
+     * @param replaced a lease that counts as free if the entry still has its state and token; usually {@link Lease#FREE}
      */
-    CompletableFuture<Entry> acquire(EntryKey key, long token, long seenId);
+    CompletableFuture<Entry> acquire(EntryKey key, long token, long seenId, Lease replaced);
 
     /** Extends the lease by {@link Lease#TERM} from now, and returns whether the token still had it. */
     CompletableFuture<Boolean> renew(EntryKey key, long token);

@@ -64,7 +64,7 @@ class LapseContractTest {
             store.invalidate(untaken, 0).join();
             invalidate();
             List.of(renewed, untaken, bare)
-                    .forEach(key -> store.acquire(key, FIRST, 0).join());
+                    .forEach(key -> store.acquire(key, FIRST, 0, Lease.FREE).join());
             Span grant = during(() -> lease(FIRST));
 
             fleet.passUntil(() -> store.renew(renewed, FIRST).join()
@@ -76,7 +76,8 @@ class LapseContractTest {
             assertThat(read().lease().isHeldBy(SECOND)).isTrue();
 
             Span renewal = during(() -> store.renew(renewed, FIRST).join());
-            assertAfter(store.acquire(renewed, SECOND, 0).join().lease().until(), renewal, Lease.TERM);
+            assertAfter(
+                    store.acquire(renewed, SECOND, 0, Lease.FREE).join().lease().until(), renewal, Lease.TERM);
             assertThat(store.peek(renewed).join().lease().isHeldBy(FIRST)).isTrue();
 
             assertThat(store.peek(bare).join()).isEqualTo(Entry.ABSENT);

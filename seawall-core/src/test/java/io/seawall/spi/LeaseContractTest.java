@@ -30,7 +30,7 @@ class LeaseContractTest extends StoreTestBase {
         List<CompletableFuture<Long>> holders = LongStream.rangeClosed(1, 64)
                 .parallel()
                 .mapToObj(token -> stores.get((int) token % 2)
-                        .acquire(KEY, token, 0)
+                        .acquire(KEY, token, 0, Lease.FREE)
                         .thenApply(entry -> entry.lease().token()))
                 .toList();
 

@@ -52,7 +52,7 @@ class MessageContractTest extends StoreTestBase {
     @Test
     void aFillWakesThoseWhoWait() {
         lease(FIRST);
-        other.store.acquire(KEY, SECOND, 0).join();
+        other.store.acquire(KEY, SECOND, 0, Lease.FREE).join();
         fill(FIRST, "v1");
         assertHeard(leaseEnded(KEY));
 
@@ -64,7 +64,7 @@ class MessageContractTest extends StoreTestBase {
     @Test
     void aFillThatAChangeOvertookWakesThoseWhoWait() {
         lease(FIRST);
-        other.store.acquire(KEY, SECOND, 0).join();
+        other.store.acquire(KEY, SECOND, 0, Lease.FREE).join();
         put("v2");
         fill(FIRST, "v1");
         assertHeard(changed(KEY), leaseEnded(KEY));
@@ -75,7 +75,7 @@ class MessageContractTest extends StoreTestBase {
         for (Release reason : Release.values()) {
             invalidate();
             lease(FIRST);
-            other.store.acquire(KEY, SECOND, 0).join();
+            other.store.acquire(KEY, SECOND, 0, Lease.FREE).join();
             release(FIRST, reason);
             assertHeard(changed(KEY), leaseEnded(KEY));
         }
@@ -85,7 +85,7 @@ class MessageContractTest extends StoreTestBase {
     void replacingACurrentValueIsAChange() {
         load(FIRST, "v1");
         lease(SECOND);
-        other.store.acquire(KEY, THIRD, FIRST).join();
+        other.store.acquire(KEY, THIRD, FIRST, Lease.FREE).join();
         fill(SECOND, "v2");
         assertHeard(changed(KEY));
     }

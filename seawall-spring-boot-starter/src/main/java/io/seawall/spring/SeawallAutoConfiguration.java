@@ -11,6 +11,7 @@ import io.seawall.spring.internal.config.EnvironmentSettings;
 import io.seawall.spring.internal.config.RedisConnections;
 import io.seawall.spring.internal.config.SettingsRefresher;
 import io.seawall.spring.internal.config.SpringCacheSettings;
+import io.seawall.spring.internal.database.Databases;
 import io.seawall.spring.internal.observe.Observability;
 import io.seawall.spring.internal.transactions.ThreadTransactions;
 import io.seawall.spring.internal.transactions.Transactions;
@@ -166,8 +167,8 @@ public final class SeawallAutoConfiguration {
 
         @Bean
         @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
-        static ThreadTransactions seawallTransactions() {
-            return new ThreadTransactions();
+        static ThreadTransactions seawallTransactions(BeanFactory beans) {
+            return new ThreadTransactions(new Databases(beans));
         }
     }
 }

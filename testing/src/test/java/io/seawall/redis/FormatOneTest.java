@@ -141,7 +141,7 @@ class FormatOneTest {
                 RedisClient client = RedisClient.create(server.uri())) {
             client.connect(ByteArrayCodec.INSTANCE).sync().set(redisKey(42).getBytes(UTF_8), bytes("entry-put.bin"));
 
-            Entry acquired = node.store.acquire(key(42), 8, 0).join();
+            Entry acquired = node.store.acquire(key(42), 8, 0, Lease.FREE).join();
             assertThat(acquired.gen()).isEqualTo(entry("put").gen());
             assertIsTea(acquired.currentValue());
         }

@@ -67,7 +67,7 @@ class StoredFormTest {
         node.store
                 .put(KEY, 1, payload("tea"), new Lifetime(HOUR, HOUR, Long.MAX_VALUE), 0)
                 .join();
-        node.store.acquire(KEY, 2, 1).join();
+        node.store.acquire(KEY, 2, 1, Lease.FREE).join();
         assertThat(redis.ttl(NAME)).isEqualTo(-1);
         assertThat(node.read(KEY).value().keepUntil()).isGreaterThan(Lifetime.FOREVER);
 
@@ -83,7 +83,7 @@ class StoredFormTest {
             redis.setbit(NAME, bit, 1 - redis.getbit(NAME, bit).intValue());
 
             assertThat(node.read(KEY)).as("bit %d", bit).isEqualTo(Entry.ABSENT);
-            Entry acquired = node.store.acquire(KEY, 7, 0).join();
+            Entry acquired = node.store.acquire(KEY, 7, 0, Lease.FREE).join();
             assertThat(acquired.lease().isHeldBy(7)).as("bit %d", bit).isTrue();
             assertThat(acquired.value()).isNull();
         }
@@ -99,7 +99,7 @@ class StoredFormTest {
         StoredValue truncated = node.read(KEY).value();
         assertThat(truncated.payload().isDamaged()).isTrue();
 
-        node.store.acquire(KEY, 2, truncated.id()).join();
+        node.store.acquire(KEY, 2, truncated.id(), Lease.FREE).join();
         node.store.fill(KEY, 2, payload("rice"), AN_HOUR).join();
         assertThat(node.text(KEY)).isEqualTo("rice");
     }
@@ -109,7 +109,7 @@ class StoredFormTest {
         List<Runnable> plantings = List.of(
                 () -> redis.set(NAME, "x"), () -> redis.set(NAME, "x".repeat(500)), () -> redis.hset(NAME, "a", "b"));
         List<Runnable> writes = List.of(
-                () -> node.store.acquire(KEY, 7, 0).join(),
+                () -> node.store.acquire(KEY, 7, 0, Lease.FREE).join(),
                 () -> node.store.invalidate(KEY, 0).join(),
                 () -> node.put(KEY, ""));
         for (Runnable plant : plantings) {
@@ -130,7 +130,7 @@ class StoredFormTest {
 
     @Test
     void deletingTheKeyByHandRevokesALoad() {
-        node.store.acquire(KEY, 7, 0).join();
+        node.store.acquire(KEY, 7, 0, Lease.FREE).join();
         redis.del(NAME);
 
         node.store.fill(KEY, 7, payload("old"), AN_HOUR).join();
@@ -151,7 +151,7 @@ class StoredFormTest {
     void aFullRedisStillTakesEveryStepThatProtectsReaders() {
         List.of("invalidated", "put").forEach(name -> node.put(key(name), "old"));
         node.store.put(KEY, 1, payload("old"), AN_HOUR, 0).join();
-        node.store.acquire(KEY, 7, 1).join();
+        node.store.acquire(KEY, 7, 1, Lease.FREE).join();
         redis.configSet("maxmemory", "1");
 
         node.store.invalidate(key("invalidated"), 0).join();
@@ -163,7 +163,8 @@ class StoredFormTest {
 
         assertThat(node.store.renew(KEY, 7).join()).isTrue();
         assertThat(redis.ttl(NAME)).isGreaterThan(3_000);
-        assertThatThrownBy(node.store.acquire(key("cold"), 8, 0)::join).hasMessageContaining("maxmemory");
+        assertThatThrownBy(node.store.acquire(key("cold"), 8, 0, Lease.FREE)::join)
+                .hasMessageContaining("maxmemory");
         assertThatThrownBy(node.store.fill(KEY, 7, payload("new"), AN_HOUR)::join)
                 .hasMessageContaining("maxmemory");
         node.store.release(KEY, 7, Lease.Release.DECLINED).join();

@@ -3,6 +3,7 @@ package io.seawall.internal.cache;
 import io.seawall.Codec;
 import io.seawall.CodecException;
 import io.seawall.admin.SafeText;
+import io.seawall.internal.copy.ChangeSnapshot;
 import io.seawall.internal.copy.Confirmations;
 import io.seawall.internal.copy.LocalCopies;
 import io.seawall.internal.copy.LocalCopy;
@@ -14,6 +15,7 @@ import io.seawall.internal.flight.Waiter;
 import io.seawall.internal.hot.HotKeys;
 import io.seawall.internal.key.CacheKey;
 import io.seawall.internal.loader.BoundLoader;
+import io.seawall.internal.loader.FinishedLoad;
 import io.seawall.internal.policy.Policies;
 import io.seawall.internal.stats.CacheCounters;
 import io.seawall.internal.support.Environment;
@@ -22,8 +24,11 @@ import io.seawall.internal.value.Deadlines;
 import io.seawall.internal.value.EncodedValue;
 import io.seawall.internal.value.Outcome;
 import io.seawall.internal.value.ValueMapper;
+import io.seawall.spi.Caller;
 import io.seawall.spi.Scheduler;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
@@ -100,8 +105,8 @@ public final class CacheReader<K, V> {
     }
 
     /** Returns a read that is not started yet. {@code caller} runs its steps. */
-    Read newRead(Goal goal, K key, CacheKey id, BoundLoader<K> loader, TaskRunner caller) {
-        return new Read(goal, key, id, loader, caller);
+    Read newRead(Goal goal, K key, CacheKey id, BoundLoader<K> loader, Caller who, TaskRunner caller) {
+        return new Read(who.bypassesCache() ? Goal.BYPASS : goal, key, id, loader, who, caller);
     }
 
     private @Nullable Object decode(LocalCopy copy) {
@@ -122,6 +127,12 @@ public final class CacheReader<K, V> {
         return copy.isReady(now);
     }
 
+    private static boolean isOwnLoad(Outcome outcome) {
+        return outcome instanceof Outcome.Loaded
+                || outcome instanceof Outcome.Personal
+                || outcome instanceof Outcome.Uncommitted;
+    }
+
     private void countLocalHit(LocalCopy copy) {
         counters.localHits.increment();
         int reads = copy.sampleRead(random);
@@ -138,21 +149,24 @@ public final class CacheReader<K, V> {
         private final Goal goal;
         private final K key;
         private final BoundLoader<K> loader;
+        private final Caller who;
         private final TaskRunner caller;
         private boolean counted;
         private @Nullable V ifAbsent;
+        private Outcome.@Nullable Cached replaced;
 
-        private Read(Goal goal, K key, CacheKey id, BoundLoader<K> loader, TaskRunner caller) {
+        private Read(Goal goal, K key, CacheKey id, BoundLoader<K> loader, Caller who, TaskRunner caller) {
             this.goal = goal;
             this.key = key;
             this.id = id;
             this.loader = loader;
+            this.who = who;
             this.caller = caller;
             this.counted = goal == Goal.REFRESH;
         }
 
         CompletableFuture<@Nullable V> start() {
-            if (goal == Goal.REFRESH || (!tryCopy() && !tryReplica())) {
+            if (goal == Goal.REFRESH || goal == Goal.BYPASS || (!tryCopy() && !tryReplica())) {
                 joinFlight(LastRead.NEEDED, null);
             }
             return result;
@@ -221,7 +235,12 @@ public final class CacheReader<K, V> {
         }
 
         private void joinFlight(LastRead lastRead, Outcome.@Nullable Cached unreadable) {
-            join(goal, lastRead, unreadable, this::onOutcome);
+            join(
+                    goal,
+                    lastRead,
+                    unreadable,
+                    this::onOutcome,
+                    goal == Goal.GET && fallback != null ? this::fallBack : null);
         }
 
         private void onOutcome(Outcome outcome, boolean waited) {
@@ -229,17 +248,24 @@ public final class CacheReader<K, V> {
                 onCached(cached, waited);
                 return;
             }
-            count(false, waited && !(outcome instanceof Outcome.Loaded));
+            count(false, waited && !isOwnLoad(outcome));
             if (outcome instanceof Outcome.Loaded loaded) {
-                result.complete(own(loaded));
+                result.complete(own(loaded.instance()));
+            } else if (outcome instanceof Outcome.Personal personal) {
+                result.complete(own(personal.instance()));
+            } else if (outcome instanceof Outcome.Uncommitted uncommitted) {
+                if (uncommitted.loaded().isStorable() && loader.snapshotTime().isPresent()) {
+                    who.keepUntilCommit(new Pending(uncommitted.loaded()));
+                }
+                result.complete(own(uncommitted.loaded().instance()));
             } else if (outcome instanceof Outcome.Shared shared) {
                 result.complete(decodeShared(shared.encoded()));
             } else if (outcome instanceof Outcome.TimedOut timedOut) {
-                counters.timeouts.increment();
                 if (fallback == null) {
+                    counters.timeouts.increment();
                     throw timedOut.cause();
                 }
-                result.complete(fallback.apply(key));
+                fallBack();
             } else if (outcome instanceof Outcome.Failure failure) {
                 result.completeExceptionally(failure.cause());
             } else {
@@ -287,10 +313,13 @@ public final class CacheReader<K, V> {
                 serve(held, heldValue);
                 return;
             }
-            join(Goal.RELOAD, lastRead, held, (outcome, waited) -> {
-                if (outcome instanceof Outcome.Loaded || outcome instanceof Outcome.Shared) {
+            ChangeSnapshot before = copies.snapshot(id.entry());
+            BooleanSupplier servable =
+                    () -> scheduler.nanoTime() < held.deadlines().servableUntil() && !copies.hasChangedSince(before);
+            Waiter.Listener onEnd = (outcome, waited) -> {
+                if (isOwnLoad(outcome) || outcome instanceof Outcome.Shared) {
                     onOutcome(outcome, false);
-                } else if (scheduler.nanoTime() < held.deadlines().servableUntil()) {
+                } else if (servable.getAsBoolean()) {
                     logIfFailed(outcome);
                     serve(held, heldValue);
                 } else if (outcome instanceof Outcome.Failure) {
@@ -298,7 +327,20 @@ public final class CacheReader<K, V> {
                 } else {
                     joinFlight(LastRead.NEEDED, null);
                 }
+            };
+            join(Goal.RELOAD, lastRead, held, onEnd, () -> {
+                if (servable.getAsBoolean()) {
+                    serve(held, heldValue);
+                } else if (fallback != null) {
+                    fallBack();
+                }
             });
+        }
+
+        private void fallBack() {
+            count(false, true);
+            counters.timeouts.increment();
+            result.complete(Objects.requireNonNull(fallback).apply(key));
         }
 
         private void serve(Outcome.Cached cached, @Nullable V value) {
@@ -308,22 +350,41 @@ public final class CacheReader<K, V> {
             result.complete(value);
         }
 
-        private void join(Goal wanted, LastRead lastRead, Outcome.@Nullable Cached held, Waiter.Listener next) {
-            flights.join(
-                    id,
-                    new Waiter(
-                            wanted,
-                            key,
-                            loader,
-                            lastRead,
-                            held,
-                            (outcome, waited) -> onCallersSide(() -> next.answered(outcome, waited))));
+        /** Joins the flight. Under {@code soft-timeout}, {@code ifSlow} may answer first, and the load goes on. */
+        private void join(
+                Goal wanted,
+                LastRead lastRead,
+                Outcome.@Nullable Cached held,
+                Waiter.Listener next,
+                @Nullable Runnable ifSlow) {
+            long softTimeout = policies.settings().softTimeout().toNanos();
+            // A transaction that has written must load on its own connection.
+            Runnable soft = softTimeout > 0 && !loader.holdings().written() ? ifSlow : null;
+            replaced = held;
+            Waiter waiter = new Waiter(
+                    wanted, key, soft == null ? loader : loader.inBackground(), lastRead, held, (outcome, waited) -> {
+                        if (result.isDone()) {
+                            logIfFailed(outcome);
+                        } else {
+                            onCallersSide(() -> next.answered(outcome, waited));
+                        }
+                    });
+            flights.join(id, waiter);
+            if (soft != null && !result.isDone()) {
+                Scheduler.Timer timer = scheduler.schedule(() -> onCallersSide(soft), softTimeout);
+                result.whenComplete((value, failure) -> {
+                    timer.cancel();
+                    flights.withdraw(id.entry(), waiter);
+                });
+            }
         }
 
         private void onCallersSide(Runnable step) {
             Runnable guarded = () -> {
                 try {
-                    step.run();
+                    if (!result.isDone()) {
+                        step.run();
+                    }
                 } catch (RuntimeException | Error failure) {
                     result.completeExceptionally(failure);
                 }
@@ -359,8 +420,43 @@ public final class CacheReader<K, V> {
         }
 
         @SuppressWarnings("unchecked") // It came from this read's own loader.
-        private @Nullable V own(Outcome.Loaded loaded) {
-            return (V) loaded.instance();
+        private @Nullable V own(@Nullable Object instance) {
+            return (V) instance;
+        }
+
+        /** This read's value while it waits for a commit. Storing it is a reload that needs no loader. */
+        private final class Pending implements Caller.UncommittedValue {
+            private final Outcome.Loaded loaded;
+
+            Pending(Outcome.Loaded loaded) {
+                // Without the instance, which belongs to the caller.
+                this.loaded = new Outcome.Loaded(null, loaded.encoded(), loaded.ttl());
+            }
+
+            @Override
+            public @Nullable Object get() {
+                return decodeShared(loaded.encoded());
+            }
+
+            @Override
+            public int size() {
+                return loaded.encoded().payload().bytes().length;
+            }
+
+            @Override
+            public CompletableFuture<?> store() {
+                CompletableFuture<Outcome> done = new CompletableFuture<>();
+                flights.join(
+                        id,
+                        new Waiter(
+                                Goal.RELOAD,
+                                key,
+                                new FinishedLoad<>(loaded, loader.snapshotTime()),
+                                LastRead.NEEDED,
+                                replaced,
+                                (outcome, waited) -> done.complete(outcome)));
+                return done;
+            }
         }
     }
 }

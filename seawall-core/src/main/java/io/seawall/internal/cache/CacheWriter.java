@@ -83,7 +83,7 @@ public record CacheWriter<K, V>(
     private CompletableFuture<Delivery> putEntry(EntryKey entry, Outcome.Loaded value) {
         Lifetime lifetime = policies.of(entry).lifetimeOf(value, 0);
         long id = environment.newId();
-        return then(store.put(entry, id, value.toStore().payload(), lifetime, settle()), () -> listener.written(entry));
+        return then(store.put(entry, id, value.encoded().payload(), lifetime, settle()), () -> listener.written(entry));
     }
 
     private CompletableFuture<Delivery> invalidateEntry(EntryKey entry) {

@@ -22,6 +22,7 @@ import io.seawall.internal.support.CallerThread;
 import io.seawall.internal.support.Environment;
 import io.seawall.internal.support.Futures;
 import io.seawall.internal.support.TaskRunner;
+import io.seawall.spi.Caller;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -99,7 +100,7 @@ public final class ReadThroughCache<K, V> implements SeawallCache<K, V> {
     public @Nullable V get(K key, Loader<K, V> loader, ReadOptions<V> options) {
         Objects.requireNonNull(loader, "loader");
         Objects.requireNonNull(options, "options");
-        Object hit = reader.localHit(keys.localOf(key));
+        Object hit = localHit(key, options);
         return hit != CacheReader.MISS ? cast(hit) : readOnThisThread(Goal.GET, key, loader, options);
     }
 
@@ -108,12 +109,17 @@ public final class ReadThroughCache<K, V> implements SeawallCache<K, V> {
         return readOnThisThread(Goal.REFRESH, key, requireLoader(loader), ReadOptions.defaults());
     }
 
+    private @Nullable Object localHit(K key, ReadOptions<V> options) {
+        return options.caller().bypassesCache() ? CacheReader.MISS : reader.localHit(keys.localOf(key));
+    }
+
     private @Nullable V readOnThisThread(Goal goal, K key, Loader<K, V> loader, ReadOptions<V> options) {
         CacheKey id = keys.of(key);
         loaders.checkMayWaitFor(id.entry());
         try (CallerThread caller = new CallerThread()) {
-            return caller.await(reader.newRead(goal, key, id, loaders.blocking(loader, options, caller), caller)
-                    .start());
+            return caller.await(
+                    reader.newRead(goal, key, id, loaders.blocking(loader, options, caller), options.caller(), caller)
+                            .start());
         }
     }
 
@@ -123,7 +129,7 @@ public final class ReadThroughCache<K, V> implements SeawallCache<K, V> {
         Object hit = reader.localHit(keys.localOf(key));
         return hit != CacheReader.MISS
                 ? CompletableFuture.completedFuture(cast(hit))
-                : readAsync(key, loaders.onExecutor(own, ReadOptions.defaults()));
+                : readAsync(key, loaders.onExecutor(own, ReadOptions.defaults()), Caller.PLAIN);
     }
 
     @Override
@@ -133,17 +139,18 @@ public final class ReadThroughCache<K, V> implements SeawallCache<K, V> {
             ReadOptions<V> options) {
         Objects.requireNonNull(loader, "loader");
         Objects.requireNonNull(options, "options");
-        Object hit = reader.localHit(keys.localOf(key));
+        Object hit = localHit(key, options);
         return hit != CacheReader.MISS
                 ? CompletableFuture.completedFuture(cast(hit))
-                : readAsync(key, loaders.async(loader, options));
+                : readAsync(key, loaders.async(loader, options), options.caller());
     }
 
-    private CompletableFuture<@Nullable V> readAsync(K key, BoundLoader<K> bound) {
+    private CompletableFuture<@Nullable V> readAsync(K key, BoundLoader<K> bound, Caller who) {
         CacheKey id = keys.of(key);
         loaders.checkMayWaitFor(id.entry());
-        return asyncReads.run(() -> reader.newRead(Goal.GET, key, id, bound, TaskRunner.on(environment.scheduler()))
-                .start());
+        return asyncReads.run(
+                () -> reader.newRead(Goal.GET, key, id, bound, who, TaskRunner.on(environment.scheduler()))
+                        .start());
     }
 
     @Override
@@ -169,7 +176,12 @@ public final class ReadThroughCache<K, V> implements SeawallCache<K, V> {
             throw new AssertionError("A peek does not load");
         };
         return reader.newRead(
-                        Goal.PEEK, key, keys.of(key), loaders.blocking(never, ReadOptions.defaults(), caller), caller)
+                        Goal.PEEK,
+                        key,
+                        keys.of(key),
+                        loaders.blocking(never, ReadOptions.defaults(), caller),
+                        Caller.PLAIN,
+                        caller)
                 .orElse(ifAbsent)
                 .start();
     }

@@ -60,7 +60,7 @@ public final class LocalCopies {
         return new ChangeSnapshot(clock.nanoTime(), slot, changes.last(slot));
     }
 
-    private boolean hasChangedSince(ChangeSnapshot snapshot) {
+    public boolean hasChangedSince(ChangeSnapshot snapshot) {
         return changes.last(snapshot.slot()) != snapshot.lastChange();
     }
 
@@ -111,7 +111,7 @@ public final class LocalCopies {
                 && keepUnconfirmed(
                                 key,
                                 valueId,
-                                loaded.toStore(),
+                                loaded.encoded(),
                                 policy.offlineDeadlines(loaded.ttl(), clock.nanoTime()),
                                 begun)
                         != null;

@@ -1,33 +1,32 @@
 package io.seawall.internal.flight;
 
-import io.seawall.internal.copy.LocalCopies;
-import io.seawall.internal.journal.JournaledStore;
+import io.seawall.CacheSettings;
+import io.seawall.WaitTimeoutException;
+import io.seawall.admin.SafeText;
 import io.seawall.internal.key.CacheKey;
-import io.seawall.internal.loader.Permits.Permit;
+import io.seawall.internal.loader.LoadTimes;
 import io.seawall.internal.policy.Policies;
-import io.seawall.internal.stats.CacheCounters;
 import io.seawall.internal.support.Environment;
 import io.seawall.internal.support.Lifecycle;
 import io.seawall.internal.support.SerialExecutor;
 import io.seawall.internal.value.Outcome;
 import io.seawall.spi.EntryKey;
 import io.seawall.spi.Lease;
+import io.seawall.spi.Lifetime;
 import io.seawall.spi.Scheduler;
-import io.seawall.spi.StoreClient;
 import java.time.Duration;
-import java.util.OptionalLong;
+import java.util.List;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Gets one key for all of its callers on this node (the "single flight" pattern, extended to a fleet by a lease).
  *
  * <p>A plain miss goes: read the entry, get a load permit, acquire the lease, run one caller's loader, fill the entry.
- * Three helpers each keep one part of that: {@link Waiters} the callers, {@link StoreExchange} the commands and their
- * replies, and {@link LoadRunner} the loads.
+ * Four helpers each keep one part of that: {@link Waiters} the callers, {@link StoreExchange} the commands and their
+ * replies, {@link LoadStarter} the permit and the lease, and {@link LoadRunner} the loads.
  *
- * <p>The flight is driven by events: a caller arrives, a reply or a Pub/Sub message comes, a permit is granted, a timer
+ * <p>The flight is driven by events: a caller arrives, a reply or a Pub/Sub message comes, a permit is decided, a timer
  * fires, a load ends. Events run one at a time, never block, and run no user code. Each updates what the helpers know.
  * Then {@link #nextStep} does the next thing, and returns the {@link State} that says what the flight now waits for.
  *
@@ -44,10 +43,11 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  *
  * The diagram has the usual moves. A hit goes from ASKING straight to RETIRED, and a caller who arrives in LOADING makes
- * the flight WAITING. A load with no lease, as when the store is down, enters LOADING from any state.
+ * the flight WAITING. Waiting must never hurt, so {@link #awaitLoad} starts a second load when the first hangs, or may
+ * be waiting for one of the waiters.
  */
 final class Flight {
-    /** Pub/Sub messages wake a flight; it polls in case one is lost. */
+    /** Pub/Sub messages wake a flight; this is for when one is lost. */
     private static final long POLL = Duration.ofMillis(100).toNanos();
 
     private static final long SHORTEST_POLL = Duration.ofMillis(1).toNanos();
@@ -58,7 +58,7 @@ final class Flight {
         NEW,
         /** The reply to a command. */
         ASKING,
-        /** A load permit. */
+        /** A load permit. It sends no command meanwhile, unless a caller arrives. */
         QUEUED,
         /** A load, here or on another node, that callers are waiting for. */
         WAITING,
@@ -68,37 +68,35 @@ final class Flight {
         RETIRED
     }
 
-    /** The caller whose loader would run next, with its permit or its place in the queue for one. */
-    private record Candidate(Waiter waiter, Permit permit) {}
-
     private final EntryKey key;
     private final Policies policies;
+    private final LoadTimes times;
+    private final KeyNotes notes;
     private final Environment environment;
     private final Consumer<Flight> onRetired;
     private final SerialExecutor events = new SerialExecutor();
     private final Waiters waiters = new Waiters();
     private final StoreExchange exchange;
     private final LoadRunner loads;
+    private final LoadStarter starter;
 
     private State state = State.NEW;
-    private @Nullable Candidate candidate;
     private Scheduler.@Nullable Timer timer;
+    private long timerAt = Long.MAX_VALUE;
+    private long pollAt;
 
-    Flight(
-            CacheKey key,
-            JournaledStore store,
-            LocalCopies copies,
-            Policies policies,
-            CacheCounters counters,
-            Environment environment,
-            Consumer<Flight> onRetired) {
+    Flight(CacheKey key, Flights.Parts parts, Consumer<Flight> onRetired) {
         this.key = key.entry();
-        this.policies = policies;
-        this.environment = environment;
+        this.policies = parts.policies();
+        this.times = parts.times();
+        this.notes = parts.notes();
+        this.environment = parts.environment();
         this.onRetired = onRetired;
-        this.exchange =
-                new StoreExchange(key, store, copies, counters, environment, waiters, this::on, this::isLoading);
-        this.loads = new LoadRunner(key, exchange, waiters, copies, policies, environment.scheduler(), this::on);
+        this.exchange = new StoreExchange(
+                key, parts.store(), parts.copies(), parts.counters(), environment, waiters, this::on, this::isLoading);
+        this.loads = new LoadRunner(
+                key, exchange, waiters, parts.copies(), policies, notes, environment.scheduler(), this::on);
+        this.starter = new LoadStarter(key.entry(), waiters, exchange, loads, policies, environment, this::on);
     }
 
     /** Adds a caller, or runs {@code tooLate} if this flight has retired. */
@@ -108,6 +106,14 @@ final class Flight {
                 tooLate.run();
             } else {
                 admit(waiter);
+            }
+        });
+    }
+
+    void withdraw(Waiter waiter) {
+        events.execute(() -> {
+            if (!starter.isCandidate(waiter)) {
+                waiters.dismissUnlessFirst(waiter);
             }
         });
     }
@@ -123,7 +129,7 @@ final class Flight {
     /** Fails the waiting callers, and frees the lease for other nodes. */
     void abort() {
         on(() -> {
-            waiters.failAll(Lifecycle.closedException());
+            waiters.answer(waiter -> true, new Outcome.Failed(Lifecycle.closedException()));
             loads.releaseLease();
         });
     }
@@ -151,17 +157,14 @@ final class Flight {
             exchange.startFrom(waiter);
         }
         waiters.add(waiter);
-        if (waiter.goal == Goal.PEEK) {
+        if (waiter.goal == Goal.PEEK || state == State.QUEUED) {
             exchange.readAgain();
-        } else if (waiter.inheritsPermit()) {
-            if (isWaitingForPermit()) {
-                dropCandidate();
-            }
         } else if (waiter.goal == Goal.GET
-                && (state == State.QUEUED || state == State.WAITING)
-                && !exchange.hasUsableValue()) {
-            // Many callers on a cold key: there is nothing to ask until the load ends.
-            waiter.beginWaiting(newDeadline());
+                && state == State.WAITING
+                && !exchange.hasUsableValue()
+                && !waiter.holdings.holdsResources()) {
+            // The crowd at a cold key: there is nothing to ask until the load ends.
+            waiter.beginWaiting(environment.now(), maxWait());
             waiter.setUndecided(false);
             return;
         }
@@ -182,148 +185,180 @@ final class Flight {
             exchange.read();
             return State.ASKING;
         }
-        if (isLoading()) {
+        Lease.State lease = exchange.lease().state();
+        if (isLoading() || lease != Lease.State.FREE) {
+            waiters.dismiss(Goal.RELOAD);
+            if (waiters.isEmpty()) {
+                return finish();
+            }
+        }
+        if (isLoading() || lease == Lease.State.HELD) {
             return awaitLoad();
         }
-        return exchange.hasFailed() ? loadWithoutLease(LoadRunner.Mode.OFFLINE) : contendForLease();
+        return load(exchange.hasFailed() ? LoadStarter.Ground.STORE_DOWN : LoadStarter.Ground.LEASE);
     }
 
-    private State contendForLease() {
-        Lease.State lease = exchange.entry().lease().state();
-        if (lease == Lease.State.FREE) {
-            return withPermit(this::acquireLease);
-        }
-        waiters.dismiss(Goal.RELOAD);
-        if (waiters.isEmpty()) {
-            return finish();
-        }
-        boolean waits = policies.of(key).waitsForOtherNodes() || waiters.has(Goal.REFRESH) || waiters.has(Goal.PREHEAT);
-        if (lease == Lease.State.WAIVED || !waits) {
-            return loadWithoutLease(LoadRunner.Mode.UNLEASED);
-        }
-        if (lease == Lease.State.HELD && !exchange.holderKnowsOfWait()) {
-            // The store refuses this request, but notes it, so that the holder sends a message when it is done.
-            return withPermit(this::acquireLease);
-        }
-        return awaitLoad();
-    }
-
-    /** Takes a step that needs a caller who may load now, or queues until there is one. */
-    private State withPermit(Function<Candidate, State> step) {
-        Candidate chosen = candidate;
-        if (chosen == null || !waiters.contains(chosen.waiter)) {
-            Waiter waiter = waiters.chooseRunner();
-            waiter.setUndecided(true);
-            // The new place in the queue is taken first, so that a batch does not let go of its permit in between.
-            chosen = new Candidate(waiter, waiter.loader.permits().request(() -> on(() -> {})));
-            dropCandidate();
-            candidate = chosen;
-        }
-        if (chosen.permit.isGranted()) {
-            return step.apply(chosen);
-        }
-        waiters.dismiss(Goal.RELOAD);
-        return waiters.contains(chosen.waiter) ? park(State.QUEUED) : nextStep();
-    }
-
-    private State acquireLease(Candidate chosen) {
-        OptionalLong snapshot = chosen.waiter.loader.snapshotTime();
-        if (isSnapshotTooOld(snapshot)) {
-            return startLoad(LoadRunner.Mode.PRIVATE, chosen, 0, 0);
-        }
-        long token = environment.newId();
-        boolean withClears =
-                snapshot.isPresent() || !policies.settings().settle().isZero();
-        exchange.acquire(token, withClears, covered -> {
-            if (!chosen.equals(candidate) || !waiters.contains(chosen.waiter)) {
-                exchange.release(token, Lease.Release.UNUSED);
-            } else if (isSnapshotTooOld(snapshot)) {
-                exchange.release(token, Lease.Release.UNUSED);
-                startLoad(LoadRunner.Mode.PRIVATE, chosen, 0, 0);
-            } else {
-                // A snapshot is only known to be good as of the grant, so callers who arrived later do not get its
-                // value.
-                startLoad(LoadRunner.Mode.LEASED, chosen, token, snapshot.isPresent() ? covered : waiters.lastTicket());
+    /** Starts the load that the callers need, or queues for its permit. */
+    private State load(LoadStarter.Ground ground) {
+        return switch (starter.start(starter.bestRunner(waiter -> true), ground)) {
+            case BEGUN -> nextStep();
+            case QUEUED -> queue();
+            case REFUSED -> {
+                if (state == State.QUEUED) {
+                    // It has not polled, and another node may have stored the value meanwhile.
+                    exchange.startOver();
+                } else {
+                    starter.passOnRefusal();
+                }
+                yield nextStep();
             }
-        });
-        return State.ASKING;
+        };
     }
 
-    private boolean isSnapshotTooOld(OptionalLong snapshot) {
-        return snapshot.isPresent()
-                && (exchange.entry().changedAt() >= snapshot.getAsLong()
-                        || environment.now() - snapshot.getAsLong() >= StoreClient.CHANGE_MEMORY.toNanos());
+    private State queue() {
+        if (waiters.has(Goal.RELOAD)) {
+            waiters.dismiss(Goal.RELOAD);
+            return nextStep();
+        }
+        waiters.beginWaiting(environment.now(), maxWait(), starter::isCandidate);
+        cancelTimer();
+        return State.QUEUED;
     }
 
-    private State loadWithoutLease(LoadRunner.Mode mode) {
-        return withPermit(chosen -> chosen.waiter.loader.snapshotTime().isPresent()
-                ? startLoad(LoadRunner.Mode.PRIVATE, chosen, 0, 0)
-                : startLoad(mode, chosen, environment.newId(), waiters.lastTicket()));
-    }
-
-    private State startLoad(LoadRunner.Mode mode, Candidate chosen, long token, long covered) {
-        candidate = null;
-        waiters.remove(chosen.waiter);
-        loads.start(mode, chosen.waiter, chosen.permit, token, covered);
-        // The other callers still need a next step.
-        on(() -> {});
-        return State.LOADING;
-    }
-
+    /** Waits for the load that is running here or on another node, unless there is a reason to start a second one. */
     private State awaitLoad() {
-        waiters.dismiss(Goal.RELOAD);
-        if (waiters.isOverdue() && !loads.isRescuing()) {
-            return loadWithoutLease(LoadRunner.Mode.RESCUE);
+        long now = environment.now();
+        if (isLoading() && notes.isPersonal(key) && starter.sendAlone(waiter -> waiter.goal == Goal.GET)) {
+            return nextStep();
         }
-        if (waiters.isEmpty()) {
-            return finish();
+        long overdueAt = overdueAt(now);
+        if (now >= overdueAt && isLoading() && !loads.holdsLease()) {
+            loads.giveUpWaiting();
+            return nextStep();
         }
-        dropCandidate();
-        return park(State.WAITING);
+        if (now >= overdueAt) {
+            return loadAgain(starter.bestRunner(waiter -> true), LoadStarter.Ground.TAKEOVER, overdueAt);
+        }
+        if (!isLoading() && !waitsForOtherNode()) {
+            return load(LoadStarter.Ground.BESIDE);
+        }
+        if (isLoading() && waiters.any(waiter -> waiter.holdings.outer() != null)) {
+            loads.running().forEach(load -> load.progress().markAwaitedByLoad());
+        }
+        long shortWait = times.shortWait();
+        Waiter blocker =
+                starter.bestRunnerOrNone(waiter -> Deadlocks.mayBlock(waiter, loads.running(), now, shortWait));
+        if (blocker != null) {
+            return loadAgain(blocker, LoadStarter.Ground.BESIDE, overdueAt);
+        }
+        if (waiters.isOverdue() && !loads.hasLoadFor(waiters.first())) {
+            return loadAgain(starter.bestRunner(waiter -> true), LoadStarter.Ground.BESIDE, overdueAt);
+        }
+        starter.dropCandidate();
+        return park(overdueAt);
     }
 
-    private State park(State reason) {
-        waiters.beginWaiting(newDeadline(), candidate == null ? null : candidate.waiter);
-        setTimer();
+    /** Starts a second load if that gets a permit. The callers go on waiting for the first one meanwhile. */
+    private State loadAgain(Waiter runner, LoadStarter.Ground ground, long overdueAt) {
+        LoadStarter.Ground possible = exchange.hasFailed() ? LoadStarter.Ground.STORE_DOWN : ground;
+        return starter.start(runner, possible) == LoadStarter.Result.BEGUN ? nextStep() : park(overdueAt);
+    }
+
+    private boolean waitsForOtherNode() {
+        return waiters.has(Goal.REFRESH)
+                || waiters.has(Goal.PREHEAT)
+                || (policies.of(key).waitsForOtherNodes()
+                        && !LeaseTokens.isRetry(exchange.lease().token()));
+    }
+
+    /** Returns when the running load is taken to hang. The wait doubles with each takeover, so a slow load ends. */
+    private long overdueAt(long now) {
+        if (policies.settings().onTimeout() == CacheSettings.OnTimeout.FAIL) {
+            return Long.MAX_VALUE;
+        }
+        long since = isLoading()
+                ? loads.running().get(0).begunAt()
+                : notes.firstSeen(key, exchange.lease().token(), now);
+        return since
+                + (long) Math.min(Math.scalb((double) times.overdueAfter(maxWait()), loads.takeovers()), (double)
+                        Lifetime.FOREVER);
+    }
+
+    private State park(long overdueAt) {
+        if (!isLoading() && !exchange.holderKnowsOfWait()) {
+            exchange.announceWait(environment.newId());
+            return State.ASKING;
+        }
+        long now = environment.now();
+        waiters.beginWaiting(now, maxWait(), waiter -> false);
+        if (state != State.WAITING || pollAt <= now) {
+            long leaseEnd = exchange.lease().until();
+            pollAt = Math.min(now + Math.min(POLL, maxWait()), leaseEnd > now ? leaseEnd : Long.MAX_VALUE);
+        }
+        long wakeAt = Math.min(pollAt, overdueAt > now ? overdueAt : Long.MAX_VALUE);
+        setTimer(
+                waiters.any(waiter -> waiter.holdings.holdsResources())
+                        ? Math.min(wakeAt, now + Deadlocks.CHECK_EVERY)
+                        : wakeAt);
         if (exchange.wasOvertaken()) {
             wake();
         }
-        return reason;
+        return State.WAITING;
     }
 
-    private void setTimer() {
-        if (timer != null) {
-            return;
-        }
+    private void setTimer(long wanted) {
         long now = environment.now();
-        long wakeAt =
-                Math.min(now + Math.min(POLL, policies.settings().maxWait().toNanos()), waiters.earliestDeadline());
-        long leaseEnd = exchange.entry().lease().until();
-        if (leaseEnd > now) {
-            wakeAt = Math.min(wakeAt, leaseEnd);
+        long due = Math.max(Math.min(wanted, waiters.earliestDeadline()), now + SHORTEST_POLL);
+        if (due < timerAt) {
+            cancelTimer();
+            timerAt = due;
+            timer = environment.scheduler().schedule(() -> on(this::onTimer), due - now);
         }
-        timer = environment.scheduler().schedule(() -> on(this::onTimer), Math.max(wakeAt - now, SHORTEST_POLL));
     }
 
     private void onTimer() {
-        timer = null;
-        waiters.expire(key, policies.settings(), environment.now(), isWaitingForPermit());
-        // While a command is in progress, asking again would only keep the flight from acting on its reply.
-        if (state != State.ASKING) {
-            exchange.readAgain();
+        cancelTimer();
+        if (state != State.WAITING && state != State.ASKING) {
+            return;
         }
-        if (!waiters.isEmpty()) {
-            setTimer();
+        long now = environment.now();
+        expire(now);
+        if (state == State.ASKING) {
+            // While a command is out, asking again would only keep the flight from acting on its reply.
+            setTimer(now + POLL);
+        } else if (now >= pollAt) {
+            exchange.readAgain();
+            starter.forgetRefusal();
+            setTimer(now + POLL);
         }
     }
 
-    /** Releases the permit and the timer, and retires unless a load is running. */
-    private State finish() {
-        dropCandidate();
-        if (timer != null) {
-            timer.cancel();
-            timer = null;
+    /** Applies {@code max-wait} and {@code on-timeout} to the callers whose time is up. */
+    private void expire(long now) {
+        if (now < waiters.earliestDeadline()) {
+            return;
         }
+        if (policies.settings().onTimeout() == CacheSettings.OnTimeout.LOAD) {
+            List<Waiter> firstTime = waiters.matching(waiter -> now >= waiter.deadline() && !waiter.isOverdue());
+            starter.sendAlone(
+                    waiter -> now >= waiter.deadline() && waiter.isOverdue() && waiter.holdings.independent());
+            waiters.answer(waiter -> now >= waiter.deadline() && waiter.isOverdue(), timedOut());
+            firstTime.forEach(waiter -> waiter.becomeOverdue(now + maxWait()));
+        } else {
+            waiters.answer(waiter -> now >= waiter.deadline(), timedOut());
+        }
+    }
+
+    private Outcome timedOut() {
+        return new Outcome.TimedOut(new WaitTimeoutException("The load of " + SafeText.describe(key)
+                + " did not end within " + policies.settings().maxWait().toMillis()
+                + " ms. Raise max-wait, or give the cache a fallback"));
+    }
+
+    /** Lets go of all that was held for callers, and retires unless a load is running. */
+    private State finish() {
+        starter.dropCandidate();
+        cancelTimer();
         if (isLoading()) {
             return State.LOADING;
         }
@@ -331,22 +366,19 @@ final class Flight {
         return State.RETIRED;
     }
 
-    private void dropCandidate() {
-        if (candidate != null) {
-            candidate.permit.release();
-            candidate = null;
+    private void cancelTimer() {
+        if (timer != null) {
+            timer.cancel();
+            timer = null;
         }
+        timerAt = Long.MAX_VALUE;
     }
 
     private boolean isLoading() {
-        return loads.isRunning();
+        return !loads.running().isEmpty();
     }
 
-    private boolean isWaitingForPermit() {
-        return candidate != null && !candidate.permit.isGranted();
-    }
-
-    private long newDeadline() {
-        return environment.now() + policies.settings().maxWait().toNanos();
+    private long maxWait() {
+        return policies.settings().maxWait().toNanos();
     }
 }

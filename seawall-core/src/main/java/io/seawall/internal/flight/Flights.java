@@ -3,6 +3,7 @@ package io.seawall.internal.flight;
 import io.seawall.internal.copy.LocalCopies;
 import io.seawall.internal.journal.JournaledStore;
 import io.seawall.internal.key.CacheKey;
+import io.seawall.internal.loader.LoadTimes;
 import io.seawall.internal.policy.Policies;
 import io.seawall.internal.stats.CacheCounters;
 import io.seawall.internal.support.Environment;
@@ -12,39 +13,55 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** One cache's flights, by key: the one way into this package. */
 public final class Flights {
-    private final JournaledStore store;
-    private final LocalCopies copies;
-    private final Policies policies;
-    private final CacheCounters counters;
-    private final Environment environment;
+    private final Parts parts;
     private final Map<String, Flight> byKey = new ConcurrentHashMap<>();
+
+    /** What all flights of a cache work with. */
+    record Parts(
+            JournaledStore store,
+            LocalCopies copies,
+            Policies policies,
+            LoadTimes times,
+            KeyNotes notes,
+            CacheCounters counters,
+            Environment environment) {}
 
     public Flights(
             JournaledStore store,
             LocalCopies copies,
             Policies policies,
+            LoadTimes times,
             CacheCounters counters,
             Environment environment) {
-        this.store = store;
-        this.copies = copies;
-        this.policies = policies;
-        this.counters = counters;
-        this.environment = environment;
+        this.parts = new Parts(store, copies, policies, times, new KeyNotes(), counters, environment);
     }
 
     /** Adds a caller to its key's flight, and starts one if there is none. */
     public void join(CacheKey key, Waiter waiter) {
+        if (waiter.goal == Goal.BYPASS) {
+            waiter.loadAlone(
+                    key.entry(),
+                    parts.environment.now(),
+                    parts.policies.settings().maxWait().toNanos());
+            return;
+        }
         Flight flight = byKey.computeIfAbsent(
-                key.entry().text(),
-                text -> new Flight(
-                        key, store, copies, policies, counters, environment, retired -> byKey.remove(text, retired)));
+                key.entry().text(), text -> new Flight(key, parts, retired -> byKey.remove(text, retired)));
         flight.join(waiter, () -> join(key, waiter));
-        if (environment.lifecycle().isClosed()) {
+        if (parts.environment.lifecycle().isClosed()) {
             flight.abort();
         }
     }
 
-    /** Makes the key's flight read the store again, as the entry has probably changed. */
+    /** Takes out a waiter whose caller has gone, unless the load that it asked for would then not happen. */
+    public void withdraw(EntryKey key, Waiter waiter) {
+        Flight flight = byKey.get(key.text());
+        if (flight != null) {
+            flight.withdraw(waiter);
+        }
+    }
+
+    /** Has the key's flight read the store again, as the entry has probably changed. */
     public void wake(EntryKey key) {
         Flight flight = byKey.get(key.text());
         if (flight != null) {
@@ -56,9 +73,7 @@ public final class Flights {
         byKey.values().forEach(Flight::wake);
     }
 
-    /**
-     * Call this when the store may have lost data: its generations then cannot be compared with those that callers saw.
-     */
+    /** The store may have gone back to a state whose generations do not compare with those that callers have seen. */
     public void forgetGenerations() {
         byKey.values().forEach(Flight::forgetGenerations);
     }

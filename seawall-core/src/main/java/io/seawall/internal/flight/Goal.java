@@ -11,5 +11,7 @@ public enum Goal {
     /** A replacement for the value that it has. It never waits for another load or for a permit. */
     RELOAD,
     /** The result of a load on this node, whatever the store has. */
-    REFRESH
+    REFRESH,
+    /** The result of its own load, which is neither stored nor shared. */
+    BYPASS
 }

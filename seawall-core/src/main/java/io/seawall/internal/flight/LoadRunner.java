@@ -3,13 +3,17 @@ package io.seawall.internal.flight;
 import io.seawall.internal.copy.ChangeSnapshot;
 import io.seawall.internal.copy.LocalCopies;
 import io.seawall.internal.key.CacheKey;
-import io.seawall.internal.loader.Permits.Permit;
+import io.seawall.internal.loader.Holdings;
+import io.seawall.internal.loader.LoadProgress;
+import io.seawall.internal.loader.Permit;
 import io.seawall.internal.policy.Policies;
 import io.seawall.internal.value.Outcome;
 import io.seawall.spi.Lease;
 import io.seawall.spi.Lifetime;
 import io.seawall.spi.Scheduler;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
@@ -24,14 +28,10 @@ final class LoadRunner {
     /** Why a load may run. Only a leased one is stored. */
     enum Mode {
         LEASED,
-        /** The strategy does not wait for other nodes, or the lease is waived. */
+        /** Another load has the lease, and the callers cannot wait for it. */
         UNLEASED,
         /** The store is unreachable. */
-        OFFLINE,
-        /** Another load has taken longer than {@code max-wait}. */
-        RESCUE,
-        /** Its caller's database snapshot may be too old for anyone else. */
-        PRIVATE
+        OFFLINE
     }
 
     private final CacheKey key;
@@ -39,11 +39,14 @@ final class LoadRunner {
     private final Waiters waiters;
     private final LocalCopies copies;
     private final Policies policies;
+    private final KeyNotes notes;
     private final Scheduler scheduler;
     private final Executor events;
 
-    /** The load that other callers wait for. */
-    private @Nullable Load current;
+    /** The loads that callers wait for, the oldest first. There is more than one only if the first is in trouble. */
+    private final List<Load> running = new ArrayList<>(1);
+
+    private int givenUp;
 
     LoadRunner(
             CacheKey key,
@@ -51,6 +54,7 @@ final class LoadRunner {
             Waiters waiters,
             LocalCopies copies,
             Policies policies,
+            KeyNotes notes,
             Scheduler scheduler,
             Executor events) {
         this.key = key;
@@ -58,17 +62,34 @@ final class LoadRunner {
         this.waiters = waiters;
         this.copies = copies;
         this.policies = policies;
+        this.notes = notes;
         this.scheduler = scheduler;
         this.events = events;
     }
 
-    /** Returns whether a load is running that other callers can wait for. */
-    boolean isRunning() {
-        return current != null;
+    List<Load> running() {
+        return running;
     }
 
-    boolean isRescuing() {
-        return current != null && current.mode == Mode.RESCUE;
+    boolean holdsLease() {
+        return running.stream().anyMatch(load -> load.mode == Mode.LEASED);
+    }
+
+    /** Returns whether a running load began after this caller arrived, and is not the first that it waited for. */
+    boolean hasLoadFor(Waiter waiter) {
+        return running.stream().anyMatch(load -> load.covered >= waiter.ticket && load.second);
+    }
+
+    /** Returns how many loads in a row were taken to hang, on this node or in the fleet. */
+    int takeovers() {
+        return Math.max(givenUp, LeaseTokens.takeoversOf(exchange.lease().token()));
+    }
+
+    /** Stops waiting for the running loads. They go on, and answer their callers if they end. */
+    void giveUpWaiting() {
+        givenUp = takeovers() + 1;
+        running.forEach(Load::stopWatching);
+        running.clear();
     }
 
     /**
@@ -78,59 +99,78 @@ final class LoadRunner {
      * @param covered the last ticket of the callers who may take the result
      */
     void start(Mode mode, Waiter runner, Permit permit, long token, long covered) {
-        Load load = new Load(mode, runner, token, covered);
-        if (mode != Mode.PRIVATE) {
-            current = load;
-        }
+        Load load = new Load(mode, runner, permit.progress(), token, covered);
+        running.add(load);
         load.watch();
-        runner.load(key.entry(), outcome -> {
+        runner.load(key.entry(), permit, outcome -> {
             load.stopWatching();
-            permit.release();
             events.execute(() -> load.complete(outcome));
         });
     }
 
     void releaseLease() {
-        if (current != null) {
-            current.release(Lease.Release.UNUSED);
-        }
+        running.forEach(load -> load.release(Lease.Release.UNUSED));
     }
 
     /** One run of a loader. */
-    private final class Load {
+    final class Load {
         private final Mode mode;
         private final Waiter runner;
+        private final LoadProgress progress;
         private final long token;
         private final long covered;
+        private final boolean second;
         private final ChangeSnapshot begun = copies.snapshot(key.entry());
         private final long settledAt = exchange.entry().settledAt();
         private volatile Scheduler.@Nullable Timer timer;
-        private volatile boolean ended;
+        private volatile boolean unwatched;
 
-        Load(Mode mode, Waiter runner, long token, long covered) {
+        private Load(Mode mode, Waiter runner, LoadProgress progress, long token, long covered) {
             this.mode = mode;
             this.runner = runner;
+            this.progress = progress;
             this.token = token;
             this.covered = covered;
+            this.second = runner.isOverdue() || givenUp > 0 || (!waiters.isEmpty() && waiters.isOverdue());
+        }
+
+        Holdings holdings() {
+            return runner.holdings;
+        }
+
+        LoadProgress progress() {
+            return progress;
+        }
+
+        long begunAt() {
+            return begun.time();
         }
 
         /** Tells the store first and the callers after, so that a caller's next command comes after the fill. */
-        void complete(Outcome outcome) {
+        private void complete(Outcome outcome) {
             detach();
             if (outcome instanceof Outcome.Loaded loaded) {
+                notes.setPersonal(key.entry(), false);
                 succeed(loaded);
-                return;
-            }
-            // A reload that never ran backs off like a failure. Otherwise every read would try it again.
-            boolean backOff = outcome instanceof Outcome.Failed || runner.goal == Goal.RELOAD;
-            release(backOff ? Lease.Release.FAILED : Lease.Release.UNUSED);
-            runner.answer(outcome);
-            if (outcome instanceof Outcome.Failed failed && mode != Mode.PRIVATE) {
+            } else if (outcome instanceof Outcome.Personal) {
+                notes.setPersonal(key.entry(), true);
+                endOwnCopy();
+                release(Lease.Release.DECLINED);
+                runner.answer(outcome);
+            } else if (outcome instanceof Outcome.Failed failed) {
+                release(Lease.Release.FAILED);
+                runner.answer(outcome);
                 waiters.offerFailure(failed.cause());
+            } else {
+                // Every read would try a reload again, so one that never ran backs off as a failure does.
+                boolean backOff = outcome instanceof Outcome.Abandoned && runner.goal == Goal.RELOAD;
+                release(backOff ? Lease.Release.FAILED : Lease.Release.UNUSED);
+                runner.answer(outcome);
             }
         }
 
         private void succeed(Outcome.Loaded loaded) {
+            givenUp = 0;
             long sharedUpTo = covered;
             if (mode == Mode.LEASED) {
                 fill(loaded);
@@ -138,8 +178,13 @@ final class LoadRunner {
                 sharedUpTo = waiters.lastTicket();
             }
             runner.answer(loaded);
-            if (loaded.encoded() != null) {
-                waiters.offerResult(sharedUpTo, loaded.encoded());
+            waiters.offerResult(sharedUpTo, loaded.encoded());
+        }
+
+        /** A caller that is about to see a new value must not then find the old one in a copy. */
+        private void endOwnCopy() {
+            if (runner.goal == Goal.RELOAD || runner.goal == Goal.REFRESH) {
+                copies.changed(key.entry());
             }
         }
 
@@ -149,17 +194,14 @@ final class LoadRunner {
             }
             Lifetime lifetime = loaded.isStorable() ? lifetimeOf(loaded) : null;
             if (lifetime != null && runner.goal == Goal.RELOAD) {
-                exchange.fillReloaded(token, loaded.toStore(), lifetime);
+                exchange.fillReloaded(token, loaded.encoded(), lifetime);
                 return;
             }
-            if (runner.goal == Goal.RELOAD || runner.goal == Goal.REFRESH) {
-                // Its caller is about to see the new value, and must not then find the old one in a copy.
-                copies.changed(key.entry());
-            }
+            endOwnCopy();
             if (lifetime == null) {
                 release(loaded.isStorable() ? Lease.Release.UNUSED : Lease.Release.DECLINED);
             } else {
-                exchange.fill(token, loaded.toStore(), lifetime);
+                exchange.fill(token, loaded.encoded(), lifetime);
             }
         }
 
@@ -174,7 +216,7 @@ final class LoadRunner {
             return untilSettled < ONE_MILLISECOND ? null : new Lifetime(untilSettled, untilSettled, untilSettled);
         }
 
-        void release(Lease.Release reason) {
+        private void release(Lease.Release reason) {
             if (mode == Mode.LEASED) {
                 exchange.release(token, reason);
             }
@@ -182,18 +224,17 @@ final class LoadRunner {
 
         /** Stops callers from waiting for this load. It has ended, lost its lease, or got stuck. */
         private void detach() {
-            if (current == this) {
-                current = null;
+            if (running.remove(this)) {
                 exchange.startOver();
             }
         }
 
-        void watch() {
+        private void watch() {
             timer = scheduler.schedule(this::keepAlive, RENEW_EVERY);
         }
 
-        void stopWatching() {
-            ended = true;
+        private void stopWatching() {
+            unwatched = true;
             Scheduler.Timer pending = timer;
             if (pending != null) {
                 pending.cancel();
@@ -201,7 +242,7 @@ final class LoadRunner {
         }
 
         private void keepAlive() {
-            if (ended) {
+            if (unwatched) {
                 return;
             }
             long age = scheduler.nanoTime() - begun.time();

@@ -17,7 +17,6 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.BooleanSupplier;
-import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -56,6 +55,11 @@ final class StoreExchange {
     private long grantedToken;
     private @Nullable ChangeSnapshot grantAsked;
 
+    interface OnDecision {
+        /** Gets whether the lease was granted, and the last ticket that the command covers. */
+        void accept(boolean granted, long covered);
+    }
+
     private interface OnReply {
         /** Gets the reply, or null on failure, and the last ticket that the command covers. */
         void accept(@Nullable Entry reply, long covered);
@@ -91,6 +95,11 @@ final class StoreExchange {
 
     Entry entry() {
         return entry;
+    }
+
+    /** Returns the lease as last seen, or a free one if the store has failed since. */
+    Lease lease() {
+        return hasFailed() ? Lease.FREE : entry.lease();
     }
 
     boolean hasUsableValue() {
@@ -146,22 +155,34 @@ final class StoreExchange {
         ask(() -> store.read(key.entry()), (reply, covers) -> {});
     }
 
-    /** Asks for the lease. If it is granted, {@code onGranted} gets the last ticket that the command covers. */
-    void acquire(long token, boolean withClears, LongConsumer onGranted) {
+    /** Asks for the lease, in place of the given one if that is not free. Nothing follows if the store fails. */
+    void acquire(long token, Lease replaced, boolean withClears, OnDecision then) {
         long toReplace = seenId;
         ChangeSnapshot asked = copies.snapshot(key.entry());
-        ask(() -> store.acquire(key.entry(), token, toReplace, withClears), (reply, covers) -> {
+        ask(() -> store.acquire(key.entry(), token, toReplace, replaced, withClears), (reply, covers) -> {
             if (reply == null) {
-                // It may have been granted despite the failure.
+                // It may have been granted all the same.
                 store.release(key.entry(), token, Lease.Release.UNUSED);
-            } else if (reply.lease().isHeldBy(token)) {
+                return;
+            }
+            boolean granted = reply.lease().isHeldBy(token);
+            if (granted) {
                 grantedToken = token;
                 grantAsked = asked;
-                onGranted.accept(covers);
             } else {
                 StoredValue value = reply.value();
                 awaitedToken =
                         value == null || value.id() == toReplace ? reply.lease().token() : 0;
+            }
+            then.accept(granted, covers);
+        });
+    }
+
+    /** Asks for a lease that is held. The store refuses, but notes it, so that the holder sends a message when done. */
+    void announceWait(long token) {
+        acquire(token, Lease.FREE, false, (granted, covers) -> {
+            if (granted) {
+                release(token, Lease.Release.UNUSED);
             }
         });
     }

@@ -1,15 +1,18 @@
 package io.seawall.internal.flight;
 
 import io.seawall.internal.loader.BoundLoader;
+import io.seawall.internal.loader.Holdings;
+import io.seawall.internal.loader.LoadProgress;
+import io.seawall.internal.loader.Permit;
 import io.seawall.internal.value.Outcome;
 import io.seawall.spi.Entry;
 import io.seawall.spi.EntryKey;
 import io.seawall.spi.StoredValue;
-import java.util.function.BiConsumer;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One caller's place in a flight. Once it has joined, only that flight touches it. */
+/** One caller's place in a flight. Once it has joined, only that flight touches it, until it leaves to load alone. */
 public final class Waiter {
     private static final long UNKNOWN = Long.MAX_VALUE;
 
@@ -18,14 +21,19 @@ public final class Waiter {
         void answered(Outcome outcome, boolean waited);
     }
 
+    private interface Load {
+        void start(EntryKey entry, LoadProgress progress, Consumer<Outcome> done);
+    }
+
     final Goal goal;
     final BoundLoader<?> loader;
+    final Holdings holdings;
     final LastRead lastRead;
 
     /** The value that the caller has and will not take again, because it is old or unreadable. */
     final Outcome.@Nullable Cached held;
 
-    private final BiConsumer<EntryKey, Consumer<Outcome>> load;
+    private final Load load;
     private final Listener listener;
 
     /** Its number in the flight's order of arrival. */
@@ -34,8 +42,10 @@ public final class Waiter {
     /** The generation in the first reply to a command sent after this caller, not its flight, arrived. */
     private long firstGen = UNKNOWN;
 
+    private long waitingSince = UNKNOWN;
     private long deadline = UNKNOWN;
     private boolean overdue;
+    private boolean sawFailure;
     private boolean undecided;
 
     public <K> Waiter(
@@ -47,11 +57,15 @@ public final class Waiter {
             Listener listener) {
         this.goal = goal;
         this.loader = loader;
-        this.load = (entry, done) -> loader.load(key, entry, done);
+        this.holdings = loader.holdings();
+        this.load = (entry, progress, done) -> loader.load(key, entry, progress, done);
         this.lastRead = lastRead;
         this.held = held;
         this.listener = listener;
         setUndecided(true);
+        if (holdings.outer() != null) {
+            holdings.outer().pause();
+        }
     }
 
     /** Looks at the reply to a command sent after it arrived, and returns whether its value is new enough. */
@@ -66,33 +80,38 @@ public final class Waiter {
                 && (value.gen() == reply.gen() || value.gen() >= firstGen);
     }
 
+    /** Hears that another caller's load has failed, and returns whether it takes that exception as its own. */
+    boolean acceptsFailure() {
+        boolean accepts = sawFailure || !holdings.independent();
+        sawFailure = true;
+        return accepts;
+    }
+
     void forgetGeneration() {
         firstGen = UNKNOWN;
     }
 
-    boolean inheritsPermit() {
-        return loader.permits().areLent();
-    }
-
     /** Starts the clock of {@code max-wait}, unless it is running. */
-    void beginWaiting(long newDeadline) {
-        if (deadline == UNKNOWN) {
-            deadline = newDeadline;
+    void beginWaiting(long now, long maxWait) {
+        if (waitingSince == UNKNOWN) {
+            waitingSince = now;
+            deadline = now + maxWait;
         }
     }
 
     boolean hasWaited() {
-        return deadline != UNKNOWN;
+        return waitingSince != UNKNOWN;
+    }
+
+    long waited(long now) {
+        return hasWaited() ? now - waitingSince : 0;
     }
 
     long deadline() {
         return deadline;
     }
 
-    /**
-     * Notes that it has waited {@code max-wait} for another caller's load, and gives it more time for a load on this
-     * node.
-     */
+    /** Notes that it has waited {@code max-wait} for another's load, and gives it time for one of this node's. */
     void becomeOverdue(long newDeadline) {
         overdue = true;
         deadline = newDeadline;
@@ -110,14 +129,49 @@ public final class Waiter {
         }
     }
 
-    void load(EntryKey entry, Consumer<Outcome> done) {
+    /** Asks for a permit that must come by its deadline, or within {@code max-wait} if it has none ahead. */
+    Permit requestPermit(long now, long maxWait, Runnable onDecided) {
         setUndecided(true);
-        load.accept(entry, done);
+        return loader.permits().request(hasWaited() && deadline > now ? deadline : now + maxWait, onDecided);
+    }
+
+    /** Runs its loader, and gives back the permit when that ends. */
+    void load(EntryKey entry, Permit permit, Consumer<Outcome> done) {
+        setUndecided(true);
+        load.start(entry, permit.progress(), outcome -> {
+            permit.release();
+            done.accept(outcome);
+        });
         setUndecided(false);
+    }
+
+    /** Gets a permit and runs its loader, outside any flight. The result is neither stored nor shared. */
+    void loadAlone(EntryKey entry, long now, long maxWait) {
+        CompletableFuture<Void> decided = new CompletableFuture<>();
+        Permit permit = requestPermit(now, maxWait, () -> decided.complete(null));
+        if (permit.isGranted() || permit.refusal() != null) {
+            decided.complete(null);
+        }
+        decided.thenRun(() -> {
+            RuntimeException refusal = permit.refusal();
+            if (refusal == null) {
+                load(entry, permit, this::tell);
+            } else {
+                permit.release();
+                answer(Outcome.ofRefusal(refusal));
+            }
+        });
     }
 
     void answer(Outcome outcome) {
         setUndecided(false);
+        tell(outcome);
+    }
+
+    private void tell(Outcome outcome) {
+        if (holdings.outer() != null) {
+            holdings.outer().resume();
+        }
         listener.answered(outcome, hasWaited());
     }
 }

@@ -1,16 +1,12 @@
 package io.seawall.internal.flight;
 
-import io.seawall.CacheSettings;
-import io.seawall.OverloadedException;
-import io.seawall.WaitTimeoutException;
-import io.seawall.admin.SafeText;
 import io.seawall.internal.value.EncodedValue;
 import io.seawall.internal.value.Outcome;
 import io.seawall.spi.Entry;
-import io.seawall.spi.EntryKey;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,7 +37,7 @@ final class Waiters {
     }
 
     boolean has(Goal goal) {
-        return waiting.stream().anyMatch(waiter -> waiter.goal == goal);
+        return any(waiter -> waiter.goal == goal);
     }
 
     void remove(Waiter waiter) {
@@ -57,18 +53,23 @@ final class Waiters {
         return !waiting.isEmpty() && waiting.get(0).isOverdue();
     }
 
-    /** Picks whose loader should run: a nested caller, who needs no permit, else the first who must have a value. */
-    Waiter chooseRunner() {
-        Waiter chosen = waiting.get(0);
-        for (Waiter waiter : waiting) {
-            if (waiter.inheritsPermit()) {
-                return waiter;
-            }
-            if (chosen.goal == Goal.RELOAD && waiter.goal != Goal.RELOAD) {
-                chosen = waiter;
-            }
-        }
-        return chosen;
+    Waiter first() {
+        return waiting.get(0);
+    }
+
+    boolean any(Predicate<Waiter> test) {
+        return waiting.stream().anyMatch(test);
+    }
+
+    List<Waiter> matching(Predicate<Waiter> test) {
+        return waiting.stream().filter(test).toList();
+    }
+
+    /** Removes these callers without answering them. */
+    List<Waiter> take(Predicate<Waiter> test) {
+        List<Waiter> taken = new ArrayList<>(0);
+        waiting.removeIf(waiter -> test.test(waiter) && taken.add(waiter));
+        return taken;
     }
 
     /**
@@ -99,56 +100,37 @@ final class Waiters {
 
     /** Gives a load's result to the callers that it covers. */
     void offerResult(long covered, EncodedValue encoded) {
-        Outcome shared = new Outcome.Shared(encoded);
-        answerEach(waiter -> waiter.ticket <= covered && waiter.goal != Goal.PEEK ? shared : null);
+        answer(waiter -> waiter.ticket <= covered && waiter.goal != Goal.PEEK, new Outcome.Shared(encoded));
     }
 
     /** Gives a load's failure to all who were waiting for a load; a failure cannot be too old. */
     void offerFailure(Throwable failure) {
-        Outcome failed = new Outcome.Failed(failure);
-        answerEach(waiter -> waiter.hasWaited() ? failed : null);
+        answer(waiter -> waiter.hasWaited() && waiter.acceptsFailure(), new Outcome.Failed(failure));
     }
 
     /** Answers {@code NONE} to the callers with this goal, since they do not wait. */
     void dismiss(Goal goal) {
-        answerEach(waiter -> waiter.goal == goal ? Outcome.NONE : null);
+        answer(waiter -> waiter.goal == goal, Outcome.NONE);
     }
 
-    void failAll(Throwable failure) {
-        answerEach(waiter -> new Outcome.Failed(failure));
+    void dismissUnlessFirst(Waiter gone) {
+        answer(waiter -> waiter == gone && waiter != first(), Outcome.NONE);
     }
 
-    /** Marks every caller as waiting. Only the one who is queued for a permit may still be about to load. */
-    void beginWaiting(long deadline, @Nullable Waiter runner) {
+    void answer(Predicate<Waiter> chosen, Outcome outcome) {
+        answerEach(waiter -> chosen.test(waiter) ? outcome : null);
+    }
+
+    /** Marks every caller as waiting. Only one who is queued for a permit may still be about to load. */
+    void beginWaiting(long now, long maxWait, Predicate<Waiter> queued) {
         for (Waiter waiter : waiting) {
-            waiter.beginWaiting(deadline);
-            waiter.setUndecided(waiter == runner);
+            waiter.beginWaiting(now, maxWait);
+            waiter.setUndecided(queued.test(waiter));
         }
     }
 
     long earliestDeadline() {
         return waiting.stream().mapToLong(Waiter::deadline).min().orElse(Long.MAX_VALUE);
-    }
-
-    /** Applies {@code max-wait} and {@code on-timeout} to those whose time is up. */
-    void expire(EntryKey key, CacheSettings settings, long now, boolean waitingForPermit) {
-        answerEach(waiter -> {
-            if (now < waiter.deadline()) {
-                return null;
-            }
-            if (waitingForPermit) {
-                return new Outcome.TimedOut(new OverloadedException("No load permit for " + SafeText.describe(key)
-                        + " came within " + settings.maxWait().toMillis() + " ms, as all " + settings.maxLoads()
-                        + " were in use. If the database can take more, raise max-loads; else max-wait"));
-            }
-            if (settings.onTimeout() == CacheSettings.OnTimeout.LOAD && !waiter.isOverdue()) {
-                waiter.becomeOverdue(now + settings.maxWait().toNanos());
-                return null;
-            }
-            return new Outcome.TimedOut(new WaitTimeoutException("The load of " + SafeText.describe(key)
-                    + " did not end within " + settings.maxWait().toMillis()
-                    + " ms. Raise max-wait, or give the cache a fallback"));
-        });
     }
 
     /** Answers and removes each caller for whom the function has an answer. */

@@ -58,15 +58,14 @@ public final class JournaledStore {
      * Asks for the lease. With {@code withClears} the times in a granted entry include clears too, which costs a round
      * trip.
      */
-    public CompletableFuture<Entry> acquire(EntryKey key, long token, long seenId, boolean withClears) {
-        CompletableFuture<Entry> reply = ask(key, () -> store.acquire(key, token, seenId));
+    public CompletableFuture<Entry> acquire(EntryKey key, long token, long seenId, Lease replaced, boolean withClears) {
+        CompletableFuture<Entry> reply = ask(key, () -> store.acquire(key, token, seenId, replaced));
         if (!withClears) {
             return reply;
         }
         // After the grant, so that a clear is either seen here or will still remove the lease.
-        return reply.thenCompose(entry -> entry.lease().isHeldBy(token)
-                ? peek(ClearMarker.markerOf(cache)).thenApply(clear -> withClear(entry, clear))
-                : reply);
+        return reply.thenCompose(
+                entry -> peek(ClearMarker.markerOf(cache)).thenApply(clear -> withClear(entry, clear)));
     }
 
     public CompletableFuture<Boolean> renew(EntryKey key, long token) {

@@ -22,6 +22,7 @@ final class BatchLoader<K, V> implements BoundLoader<K> {
     private final Loaders<K, V> loaders;
     private final BulkLoader<K, V> loader;
     private final TaskRunner runner;
+    private final Holdings holdings;
     private final Permits permits;
 
     private List<Chosen<K>> chosen = new ArrayList<>();
@@ -31,9 +32,10 @@ final class BatchLoader<K, V> implements BoundLoader<K> {
     private boolean gathering;
     private @Nullable BatchLoader<K, V> background;
 
-    private record Chosen<K>(K key, EntryKey entry, Consumer<Outcome> done) {}
+    private record Chosen<K>(K key, EntryKey entry, LoadProgress progress, Consumer<Outcome> done) {}
 
-    BatchLoader(Loaders<K, V> loaders, BulkLoader<K, V> loader, TaskRunner runner, Permits permits) {
+    BatchLoader(Loaders<K, V> loaders, BulkLoader<K, V> loader, TaskRunner runner, Holdings holdings, Permits permits) {
+        this.holdings = holdings;
         this.loaders = loaders;
         this.loader = loader;
         this.runner = runner;
@@ -62,8 +64,13 @@ final class BatchLoader<K, V> implements BoundLoader<K> {
     }
 
     @Override
-    public synchronized void load(K key, EntryKey entry, Consumer<Outcome> done) {
-        chosen.add(new Chosen<>(key, entry, done));
+    public Holdings holdings() {
+        return holdings;
+    }
+
+    @Override
+    public synchronized void load(K key, EntryKey entry, LoadProgress progress, Consumer<Outcome> done) {
+        chosen.add(new Chosen<>(key, entry, progress, done));
     }
 
     @Override
@@ -102,7 +109,8 @@ final class BatchLoader<K, V> implements BoundLoader<K> {
             keys.add(each.key);
             entries.add(each.entry);
         }
-        return loaders.loadAll(keys, entries, loader);
+        // The keys share one permit, and so its progress.
+        return loaders.loadAll(keys, new Loaders.Run(entries, holdings, ready.get(0).progress), loader);
     }
 
     private void report(List<Chosen<K>> ready, Function<K, Outcome> outcomes) {

@@ -9,13 +9,16 @@ import java.util.function.Consumer;
 public interface BoundLoader<K> {
     Permits permits();
 
+    /** Returns what the caller holds while it waits. */
+    Holdings holdings();
+
     /** Returns when the database snapshot that the loader reads was taken, if it reads one. */
     default OptionalLong snapshotTime() {
         return OptionalLong.empty();
     }
 
-    /** Starts the load on the bound thread. It neither blocks nor throws, and calls {@code done} once. */
-    void load(K key, EntryKey entry, Consumer<Outcome> done);
+    /** Has the key loaded on the proper thread. It neither blocks nor throws, and reports once. */
+    void load(K key, EntryKey entry, LoadProgress progress, Consumer<Outcome> done);
 
     /** Runs an action that starts several reads. A bulk loader waits until it has started them all. */
     default void gather(Runnable startReads) {

@@ -7,12 +7,16 @@ import io.seawall.OverloadedException;
 import io.seawall.ReadOptions;
 import io.seawall.admin.SafeText;
 import io.seawall.internal.stats.CacheCounters;
+import io.seawall.internal.support.CallerThread;
 import io.seawall.internal.support.Environment;
 import io.seawall.internal.support.Futures;
 import io.seawall.internal.support.TaskRunner;
+import io.seawall.internal.value.EncodedValue;
 import io.seawall.internal.value.Outcome;
 import io.seawall.internal.value.ValueMapper;
+import io.seawall.spi.Caller;
 import io.seawall.spi.EntryKey;
+import io.seawall.spi.Payload;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
@@ -30,26 +34,29 @@ import org.jspecify.annotations.Nullable;
 public final class Loaders<K, V> {
     private final String cache;
     private final ValueMapper<V> values;
-    private final Permits permits;
+    private final LoadLimiter limiter;
     private final NestedLoads nested;
     private final CacheCounters counters;
     private final Environment environment;
 
-    /** A call of a loader, blocking or not, with its options. */
+    /** A call of a loader, blocking or not. */
     private interface Invocation<K> {
-        void run(K key, EntryKey entry, Consumer<Outcome> done);
+        void run(K key, Run run, Consumer<Outcome> done);
     }
+
+    /** One run of a loader. */
+    record Run(Set<EntryKey> entries, Holdings holdings, LoadProgress progress) {}
 
     public Loaders(
             String cache,
             ValueMapper<V> values,
-            Permits permits,
+            LoadLimiter limiter,
             NestedLoads nested,
             CacheCounters counters,
             Environment environment) {
         this.cache = cache;
         this.values = values;
-        this.permits = permits;
+        this.limiter = limiter;
         this.nested = nested;
         this.counters = counters;
         this.environment = environment;
@@ -64,33 +71,35 @@ public final class Loaders<K, V> {
     /** Binds a loader to a runner, which is usually the caller's own thread. */
     public BoundLoader<K> blocking(Loader<K, V> loader, ReadOptions<V> options, TaskRunner runner) {
         return new Single(
-                (key, entry, done) -> done.accept(load(key, entry, loader, options)),
+                (key, run, done) -> done.accept(load(key, run, loader, options)),
                 runner,
                 environment::background,
-                permitsOfThisThread(),
+                holdingsOf(options.caller(), runner),
                 options);
     }
 
     /** Binds a blocking loader to the node's executor, in the context that this thread has now. */
     public BoundLoader<K> onExecutor(Loader<K, V> loader, ReadOptions<V> options) {
-        return onExecutor(options, (key, entry, done) -> done.accept(load(key, entry, loader, options)));
+        return onExecutor(options, (key, run, done) -> done.accept(load(key, run, loader, options)));
     }
 
     /** As {@link #onExecutor}, for a loader that returns a stage. */
     public BoundLoader<K> async(
             Function<? super K, ? extends CompletionStage<? extends @Nullable V>> loader, ReadOptions<V> options) {
-        return onExecutor(options, (key, entry, done) -> loadAsync(key, entry, loader, options, done));
+        return onExecutor(options, (key, run, done) -> loadAsync(key, run, loader, options, done));
     }
 
     public BoundLoader<K> batch(BulkLoader<K, V> loader, TaskRunner runner) {
-        return new BatchLoader<>(this, loader, runner, permitsOfThisThread());
+        Holdings holdings = holdingsOf(Caller.PLAIN, runner);
+        return new BatchLoader<>(this, loader, runner, holdings, limiter.permitsOf(holdings));
     }
 
     BatchLoader<K, V> backgroundBatch(BulkLoader<K, V> loader) {
-        return new BatchLoader<>(this, loader, environment.background(), permits);
+        return new BatchLoader<>(
+                this, loader, environment.background(), Holdings.NONE, limiter.permitsOf(Holdings.NONE));
     }
 
-    /** Returns the outcome of a load that its executor rejected. */
+    /** Returns the outcome of a load whose thread would not run it. */
     static Outcome refused(RuntimeException refusal) {
         return new Outcome.Abandoned(
                 refusal instanceof RejectedExecutionException
@@ -101,87 +110,117 @@ public final class Loaders<K, V> {
 
     private BoundLoader<K> onExecutor(ReadOptions<V> options, Invocation<K> invocation) {
         TaskRunner pool = environment.background();
-        return new Single(invocation, pool, () -> pool, permitsOfThisThread(), options);
+        return new Single(invocation, pool, () -> pool, holdingsOf(options.caller(), pool), options);
     }
 
-    private Permits permitsOfThisThread() {
-        return Objects.requireNonNullElse(nested.lentPermit(), permits);
+    private Holdings holdingsOf(Caller caller, TaskRunner runner) {
+        return Holdings.of(caller, nested.current(), runner instanceof CallerThread);
     }
 
-    private Outcome load(K key, EntryKey entry, Loader<K, V> loader, ReadOptions<V> options) {
-        long start = environment.now();
-        try (NestedLoads.Frame frame = nested.enter(Set.of(entry))) {
-            V value = loader.load(key);
-            succeeded(start);
-            return outcomeOf(value, options);
+    private Outcome load(K key, Run run, Loader<K, V> loader, ReadOptions<V> options) {
+        long start = begin(run);
+        V value;
+        try (NestedLoads.Frame frame = nested.enter(run.entries, run.holdings, run.progress)) {
+            value = loader.load(key);
         } catch (Throwable failure) {
-            return failed(start, failure);
+            return failed(run, start, failure, options);
         }
+        end(run, start, true);
+        return outcomeOf(value, run, options);
     }
 
     private void loadAsync(
             K key,
-            EntryKey entry,
+            Run run,
             Function<? super K, ? extends CompletionStage<? extends @Nullable V>> loader,
             ReadOptions<V> options,
             Consumer<Outcome> done) {
-        long start = environment.now();
-        try (NestedLoads.Frame frame = nested.enter(Set.of(entry))) {
-            // The stage may complete on an I/O thread, where encoding must not run.
-            Objects.requireNonNull(loader.apply(key), "An asynchronous loader must return a stage, not null")
-                    .whenCompleteAsync(
-                            (value, failure) -> {
-                                if (failure == null) {
-                                    succeeded(start);
-                                    done.accept(outcomeOf(value, options));
-                                } else {
-                                    done.accept(failed(start, Futures.unwrap(failure)));
-                                }
-                            },
-                            environment.scheduler());
+        long start = begin(run);
+        CompletionStage<? extends @Nullable V> stage;
+        try (NestedLoads.Frame frame = nested.enter(run.entries, run.holdings, run.progress)) {
+            stage = Objects.requireNonNull(loader.apply(key), "An asynchronous loader must return a stage, not null");
         } catch (Throwable failure) {
-            done.accept(failed(start, failure));
+            done.accept(failed(run, start, failure, options));
+            return;
         }
+        // The stage may complete on an I/O thread, where encoding must not run.
+        stage.whenCompleteAsync(
+                (value, failure) -> {
+                    if (failure == null) {
+                        end(run, start, true);
+                        done.accept(outcomeOf(value, run, options));
+                    } else {
+                        done.accept(failed(run, start, Futures.unwrap(failure), options));
+                    }
+                },
+                environment.scheduler());
     }
 
     /** Makes one bulk load, and returns a function that gives each key's outcome. */
-    Function<K, Outcome> loadAll(Set<K> keys, Set<EntryKey> entries, BulkLoader<K, V> loader) {
-        long start = environment.now();
-        try (NestedLoads.Frame frame = nested.enter(entries)) {
+    Function<K, Outcome> loadAll(Set<K> keys, Run run, BulkLoader<K, V> loader) {
+        long start = begin(run);
+        Map<K, @Nullable V> asked = new HashMap<>();
+        try (NestedLoads.Frame frame = nested.enter(run.entries, run.holdings, run.progress)) {
             Map<K, V> loaded = Objects.requireNonNull(
                     loader.loadAll(Collections.unmodifiableSet(keys)), "A bulk loader must return a map, not null");
             // The map is the user's code too, and may throw.
-            Map<K, @Nullable V> asked = new HashMap<>();
             keys.forEach(key -> asked.put(key, loaded.get(key)));
-            succeeded(start);
-            return key -> outcomeOf(asked.get(key), ReadOptions.defaults());
         } catch (Throwable failure) {
-            Outcome outcome = failed(start, failure);
+            Outcome outcome = failed(run, start, failure, ReadOptions.defaults());
             return key -> outcome;
         }
+        end(run, start, true);
+        return key -> outcomeOf(asked.get(key), run, ReadOptions.defaults());
     }
 
-    private Outcome outcomeOf(@Nullable V value, ReadOptions<V> options) {
+    private Outcome outcomeOf(@Nullable V value, Run run, ReadOptions<V> options) {
         try {
-            return options.allowsStoring(value) ? values.encode(value) : values.encodeVetoed(value);
+            if (options.caller().bypassesCache()) {
+                return new Outcome.Personal(value);
+            }
+            boolean uncommitted = loadedUncommitted(run, options);
+            if (options.allowsStoring(value)) {
+                return uncommitted ? new Outcome.Uncommitted(values.encode(value)) : values.encode(value);
+            }
+            return value == null && !uncommitted
+                    ? new Outcome.Loaded(null, new EncodedValue(Payload.NULL), 0)
+                    : new Outcome.Personal(value);
         } catch (RuntimeException | Error failure) {
             return new Outcome.Failed(failure);
         }
     }
 
-    private void succeeded(long start) {
-        counters.loadEnded(environment.now() - start, false);
+    private static boolean loadedUncommitted(Run run, ReadOptions<?> options) {
+        return run.holdings.written() || options.caller().loadedUncommitted();
     }
 
-    private Outcome failed(long start, Throwable thrown) {
-        counters.loadEnded(environment.now() - start, true);
+    private long begin(Run run) {
+        run.progress.start();
+        return environment.now();
+    }
+
+    private void end(Run run, long start, boolean succeeded) {
+        run.progress.end(succeeded);
+        counters.loadEnded(environment.now() - start, !succeeded);
+    }
+
+    private Outcome failed(Run run, long start, Throwable thrown, ReadOptions<V> options) {
+        end(run, start, false);
         Throwable failure = thrown instanceof RuntimeException || thrown instanceof Error
                 ? thrown
                 : new LoadException("The loader of cache " + SafeText.quote(cache) + " threw " + thrown, thrown);
         if (thrown instanceof InterruptedException) {
             Thread.currentThread().interrupt();
         }
-        return Thread.currentThread().isInterrupted() ? new Outcome.Abandoned(failure) : new Outcome.Failed(failure);
+        try {
+            // An exception such as "not found" can show uncommitted rows too.
+            if (!Thread.currentThread().isInterrupted() && !loadedUncommitted(run, options)) {
+                return new Outcome.Failed(failure);
+            }
+        } catch (RuntimeException unknown) {
+            failure.addSuppressed(unknown);
+        }
+        return new Outcome.Abandoned(failure);
     }
 
     /** A loader of one key at a time. */
@@ -189,25 +228,32 @@ public final class Loaders<K, V> {
         private final Invocation<K> invocation;
         private final TaskRunner runner;
         private final Supplier<TaskRunner> background;
-        private final Permits source;
+        private final Holdings holdings;
+        private final Permits permits;
         private final ReadOptions<V> options;
 
         Single(
                 Invocation<K> invocation,
                 TaskRunner runner,
                 Supplier<TaskRunner> background,
-                Permits source,
+                Holdings holdings,
                 ReadOptions<V> options) {
             this.invocation = invocation;
             this.runner = runner;
             this.background = background;
-            this.source = source;
+            this.holdings = holdings;
+            this.permits = limiter.permitsOf(holdings);
             this.options = options;
         }
 
         @Override
         public Permits permits() {
-            return source;
+            return permits;
+        }
+
+        @Override
+        public Holdings holdings() {
+            return holdings;
         }
 
         @Override
@@ -216,15 +262,16 @@ public final class Loaders<K, V> {
         }
 
         @Override
-        public void load(K key, EntryKey entry, Consumer<Outcome> done) {
-            runner.run(() -> invocation.run(key, entry, done), refusal -> done.accept(refused(refusal)));
+        public void load(K key, EntryKey entry, LoadProgress progress, Consumer<Outcome> done) {
+            runner.run(
+                    () -> invocation.run(key, new Run(Set.of(entry), holdings, progress), done),
+                    refusal -> done.accept(refused(refusal)));
         }
 
         @Override
         public BoundLoader<K> inBackground() {
-            // A background load is not nested in the caller's load, so it needs its own permit. It keeps the options,
-            // as the loader may still read the caller's snapshot.
-            return new Single(invocation, background.get(), background, permits, options);
+            // Another thread holds nothing of the caller's, but the loader may take its snapshot along.
+            return new Single(invocation, background.get(), background, Holdings.NONE, options);
         }
     }
 }

@@ -3,34 +3,23 @@ package io.seawall.internal.loader;
 import io.seawall.admin.SafeText;
 import io.seawall.spi.EntryKey;
 import java.util.Set;
-import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
-/** Knows which of a cache's keys the current thread is loading, for loaders that read the cache themselves. */
+/** Knows which keys the current thread is loading, for loaders that read a cache themselves. */
 public final class NestedLoads {
-    @SuppressWarnings("ThreadLocalUsage") // One for each cache: nodes share no static state.
+    @SuppressWarnings("ThreadLocalUsage") // One for each node: nodes share no static state.
     private final ThreadLocal<@Nullable Frame> innermost = new ThreadLocal<>();
 
-    private final Executor callbacks;
-
-    public NestedLoads(Executor callbacks) {
-        this.callbacks = callbacks;
-    }
-
-    Frame enter(Set<EntryKey> keys) {
-        Frame frame = new Frame(keys, innermost.get());
+    Frame enter(Set<EntryKey> keys, Holdings holdings, LoadProgress progress) {
+        Frame frame = new Frame(keys, holdings, progress, innermost.get());
         innermost.set(frame);
         return frame;
     }
 
-    /**
-     * Returns the permit of the load that this thread is running, if any. Waiting for a second permit could deadlock.
-     * It is lent to one nested load at a time.
-     */
+    /** Returns the load that this thread is running, if any. */
     @Nullable
-    Permits lentPermit() {
-        Frame frame = innermost.get();
-        return frame == null ? null : frame.lend();
+    Frame current() {
+        return innermost.get();
     }
 
     /** Throws if this thread is loading the key, since it would wait for itself. */
@@ -44,21 +33,35 @@ public final class NestedLoads {
     }
 
     /** One call of a loader. */
-    final class Frame implements AutoCloseable {
+    public final class Frame implements AutoCloseable {
         private final Set<EntryKey> keys;
+        private final Holdings holdings;
+        private final LoadProgress progress;
         private final @Nullable Frame outer;
-        private @Nullable Permits loan;
 
-        private Frame(Set<EntryKey> keys, @Nullable Frame outer) {
+        private Frame(Set<EntryKey> keys, Holdings holdings, LoadProgress progress, @Nullable Frame outer) {
             this.keys = keys;
+            this.holdings = holdings;
+            this.progress = progress;
             this.outer = outer;
         }
 
-        private Permits lend() {
-            if (loan == null) {
-                loan = new Loan(new PermitPool(callbacks, 1));
-            }
-            return loan;
+        /** Notes that the loader has begun a read of a cache. Until that ends, nested loads may use its permit. */
+        public void pause() {
+            progress.pause();
+        }
+
+        public void resume() {
+            progress.resume();
+        }
+
+        /** Returns whether another loader waits for this load, or for one that it is nested in. */
+        public boolean isAwaitedByLoad() {
+            return progress.isAwaitedByLoad() || (outer != null && outer.isAwaitedByLoad());
+        }
+
+        Holdings holdings() {
+            return holdings;
         }
 
         @Override
@@ -68,18 +71,6 @@ public final class NestedLoads {
             } else {
                 innermost.set(outer);
             }
-        }
-    }
-
-    private record Loan(Permits one) implements Permits {
-        @Override
-        public boolean areLent() {
-            return true;
-        }
-
-        @Override
-        public Permit request(Runnable onGranted) {
-            return one.request(onGranted);
         }
     }
 }

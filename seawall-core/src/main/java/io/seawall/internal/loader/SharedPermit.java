@@ -16,40 +16,45 @@ final class SharedPermit implements Permits {
     }
 
     @Override
-    public synchronized Permit request(Runnable onGranted) {
+    public synchronized Permit request(long deadline, Runnable onDecided) {
         if (permit == null) {
-            permit = source.request(this::announceGrant);
+            permit = source.request(deadline, this::announce);
         }
-        Share share = new Share(permit, onGranted);
+        Share share = new Share(permit, onDecided);
         shares.add(share);
         return share;
     }
 
-    @Override
-    public boolean areLent() {
-        return source.areLent();
-    }
-
-    private void announceGrant() {
+    private void announce() {
         List<Share> waiting;
         synchronized (this) {
             waiting = List.copyOf(shares);
         }
-        waiting.forEach(share -> share.onGranted.run());
+        waiting.forEach(share -> share.onDecided.run());
     }
 
     private final class Share implements Permit {
         private final Permit whole;
-        private final Runnable onGranted;
+        private final Runnable onDecided;
 
-        Share(Permit whole, Runnable onGranted) {
+        Share(Permit whole, Runnable onDecided) {
             this.whole = whole;
-            this.onGranted = onGranted;
+            this.onDecided = onDecided;
         }
 
         @Override
         public boolean isGranted() {
             return whole.isGranted();
+        }
+
+        @Override
+        public @Nullable RuntimeException refusal() {
+            return whole.refusal();
+        }
+
+        @Override
+        public LoadProgress progress() {
+            return whole.progress();
         }
 
         @Override

@@ -55,7 +55,7 @@ record EntryState(
     /** A transition's outcome. */
     record Step(EntryState next, Message message) {}
 
-    Step acquire(long token, long seenId, long now) {
+    Step acquire(long token, long seenId, Lease replaced, long now) {
         if (hasValueOtherThan(seenId)) {
             return unchanged();
         }
@@ -63,7 +63,9 @@ record EntryState(
             // The load may have begun, so it keeps the generation of the first grant.
             return renew(token, now);
         }
-        return switch (leaseAt(now).state()) {
+        Lease lease = leaseAt(now);
+        boolean replaceable = lease.state() == replaced.state() && lease.token() == replaced.token();
+        return switch (replaceable ? Lease.State.FREE : lease.state()) {
             case FREE -> withClaim(claim.heldBy(token, gen, now));
             case HELD -> withClaim(new Claim(claim.lease, claim.gen, true, claim.failures));
             case BACKOFF, WAIVED -> unchanged();

@@ -59,9 +59,9 @@ final class MemoryClient implements StoreClient {
     }
 
     @Override
-    public CompletableFuture<Entry> acquire(EntryKey key, long token, long seenId) {
+    public CompletableFuture<Entry> acquire(EntryKey key, long token, long seenId, Lease replaced) {
         return call(node -> {
-            EntryState next = server.update(node, key, (state, now) -> state.acquire(token, seenId, now));
+            EntryState next = server.update(node, key, (state, now) -> state.acquire(token, seenId, replaced, now));
             return show(node, next, next.hasValueOtherThan(seenId));
         });
     }

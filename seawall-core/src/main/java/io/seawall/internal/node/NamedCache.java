@@ -19,9 +19,10 @@ import io.seawall.internal.hot.HotKeys;
 import io.seawall.internal.journal.Journal;
 import io.seawall.internal.journal.JournaledStore;
 import io.seawall.internal.key.KeyMapper;
+import io.seawall.internal.loader.LoadLimiter;
 import io.seawall.internal.loader.Loaders;
 import io.seawall.internal.loader.NestedLoads;
-import io.seawall.internal.loader.PermitPool;
+import io.seawall.internal.loader.RequestThreads;
 import io.seawall.internal.policy.Policies;
 import io.seawall.internal.preheat.BatchWarmer;
 import io.seawall.internal.preheat.PinnedKeys;
@@ -54,7 +55,7 @@ final class NamedCache implements CacheWriter.ChangeListener {
     private final LocalCopies copies;
     private final Confirmations confirmations;
     private final ReplicaReader replicas;
-    private final PermitPool permits;
+    private final LoadLimiter limiter;
     private final NestedLoads nested;
     private final Flights flights;
     private final PinnedKeys pins;
@@ -79,6 +80,8 @@ final class NamedCache implements CacheWriter.ChangeListener {
             StoreClient client,
             Journal journal,
             HotKeys hotKeys,
+            NestedLoads nested,
+            RequestThreads threads,
             Environment environment) {
         String name = keys.cache();
         Scheduler scheduler = environment.scheduler();
@@ -92,9 +95,9 @@ final class NamedCache implements CacheWriter.ChangeListener {
         this.copies = new LocalCopies(policies, scheduler, environment.lifecycle());
         this.confirmations = new Confirmations(copies, store, policies, environment);
         this.replicas = new ReplicaReader(client.replicas(), copies, store, policies, counters, environment);
-        this.permits = new PermitPool(scheduler, policies.settings().maxLoads());
-        this.nested = new NestedLoads(scheduler);
-        this.flights = new Flights(store, copies, policies, counters, environment);
+        this.limiter = new LoadLimiter(name, policies::settings, threads, scheduler);
+        this.nested = nested;
+        this.flights = new Flights(store, copies, policies, limiter.times(), counters, environment);
         this.pins = new PinnedKeys(name, policies, environment);
     }
 
@@ -107,7 +110,7 @@ final class NamedCache implements CacheWriter.ChangeListener {
                 options.codec,
                 options.immutable,
                 options.ttl);
-        Loaders<K, V> loaders = new Loaders<>(name(), values, permits, nested, counters, environment);
+        Loaders<K, V> loaders = new Loaders<>(name(), values, limiter, nested, counters, environment);
         CacheReader<K, V> reader = new CacheReader<>(
                 values,
                 options.fallback,
@@ -154,7 +157,11 @@ final class NamedCache implements CacheWriter.ChangeListener {
     }
 
     CacheStats stats() {
-        return counters.snapshot(copies.size());
+        return counters.snapshot(copies.size(), limiter.limit(), limiter.queued());
+    }
+
+    long hitsMinusMisses() {
+        return counters.hitsMinusMisses();
     }
 
     PinnedKeys pins() {
@@ -164,7 +171,7 @@ final class NamedCache implements CacheWriter.ChangeListener {
     void reconfigure(CacheSettings settings) {
         if (!settings.equals(settings())) {
             policies.replace(settings);
-            permits.resize(settings.maxLoads());
+            limiter.review();
             copies.settingsChanged();
         }
     }
@@ -226,6 +233,7 @@ final class NamedCache implements CacheWriter.ChangeListener {
     CompletableFuture<?> close() {
         copies.allChanged();
         flights.abortAll();
+        limiter.close();
         // Last, or a flight would take the refusal for an outage and start a load.
         return store.close();
     }

@@ -13,6 +13,8 @@ import io.seawall.internal.fleet.RegistryWatcher;
 import io.seawall.internal.hot.HotKeys;
 import io.seawall.internal.journal.Journal;
 import io.seawall.internal.key.KeyMapper;
+import io.seawall.internal.loader.NestedLoads;
+import io.seawall.internal.loader.RequestThreads;
 import io.seawall.internal.report.PreheatWorker;
 import io.seawall.internal.report.Reporter;
 import io.seawall.internal.settings.LayeredSettings;
@@ -38,6 +40,8 @@ public final class Node implements Seawall {
     private final Journal journal;
     private final HotKeys hotKeys;
     private final CacheRegistry caches;
+    private final NestedLoads nested = new NestedLoads();
+    private final RequestThreads threads;
     private final NodeView view;
     private final Reporter reporter;
     private final PreheatWorker preheatWorker;
@@ -49,6 +53,8 @@ public final class Node implements Seawall {
         this.shutdown = shutdown;
         this.watcher = new RegistryWatcher(store.registry(), environment.scheduler());
         this.caches = new CacheRegistry(this::newCache, environment);
+        this.threads = new RequestThreads(() ->
+                caches.all().stream().mapToLong(NamedCache::hitsMinusMisses).sum());
         this.hotKeys = new HotKeys(
                 store.readCounts(),
                 watcher,
@@ -143,7 +149,7 @@ public final class Node implements Seawall {
     }
 
     private NamedCache newCache(KeyMapper<?> keys) {
-        return new NamedCache(keys, settings, store, journal, hotKeys, environment);
+        return new NamedCache(keys, settings, store, journal, hotKeys, nested, threads, environment);
     }
 
     private CacheSettings settingsOf(String name) {
@@ -172,6 +178,7 @@ public final class Node implements Seawall {
         if (!environment.lifecycle().isClosed()) {
             caches.all().forEach(NamedCache::sweep);
             journal.sweep();
+            threads.startPeriod();
             environment.scheduler().schedule(this::sweepPeriodically, SWEEP_EVERY);
         }
     }

@@ -4,9 +4,9 @@ import io.seawall.Seawall;
 import io.seawall.SettingsException;
 import io.seawall.internal.memory.MemoryServer;
 import io.seawall.internal.settings.LayeredSettings;
-import io.seawall.internal.support.DaemonThreads;
 import io.seawall.internal.support.Environment;
 import io.seawall.internal.support.Lifecycle;
+import io.seawall.internal.support.LoaderPool;
 import io.seawall.internal.support.SystemScheduler;
 import io.seawall.internal.value.JacksonVersion;
 import io.seawall.spi.Scheduler;
@@ -19,18 +19,13 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import java.util.function.UnaryOperator;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /** Builds a {@link Node}, and makes whatever it was not given. */
 public final class NodeBuilder implements Seawall.Builder {
-    private static final int MAX_LOADER_THREADS = 256;
-
     private final List<Map<String, ?>> settings = new ArrayList<>();
     private @Nullable Store store;
     private @Nullable Executor executor;
@@ -99,15 +94,8 @@ public final class NodeBuilder implements Seawall.Builder {
         return scheduler;
     }
 
-    /** It needs no queue: loads already queue for their permits. */
     private static Executor newLoaderPool(List<Runnable> shutdown) {
-        ExecutorService pool = new ThreadPoolExecutor(
-                0,
-                MAX_LOADER_THREADS,
-                30,
-                TimeUnit.SECONDS,
-                new SynchronousQueue<>(),
-                new DaemonThreads("seawall-loader"));
+        ExecutorService pool = LoaderPool.create();
         shutdown.add(pool::shutdownNow);
         return pool;
     }

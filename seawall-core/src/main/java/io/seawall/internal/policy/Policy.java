@@ -71,7 +71,7 @@ public record Policy(CacheSettings settings, Strategy strategy, long maxStale, b
         long latestUsefulStart = Math.max(ttl - 2 * loadTime, ttl / 4);
         long refreshAfter = Math.min((long) (ttl * settings.refreshAt()), latestUsefulStart);
         // The number of keys that do not exist is unbounded, so a null is not kept past its TTL.
-        return new Lifetime(refreshAfter, ttl, value.instance() == null ? ttl : ttl + maxStale);
+        return new Lifetime(refreshAfter, ttl, value.encoded().payload().isNull() ? ttl : ttl + maxStale);
     }
 
     private static boolean allowsCopies(CacheSettings settings) {

@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** The layers as one cache sees them: which value wins for each setting, and the defaults that follow from those. */
 final class CacheView {
     private static final Duration LOGICAL_MAX_STALE = Duration.ofHours(1);
+    private static final int MOST_AUTO_LOADS = 4_096;
 
     private record Choice(Object value, Layer layer) {}
 
@@ -134,7 +135,9 @@ final class CacheView {
                 get(Setting.SHARE_VALUES, Sharing.class),
                 duration(Setting.MAX_WAIT),
                 get(Setting.ON_TIMEOUT, OnTimeout.class),
-                get(Setting.MAX_LOADS, Integer.class),
+                value(Setting.SOFT_TIMEOUT) instanceof Duration soft ? soft : Duration.ZERO,
+                value(Setting.MAX_LOADS) instanceof Integer fixed ? fixed : MOST_AUTO_LOADS,
+                Parsers.AUTO.equals(value(Setting.MAX_LOADS)),
                 duration(Setting.SETTLE),
                 get(Setting.MAX_VALUE_SIZE, Size.class).bytes(),
                 new ResolvedSettings.HotSettings(

@@ -14,6 +14,8 @@ final class Durations {
     private static final String FORMS = "write a duration such as 500ms, 30s, 10m, 1h30m, 7d or PT10M";
     private static final String TOO_LONG = "the longest duration is 3650d";
 
+    private static final String NONE = "none";
+
     private Durations() {}
 
     static Duration parse(Object value) {
@@ -42,6 +44,12 @@ final class Durations {
         boolean forever =
                 value.equals(CacheSettings.FOREVER) || Spelling.plain(value).equals("forever");
         return forever ? CacheSettings.FOREVER : parse(value);
+    }
+
+    /** Returns a {@code Duration} above zero, or {@link #NONE} for zero and for the words that turn a setting off. */
+    static Object orNone(Object value) {
+        String word = Spelling.plain(value);
+        return word.equals(NONE) || Parsers.NO.contains(word) || parse(value).isZero() ? NONE : parse(value);
     }
 
     static String print(Duration duration) {

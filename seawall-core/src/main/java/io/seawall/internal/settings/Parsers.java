@@ -14,9 +14,12 @@ import java.util.regex.Pattern;
 /** Reads the simple kinds of value. Each method throws {@link BadSetting} with the fix. */
 final class Parsers {
     private static final Set<String> YES = Set.of("true", "yes", "on");
-    private static final Set<String> NO = Set.of("false", "no", "off");
+    static final Set<String> NO = Set.of("false", "no", "off");
     private static final Pattern SHARE = Pattern.compile("(" + Spelling.NUMBER + ")\\s*(%?)");
     private static final Pattern COUNT = Pattern.compile("(\\d{1,18}|\\d{1,3}(?:[,_ ]\\d{3}){1,5})(?:\\.0)?");
+
+    /** The value of {@code max-loads} that is not a number. */
+    static final String AUTO = "auto";
 
     private Parsers() {}
 
@@ -72,6 +75,15 @@ final class Parsers {
             throw new BadSetting("write a whole number from " + least + " to " + most);
         }
         return (int) count;
+    }
+
+    /** Returns an {@code Integer}, or {@link #AUTO}. */
+    static Object maxLoads(Object value) {
+        try {
+            return Spelling.plain(value).equals(AUTO) ? AUTO : (Object) count(value, 1, 1_000_000);
+        } catch (BadSetting noNumber) {
+            throw new BadSetting(noNumber.getMessage() + ", or auto");
+        }
     }
 
     static double partOfLife(Object value) {

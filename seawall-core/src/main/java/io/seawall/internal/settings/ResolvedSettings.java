@@ -20,7 +20,9 @@ record ResolvedSettings(
         CacheSettings.Sharing shareValues,
         Duration maxWait,
         CacheSettings.OnTimeout onTimeout,
+        Duration softTimeout,
         int maxLoads,
+        boolean adaptsLoadLimit,
         Duration settle,
         long maxValueSize,
         CacheSettings.Hot hot)

@@ -69,7 +69,11 @@ public final class CacheCounters {
         reloadLog.warn(() -> "Reloading " + SafeText.describe(key) + " failed; its old value is still served", cause);
     }
 
-    public CacheStats snapshot(long localCopies) {
+    public long hitsMinusMisses() {
+        return localHits.sum() + storeHits.sum() - misses.sum();
+    }
+
+    public CacheStats snapshot(long localCopies, int loadLimit, int queuedLoads) {
         return new StatsSnapshot(
                 localHits.sum(),
                 storeHits.sum(),
@@ -84,6 +88,8 @@ public final class CacheCounters {
                 oversizedValues.sum(),
                 unreadableValues.sum(),
                 storeFailures.sum(),
-                localCopies);
+                localCopies,
+                loadLimit,
+                queuedLoads);
     }
 }

@@ -18,5 +18,7 @@ record StatsSnapshot(
         long oversizedValues,
         long unreadableValues,
         long storeFailures,
-        long localCopies)
+        long localCopies,
+        int loadLimit,
+        int queuedLoads)
         implements CacheStats {}

@@ -1,9 +1,7 @@
 package io.seawall.internal.support;
 
 import io.seawall.spi.Scheduler;
-import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.Future;
-import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -14,9 +12,7 @@ public final class SystemScheduler implements Scheduler, AutoCloseable {
     private final ScheduledThreadPoolExecutor timers = new ScheduledThreadPoolExecutor(
             1, new DaemonThreads("seawall-timer"), new ThreadPoolExecutor.DiscardPolicy());
 
-    // Users' continuations run here. A fork-join pool adds a thread when one of them waits on a future.
-    private final ForkJoinPool callbacks = new ForkJoinPool(
-            Math.max(4, Runtime.getRuntime().availableProcessors()), new DaemonThreads("seawall-callback"), null, true);
+    private final CallbackPool callbacks = new CallbackPool(timers);
 
     public SystemScheduler() {
         timers.setRemoveOnCancelPolicy(true);
@@ -35,17 +31,12 @@ public final class SystemScheduler implements Scheduler, AutoCloseable {
 
     @Override
     public void execute(Runnable task) {
-        try {
-            callbacks.execute(task);
-        } catch (RejectedExecutionException closed) {
-            // A load that outlives the node must still answer its caller.
-            task.run();
-        }
+        callbacks.execute(task);
     }
 
     @Override
     public void close() {
         timers.shutdownNow();
-        callbacks.shutdown();
+        callbacks.close();
     }
 }

@@ -45,15 +45,6 @@ public record ValueMapper<V>(
         return new Outcome.Loaded(value, encoded, ttlOf(value));
     }
 
-    /** Encodes a value that is not to be stored, but that waiting callers may have. */
-    public Outcome.Loaded encodeVetoed(@Nullable V value) {
-        try {
-            return new Outcome.Loaded(value, encodedOf(value), 0);
-        } catch (CodecException onlyNeededForSharing) {
-            return new Outcome.Loaded(value, null, 0);
-        }
-    }
-
     private EncodedValue encodedOf(@Nullable V value) {
         if (value == null) {
             return new EncodedValue(Payload.NULL);

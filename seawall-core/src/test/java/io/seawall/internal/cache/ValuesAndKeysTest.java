@@ -190,13 +190,14 @@ class ValuesAndKeysTest extends SteppedTestBase {
         SlowRead loader = readSlowly(cache, KEY);
         CompletableFuture<String> waiter = cache.getAsync(KEY);
         loader.load.complete(big);
+        assertThat(cache.getIfPresent(KEY)).isNull();
         runBackground();
         cache.put("put", "small");
         cache.put("put", big);
 
         assertThat(loader.result).isCompletedWithValue(big);
         assertThat(waiter).isCompletedWithValue("v1");
-        assertThat(cache.getIfPresent(KEY)).isNull();
+        assertThat(cache.getIfPresent(KEY)).isEqualTo("v1");
         assertThat(cache.getIfPresent("put")).isNull();
         assertThat(cache.stats().oversizedValues()).isEqualTo(2);
     }

@@ -100,7 +100,7 @@ class LeaseHolderTest extends FleetTestBase {
     }
 
     @Test
-    void aNodesWaitersShareOneFailureAndRetriesAreSpaced() {
+    void aNodesWaitersShareOneFailureAndNoNodeWaitsForASecond() {
         List<SeawallCache<String, String>> caches = Stream.generate(
                         () -> fleet.node(node -> node.executor(Runnable::run)).cache(row))
                 .limit(3)
@@ -120,14 +120,12 @@ class LeaseHolderTest extends FleetTestBase {
             reads.add(read);
         }
 
-        fleet.pass(Duration.ofSeconds(4));
+        fleet.pass(Duration.ofSeconds(2));
 
         assertThat(reads).allMatch(CompletableFuture::isCompletedExceptionally);
         for (int node = 0; node < 3; node++) {
             assertThat(seen.get(node)).extracting(Throwable::getMessage).containsExactly("on " + node);
         }
-        assertThat(starts).hasSize(3);
-        assertThat(starts.get(1) - starts.get(0)).isGreaterThanOrEqualTo(MILLISECONDS.toNanos(1_050));
-        assertThat(starts.get(2) - starts.get(1)).isGreaterThanOrEqualTo(MILLISECONDS.toNanos(1_100));
+        assertThat(starts).containsExactly(0L, MILLISECONDS.toNanos(1_000), MILLISECONDS.toNanos(1_000));
     }
 }

@@ -22,7 +22,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class WaitLimitsTest extends SteppedTestBase {
 
     @Test
-    void afterMaxWaitEachNodeLoadsOnceForItsWaitersAndStoresNothing() {
+    void withNoHistoryAWaiterTakesTheLeaseOverAfterMaxWaitAndStoresItsResult() {
         SlowRead holder = readSlowly(cache(), KEY);
         SeawallCache<String, String> other = cache("max-wait=2s");
         List<CompletableFuture<String>> waiters =
@@ -34,9 +34,9 @@ class WaitLimitsTest extends SteppedTestBase {
         runBackground();
 
         assertThat(waiters).allSatisfy(waiter -> assertThat(waiter).isCompletedWithValue("v1"));
-        assertThat(other.getIfPresent(KEY)).isNull();
-        holder.load.complete("leased");
-        assertThat(other.get(KEY)).isEqualTo("leased");
+        holder.load.complete("late");
+        assertThat(holder.result).isCompletedWithValue("late");
+        assertThat(other.getIfPresent(KEY)).isEqualTo("v1");
     }
 
     @ParameterizedTest
@@ -112,7 +112,7 @@ class WaitLimitsTest extends SteppedTestBase {
         readSlowly(other, KEY);
 
         assertThat(other.get("next")).isEqualTo("v1");
-        pass(1);
+        pass(10);
         assertThat(queued).isCompletedWithValue("v1");
     }
 

@@ -52,7 +52,7 @@ class LoaderThreadsTest extends FleetTestBase {
 
     @ParameterizedTest
     @ValueSource(strings = {"load", "fail"})
-    void twoLoadersThatWaitForEachOtherEndByTheDeadline(String onTimeout) {
+    void twoLoadersThatRecurseThroughEachOtherFailQuickly(String onTimeout) {
         fleet.set("defaults.on-timeout", onTimeout).set("defaults.max-wait", "2s");
         SeawallCache<String, String> cache = newCache();
         Gate bothLoading = fleet.gate();
@@ -73,10 +73,9 @@ class LoaderThreadsTest extends FleetTestBase {
         await().until(() -> bothNested.getCount() == 0);
         calls.forEach(Call::awaitParked);
 
-        fleet.pass(Duration.ofSeconds(2));
+        fleet.pass(Duration.ofMillis(100));
 
-        String cause = onTimeout.equals("load") ? "same key" : "max-wait";
-        assertThat(calls).allSatisfy(call -> assertThat(call.failure()).hasMessageContaining(cause));
+        assertThat(calls).allSatisfy(call -> assertThat(call.failure()).hasMessageContaining("same key"));
     }
 
     @Test

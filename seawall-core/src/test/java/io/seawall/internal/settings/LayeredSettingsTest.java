@@ -40,7 +40,9 @@ class LayeredSettingsTest {
                         CacheSettings.Sharing.BY_TYPE,
                         Duration.ofSeconds(10),
                         CacheSettings.OnTimeout.LOAD,
-                        32,
+                        Duration.ZERO,
+                        4_096,
+                        true,
                         Duration.ZERO,
                         8 << 20,
                         new ResolvedSettings.HotSettings(

@@ -15,16 +15,17 @@ import java.util.function.Consumer;
 /** Checks "one load" and "bounded loads": each load against those that were running when it began. */
 final class LoadCheck {
     private static final long FIRST_RENEWAL = Lease.TERM.toNanos() / 3;
-    private static final long WAIVER = Lease.LONGEST_PAUSE.toNanos();
+    private static final long SHORTEST_OVERDUE = Duration.ofSeconds(1).toNanos();
+    private static final long LONGEST_PAUSE = Lease.LONGEST_PAUSE.toNanos();
     private static final long LONGEST_READ = Duration.ofMinutes(1).toNanos();
 
     private final Timeline timeline;
-    private final List<Load> vetoed;
+    private final List<Load> unstored;
 
     LoadCheck(Timeline timeline) {
         this.timeline = timeline;
-        this.vetoed = timeline.loads.stream()
-                .filter(load -> load.ending() == Ending.VETOED)
+        this.unstored = timeline.loads.stream()
+                .filter(load -> load.ending() != Ending.RETURNED)
                 .toList();
     }
 
@@ -63,7 +64,12 @@ final class LoadCheck {
     }
 
     private boolean mayOverlap(Load first, Load second) {
-        if (first.snapshot() || second.snapshot() || mayBeRescue(second)) {
+        if (first.snapshot()
+                || second.snapshot()
+                || mayBeRescue(second)
+                || mayBeTakeover(first, second)
+                || mayBePersonal(first)
+                || mayBePersonal(second)) {
             return true;
         }
         if (first.node() == second.node()) {
@@ -91,15 +97,48 @@ final class LoadCheck {
         return timeline.isDisturbed(load.node(), load.readStart(), load.start())
                 || timeline.settings(load.node(), load.start() - timeline.step, load.start())
                         .anyMatch(settings -> settings.strategy() == Strategy.PLAIN)
-                || vetoed.stream().anyMatch(veto -> veto.key() == load.key() && mayWaive(veto, load))
+                || unstored.stream().anyMatch(earlier -> earlier.key() == load.key() && mayPause(earlier, load))
                 || mayBeRescue(load);
     }
 
-    private boolean mayWaive(Load veto, Load load) {
-        long released = timeline.isDisturbed(veto.node(), veto.end(), veto.end() + timeline.step)
-                ? timeline.recoveredAfter(veto.node(), veto.end())
-                : veto.end();
-        return veto.end() < load.start() && load.readStart() < released + WAIVER + 2 * timeline.step;
+    /** A lease that has been held for a second, or for {@code max-wait}, may be taken over. */
+    private boolean mayBeTakeover(Load first, Load second) {
+        long overdue =
+                Math.min(SHORTEST_OVERDUE, timeline.shortestWait(second.node(), first.readStart(), second.start()));
+        return second.start() - first.start() + timeline.step >= overdue;
+    }
+
+    /** After a veto on a node, its callers load side by side until a load there gives a value that can be shared. */
+    private boolean mayBePersonal(Load load) {
+        return unstored.stream()
+                .anyMatch(veto -> veto.ending() == Ending.VETOED
+                        && veto.key() == load.key()
+                        && veto.node() == load.node()
+                        && veto.end() <= load.start() + timeline.step
+                        && timeline.loads.stream()
+                                .noneMatch(later -> later.key() == load.key()
+                                        && later.node() == load.node()
+                                        && later.ending() == Ending.RETURNED
+                                        && !later.snapshot()
+                                        && later.readStart() > veto.end() + timeline.step
+                                        && later.end() + timeline.step < load.readStart()
+                                        && ranAlone(later)));
+    }
+
+    private boolean ranAlone(Load load) {
+        return timeline.loads.stream()
+                .noneMatch(other -> !other.equals(load)
+                        && other.key() == load.key()
+                        && other.node() == load.node()
+                        && other.overlaps(load.readStart(), load.end()));
+    }
+
+    /** A veto or a failure pauses the lease. Nodes wait neither for the pause, nor for a lease that was taken during it. */
+    private boolean mayPause(Load unshared, Load load) {
+        long released = timeline.isDisturbed(unshared.node(), unshared.end(), unshared.end() + timeline.step)
+                ? timeline.recoveredAfter(unshared.node(), unshared.end())
+                : unshared.end();
+        return unshared.end() < load.start() && load.readStart() < released + LONGEST_PAUSE + 2 * timeline.step;
     }
 
     /** Returns whether a caller on the load's node had waited {@code max-wait} when it began. */

@@ -68,8 +68,8 @@ public final class SimulatedStore implements StoreClient {
     }
 
     @Override
-    public CompletableFuture<Entry> acquire(EntryKey key, long token, long seenId) {
-        return send(key, store -> store.acquire(key, token, seenId));
+    public CompletableFuture<Entry> acquire(EntryKey key, long token, long seenId, Lease replaced) {
+        return send(key, store -> store.acquire(key, token, seenId, replaced));
     }
 
     @Override

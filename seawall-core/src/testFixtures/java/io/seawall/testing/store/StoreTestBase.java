@@ -72,7 +72,7 @@ public abstract class StoreTestBase {
     }
 
     protected Entry acquire(long token, long seenId) {
-        return store.acquire(KEY, token, seenId).join();
+        return store.acquire(KEY, token, seenId, Lease.FREE).join();
     }
 
     /** Takes the lease, to replace whatever value is there. */

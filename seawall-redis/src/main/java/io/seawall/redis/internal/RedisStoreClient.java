@@ -122,8 +122,8 @@ public final class RedisStoreClient implements StoreClient {
     }
 
     @Override
-    public CompletableFuture<Entry> acquire(EntryKey key, long token, long seenId) {
-        return entries().acquire(keyOf(key), token, seenId);
+    public CompletableFuture<Entry> acquire(EntryKey key, long token, long seenId, Lease replaced) {
+        return entries().acquire(keyOf(key), token, seenId, replaced);
     }
 
     @Override

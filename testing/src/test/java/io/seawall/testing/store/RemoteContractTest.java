@@ -3,6 +3,7 @@ package io.seawall.testing.store;
 import static io.seawall.testing.fixture.Patience.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.seawall.spi.Lease;
 import io.seawall.spi.Lease.Release;
 import io.seawall.testing.RedisBackend;
 import io.seawall.testing.RedisServer;
@@ -26,7 +27,7 @@ class RemoteContractTest extends StoreTestBase {
                         store.read(KEY),
                         store.readAll(List.of(KEY)).get(0),
                         store.peek(KEY),
-                        store.acquire(KEY, FIRST, 0),
+                        store.acquire(KEY, FIRST, 0, Lease.FREE),
                         store.renew(KEY, FIRST),
                         store.fill(KEY, FIRST, payload("v1"), TEN_MINUTES),
                         store.release(KEY, FIRST, Release.UNUSED),

@@ -49,10 +49,17 @@ public final class Entries {
         });
     }
 
-    public CompletableFuture<Entry> acquire(byte[] key, long token, long seenId) {
+    public CompletableFuture<Entry> acquire(byte[] key, long token, long seenId, Lease replaced) {
         return router.send(
                 key,
-                connection -> runForEntry(connection, Script.ACQUIRE, key, opaque(token), opaque(seenId)),
+                connection -> runForEntry(
+                        connection,
+                        Script.ACQUIRE,
+                        key,
+                        opaque(token),
+                        opaque(seenId),
+                        replaced.state().name(),
+                        opaque(replaced.token())),
                 // A lease granted after its caller gave up would hold up the whole fleet just as Redis returns.
                 connection -> release(connection, key, token, Lease.Release.UNUSED));
     }

@@ -1,5 +1,8 @@
 -- Asks for the lease. Replies with the time and the header, and marks a reply that has the payload too.
 local token, seenId = ARGV[1], ARGV[2]
+-- The caller may name a lease that it wants to replace, by its state and its token.
+local states = {FREE = FREE, HELD = HELD, BACKOFF = BACKOFF, WAIVED = WAIVED}
+local replaceable = entry.lease == states[ARGV[3]] and entry.token == ARGV[4]
 
 if entry.kind ~= NO_VALUE and entry.valueId ~= seenId then
   return {now, redis.call('GET', key), 'with payload'}
@@ -9,8 +12,8 @@ if isHeldBy(token) then
   -- A repeated request keeps its generation, as its load may have begun.
   entry.leaseUntil = now + TERM
   save()
-elseif entry.lease == FREE or entry.leaseUntil <= now then
-  -- Whoever waited on an expired lease now waits on this one.
+elseif entry.lease == FREE or entry.leaseUntil <= now or replaceable then
+  -- Whoever waited on an expired or replaced lease now waits on this one.
   entry.lease, entry.token, entry.leaseGen, entry.leaseUntil = HELD, token, entry.gen, now + TERM
   save()
 elseif entry.lease == HELD and not entry.awaited then

@@ -30,7 +30,6 @@ import org.springframework.cache.interceptor.CacheOperationInvoker.ThrowableWrap
 import org.springframework.cache.interceptor.CacheableOperation;
 import org.springframework.core.KotlinDetector;
 import org.springframework.core.MethodClassKey;
-import org.springframework.util.ClassUtils;
 import org.springframework.util.ObjectUtils;
 
 /**
@@ -43,8 +42,7 @@ final class SeawallCacheInterceptor extends CacheInterceptor {
     private volatile boolean ready;
 
     /** What holds for every call of a method. */
-    private record Plan(
-            String name, List<CacheOperation> annotations, List<CacheOperationMetadata> metadata, ResultShape shape) {
+    private record Plan(List<CacheOperation> annotations, List<CacheOperationMetadata> metadata, ResultShape shape) {
         boolean reads() {
             return annotations.stream().anyMatch(CacheableOperation.class::isInstance);
         }
@@ -103,7 +101,7 @@ final class SeawallCacheInterceptor extends CacheInterceptor {
         ResultShape.Kind kind = plan.shape.kind();
         Type type = plan.shape.valueType();
         CacheErrorHandler errors = getErrorHandler();
-        Access access = caches.access(plan.name, kind == ResultShape.Kind.PLAIN || kind == ResultShape.Kind.OPTIONAL);
+        Access access = caches.access(kind == ResultShape.Kind.PLAIN || kind == ResultShape.Kind.OPTIONAL);
         return switch (kind) {
             case PLAIN -> {
                 CachedCall.Invoker value = keys -> CompletableFuture.completedFuture(method.get());
@@ -173,11 +171,8 @@ final class SeawallCacheInterceptor extends CacheInterceptor {
             List<CacheOperationMetadata> metadata = annotations.stream()
                     .map(annotation -> getCacheOperationMetadata(annotation, method, targetClass))
                     .toList();
-            plan = new Plan(
-                    ClassUtils.getQualifiedMethodName(method, targetClass),
-                    annotations,
-                    metadata,
-                    ResultShape.of(method, targetClass));
+            plan = new Plan(annotations, metadata, ResultShape.of(method, targetClass));
+
             plans.put(key, plan);
         }
         return plan;

@@ -155,7 +155,7 @@ public final class SpringCache implements Cache {
                             absent.set(caller.equals(Thread.currentThread()));
                             return value;
                         },
-                        ReadOptions.defaults().storeIf(same -> view.canStore(text, value)));
+                        ReadOptions.defaults().storeIf(same -> view.canStore(value)));
         return absent.get() ? null : new SimpleValueWrapper(winner);
     }
 

@@ -20,7 +20,7 @@ public final class SpringCaches implements CacheManager {
     final UnaryOperator<String> keyPrefixes;
     final KnownTypes types = new KnownTypes();
 
-    private final Transactions transactions;
+    final Transactions transactions;
     private final Map<String, SpringCache> byName = new ConcurrentHashMap<>();
 
     @SuppressWarnings("ThreadLocalUsage") // One for each application context.
@@ -43,20 +43,16 @@ public final class SpringCaches implements CacheManager {
         return Collections.unmodifiableSet(byName.keySet());
     }
 
-    /** Returns this thread's way to the caches, for a call of the method that has this qualified name. */
-    public Access access(String method, boolean blocking) {
-        Transaction transaction = transactions.current();
-        boolean unwritten = transaction != null && transaction.enter(method);
-        return new Access(this, transaction, unwritten, loading.get(), blocking);
+    /** Returns this thread's way to the caches. */
+    public Access access(boolean blocking) {
+        return new Access(this, transactions.current(), loading.get(), blocking);
     }
 
     /** Returns a subscriber's way to the caches, given that of the thread that called the method. */
     public Access access(Access caller, ContextView subscriber) {
         Transaction reactive = transactions.in(subscriber);
         Loading enclosing = subscriber.getOrDefault(Loading.class, caller.enclosing());
-        return reactive != null
-                ? new Access(this, reactive, false, enclosing, false)
-                : new Access(this, caller.transaction(), caller.unwritten(), enclosing, false);
+        return new Access(this, reactive != null ? reactive : caller.transaction(), enclosing, false);
     }
 
     /** Runs a loader, so that what it calls on this thread knows which keys are being loaded. */
@@ -68,9 +64,5 @@ public final class SpringCaches implements CacheManager {
         } finally {
             loading.set(outer);
         }
-    }
-
-    Access access(boolean blocking) {
-        return access("", blocking);
     }
 }

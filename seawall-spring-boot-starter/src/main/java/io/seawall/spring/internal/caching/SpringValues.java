@@ -19,9 +19,6 @@ import org.springframework.core.ResolvableType;
  */
 final class SpringValues implements Codec<Object> {
 
-    /** The result of a loader that passed on its turn. It is never stored or shared. */
-    static final Object NOT_LOADED = new Object();
-
     private static final byte NAMED = '@';
     private static final byte END_OF_NAME = '\n';
 
@@ -46,9 +43,6 @@ final class SpringValues implements Codec<Object> {
 
     @Override
     public byte[] encode(Object value) throws Exception {
-        if (value == NOT_LOADED) {
-            throw new CodecException("There is no value");
-        }
         try {
             if (declaredClass == Object.class || !declaredClass.isInstance(value)) {
                 return named(types.learn(Object.class), value);

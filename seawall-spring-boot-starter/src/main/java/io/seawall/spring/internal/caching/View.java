@@ -1,13 +1,11 @@
 package io.seawall.spring.internal.caching;
 
-import com.github.benmanes.caffeine.cache.Caffeine;
 import io.seawall.CodecException;
 import io.seawall.SeawallCache;
 import io.seawall.admin.SafeText;
 import io.seawall.spring.internal.transactions.Change;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
-import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -16,17 +14,11 @@ import org.jspecify.annotations.Nullable;
 public final class View {
     private static final System.Logger LOG = System.getLogger("io.seawall");
     private static final long WARNING_PAUSE = Duration.ofSeconds(10).toNanos();
-    private static final int MAX_REFUSED_KEYS = 1_000;
 
     private final SeawallCache<String, Object> cache;
     private final SpringValues codec;
     private final LongSupplier clock;
     private final AtomicLong nextWarningAt = new AtomicLong(Long.MIN_VALUE);
-    private final Map<String, Boolean> refused = Caffeine.newBuilder()
-            .maximumSize(MAX_REFUSED_KEYS)
-            .executor(Runnable::run)
-            .<String, Boolean>build()
-            .asMap();
 
     View(SeawallCache<String, Object> cache, SpringValues codec, LongSupplier clock) {
         this.cache = cache;
@@ -40,11 +32,10 @@ public final class View {
 
     public Change put(String key, @Nullable Object value) {
         if (value == null) {
-            refused.remove(key);
             return new Change.Put(cache, key, () -> null);
         }
         // As bytes, because the caller may change its instance before the commit.
-        byte[] bytes = encode(key, value);
+        byte[] bytes = encode(value);
         return bytes == null ? new Change.Evict(cache, key) : new Change.Put(cache, key, () -> decode(bytes));
     }
 
@@ -52,27 +43,15 @@ public final class View {
         return codec;
     }
 
-    boolean canStore(String key, @Nullable Object value) {
-        if (value == null) {
-            refused.remove(key);
-            return true;
-        }
-        return encode(key, value) != null;
-    }
-
-    /** Returns whether the last value of this key could not be stored. */
-    boolean wasRefused(String key) {
-        return refused.containsKey(key);
+    boolean canStore(@Nullable Object value) {
+        return value == null || encode(value) != null;
     }
 
     /** Returns null for a value that cannot be stored whole. That is logged, and must not fail its method. */
-    byte @Nullable [] encode(String key, Object value) {
+    private byte @Nullable [] encode(Object value) {
         try {
-            byte[] bytes = codec.encode(value);
-            refused.remove(key);
-            return bytes;
+            return codec.encode(value);
         } catch (Exception refusal) {
-            refused.put(key, true);
             long now = clock.getAsLong();
             if (nextWarningAt.getAndUpdate(due -> now < due ? due : now + WARNING_PAUSE) <= now) {
                 LOG.log(
@@ -83,7 +62,7 @@ public final class View {
         }
     }
 
-    Object decode(byte[] bytes) {
+    private Object decode(byte[] bytes) {
         try {
             return codec.decode(bytes);
         } catch (Exception failure) {

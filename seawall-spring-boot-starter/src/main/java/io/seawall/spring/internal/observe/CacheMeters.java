@@ -75,6 +75,16 @@ final class CacheMeters extends CacheMeterBinder<NodeAdmin> {
                 "local.copies",
                 "Local copies held",
                 view -> view.statsOf(name).localCopies());
+        gauge(
+                registry,
+                "loads.limit",
+                "The limit on loads that is in force",
+                view -> view.statsOf(name).loadLimit());
+        gauge(
+                registry,
+                "loads.queued",
+                "Loads that wait for a permit",
+                view -> view.statsOf(name).queuedLoads());
         gauge(registry, "hot.keys", "Keys that are hot on this node", view -> view.hotKeyCount(name));
     }
 

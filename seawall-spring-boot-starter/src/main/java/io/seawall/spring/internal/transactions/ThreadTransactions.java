@@ -1,10 +1,14 @@
 package io.seawall.spring.internal.transactions;
 
+import io.seawall.spring.internal.database.DatabaseUse;
+import io.seawall.spring.internal.database.Databases;
+import java.util.Objects;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.core.Ordered;
 import org.springframework.core.PriorityOrdered;
+import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.TransactionExecution;
 import org.springframework.transaction.TransactionExecutionListener;
 import org.springframework.transaction.support.AbstractPlatformTransactionManager;
@@ -19,6 +23,12 @@ public final class ThreadTransactions
     @SuppressWarnings("ThreadLocalUsage") // One for each application context.
     private final ThreadLocal<@Nullable Long> beginning = new ThreadLocal<>();
 
+    private final Databases databases;
+
+    public ThreadTransactions(Databases databases) {
+        this.databases = databases;
+    }
+
     @Override
     public @Nullable Transaction current() {
         if (!TransactionSynchronizationManager.isActualTransactionActive()
@@ -31,12 +41,18 @@ public final class ThreadTransactions
     }
 
     @Override
+    public DatabaseUse databaseUse() {
+        return databases.ofThisThread();
+    }
+
+    @Override
     public @Nullable Transaction in(ContextView subscriber) {
         return ReactiveTransactions.in(subscriber);
     }
 
     @Override
     public Object postProcessBeforeInitialization(Object bean, String name) {
+        databases.prepare(bean);
         if (bean instanceof AbstractPlatformTransactionManager manager
                 && !manager.getTransactionExecutionListeners().contains(this)) {
             manager.addListener(this);
@@ -67,10 +83,15 @@ public final class ThreadTransactions
     }
 
     private Transaction follow(OptionalLong beganAt) {
+        // At this level a load may show anyone's uncommitted rows, so it is treated as a snapshot of unknown age.
+        boolean readsUncommitted = Objects.equals(
+                TransactionSynchronizationManager.getCurrentTransactionIsolationLevel(),
+                TransactionDefinition.ISOLATION_READ_UNCOMMITTED);
         Follower follower = new Follower(new Transaction(
-                beganAt,
-                TransactionSynchronizationManager.isCurrentTransactionReadOnly(),
-                TransactionSynchronizationManager.getCurrentTransactionName()));
+                readsUncommitted ? OptionalLong.empty() : beganAt,
+                TransactionSynchronizationManager.isCurrentTransactionReadOnly()
+                        ? Transaction.Mode.READ_ONLY
+                        : Transaction.Mode.READ_WRITE));
         TransactionSynchronizationManager.registerSynchronization(follower);
         follower.resume();
         return follower.transaction;
@@ -107,6 +128,10 @@ public final class ThreadTransactions
 
         @Override
         public void afterCommit() {
+            if (transaction.holdsLoads() && databaseUse().wasSeenToWrite()) {
+                // An enclosing transaction on another database has yet to commit what these loads may show.
+                transaction.dropHeld();
+            }
             transaction.end(Transaction.End.COMMITTED).join();
         }
 

@@ -1,13 +1,10 @@
 package io.seawall.spring.internal.transactions;
 
-import io.seawall.ReadOptions;
-import io.seawall.Seawall;
 import io.seawall.SeawallCache;
-import java.lang.System.Logger.Level;
+import io.seawall.spi.Caller;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -17,11 +14,11 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** What one database transaction has done to caches, and what it may therefore do with them. */
+/** What one database transaction has done to caches, and what must happen to them when it ends. */
 public final class Transaction {
     private static final System.Logger LOG = System.getLogger("io.seawall");
 
-    /** Beyond this many, further changes become a clear of their cache, and further loads are not shared. */
+    /** Beyond this many, further changes become a clear of their cache. */
     private static final int MAX_KEYS = 100_000;
 
     /** Beyond this many bytes, further loads are not kept for the commit. */
@@ -29,6 +26,12 @@ public final class Transaction {
 
     private static final int OVERHEAD_OF_A_LOAD = 1 << 10;
     private static final int SENT_AT_ONCE = 1_000;
+
+    enum Mode {
+        READ_ONLY,
+        READ_WRITE,
+        REACTIVE
+    }
 
     /** How a transaction ended. */
     enum End {
@@ -39,58 +42,36 @@ public final class Transaction {
 
     private record Name(String cache, String key) {}
 
-    /**
-     * A load that waits for the commit.
-     *
-     * @param copy gives a new instance of the value as it was loaded
-     */
-    public record Held(
-            SeawallCache<String, Object> cache,
-            String key,
-            Supplier<@Nullable Object> copy,
-            Seawall node,
-            long loadedAt) {
-
-        public Held(SeawallCache<String, Object> cache, String key, Supplier<@Nullable Object> copy, Seawall node) {
-            this(cache, key, copy, node, node.nanoTime());
-        }
-
-        /** Others may change the row meanwhile, so this is trusted no longer than any other copy. */
-        boolean isTrusted() {
-            return node.nanoTime() - loadedAt < cache.settings().maxLag().toNanos();
-        }
-    }
+    /** A load that waits for the commit, and the {@link System#nanoTime()} at which it ended. */
+    private record Held(Caller.UncommittedValue value, long loadedAt) {}
 
     private final OptionalLong beganAt;
-    private final boolean readOnly;
+    private final Mode mode;
     private final Map<Name, Change> changes = new LinkedHashMap<>();
     private final Map<String, Change> clears = new LinkedHashMap<>();
     private final Set<String> changedCaches = new HashSet<>();
-    private final Set<Change.Evict> loaded = new LinkedHashSet<>();
     private final Map<String, Map<String, Held>> heldByCache = new LinkedHashMap<>();
-    private @Nullable String opener;
     private long heldBytes;
     private int suspensions;
     private boolean partlyRolledBack;
     private boolean ended;
 
-    /**
-     * Starts the record of a transaction.
-     *
-     * @param beganAt its {@link System#nanoTime()}; without that, nothing that it loads is stored
-     * @param opener the qualified name of the method that it was begun for
-     */
-    Transaction(OptionalLong beganAt, boolean readOnly, @Nullable String opener) {
+    /** Takes the {@link System#nanoTime()} of its start; without that, nothing that it loads is stored. */
+    Transaction(OptionalLong beganAt, Mode mode) {
         this.beganAt = beganAt;
-        this.readOnly = readOnly;
-        this.opener = opener;
+        this.mode = mode;
     }
 
-    /** Notes a call of a cached method, and returns whether the transaction can have written nothing before it. */
-    public synchronized boolean enter(String method) {
-        boolean begunForIt = method.equals(opener);
-        opener = null;
-        return readOnly || begunForIt;
+    OptionalLong beganAt() {
+        return beganAt;
+    }
+
+    boolean isReadOnly() {
+        return mode == Mode.READ_ONLY;
+    }
+
+    boolean isReactive() {
+        return mode == Mode.REACTIVE;
     }
 
     /** Returns how often it has made way for work that commits by itself. */
@@ -101,7 +82,7 @@ public final class Transaction {
     synchronized void suspended() {
         suspensions++;
         // That work may change the rows behind these loads.
-        heldByCache.clear();
+        dropHeld();
     }
 
     /** Keeps a change for the commit, and returns false if the transaction is over and the change is due now. */
@@ -128,47 +109,45 @@ public final class Transaction {
         return clears.containsKey(cache) || changes.containsKey(new Name(cache, key));
     }
 
+    synchronized boolean hasChanged(String cache) {
+        return changedCaches.contains(cache);
+    }
+
     /** Returns the value that it has put or loaded under this key, if it has one that others cannot see yet. */
-    public synchronized @Nullable Supplier<@Nullable Object> ownValue(String cache, String key) {
-        if (changes.get(new Name(cache, key)) instanceof Change.Put put) {
+    public synchronized @Nullable Supplier<@Nullable Object> ownValue(SeawallCache<String, Object> cache, String key) {
+        if (changes.get(new Name(cache.name(), key)) instanceof Change.Put put) {
             return partlyRolledBack ? null : put.copy();
         }
-        Held held = heldByCache.getOrDefault(cache, Map.of()).get(key);
-        return held == null || !held.isTrusted() ? null : held.copy;
+        Held held = heldByCache.getOrDefault(cache.name(), Map.of()).get(key);
+        // Others may change the row meanwhile, so it is trusted no longer than any other copy.
+        return held == null
+                        || System.nanoTime() - held.loadedAt
+                                >= cache.settings().maxLag().toNanos()
+                ? null
+                : held.value::get;
     }
 
     /** Keeps a load for the commit, since it may show writes that are yet to be rolled back. */
-    public synchronized void hold(Held load, int bytes) {
-        if (!ended && mayShareLoadsOf(load.cache.name()) && heldBytes + bytes <= MAX_HELD) {
-            heldBytes += bytes + OVERHEAD_OF_A_LOAD;
+    synchronized void hold(String cache, String key, Caller.UncommittedValue value) {
+        if (!ended && beganAt.isPresent() && !hasChanged(cache) && heldBytes + value.size() <= MAX_HELD) {
+            heldBytes += value.size() + OVERHEAD_OF_A_LOAD;
             heldByCache
-                    .computeIfAbsent(load.cache.name(), name -> new LinkedHashMap<>())
-                    .put(load.key, load);
+                    .computeIfAbsent(cache, name -> new LinkedHashMap<>())
+                    .put(key, new Held(value, System.nanoTime()));
         }
     }
 
-    /** Returns whether what it loads for this cache may be stored and shared. */
-    public synchronized boolean mayShareLoadsOf(String cache) {
-        return beganAt.isPresent() && !changedCaches.contains(cache) && loaded.size() < MAX_KEYS;
+    synchronized boolean holdsLoads() {
+        return !heldByCache.isEmpty();
     }
 
-    /** Adds the age of this transaction's snapshot to a read's options. */
-    public ReadOptions<Object> fence(ReadOptions<Object> options, Seawall node) {
-        // In this order, any delay between the two clocks makes the snapshot seem older.
-        long nodeNow = node.nanoTime();
-        return options.since(nodeNow - (System.nanoTime() - beganAt.orElseThrow()));
-    }
-
-    /** Notes a shared load, to undo on a rollback: its method may have written, and read-only is only a hint. */
-    public synchronized void loaded(Change.Evict undo) {
-        if (!ended) {
-            loaded.add(undo);
-        }
+    synchronized void dropHeld() {
+        heldByCache.clear();
     }
 
     /** Notes a rollback to a savepoint, after which no value of this transaction can be trusted. */
     synchronized void rolledBackInPart() {
-        heldByCache.clear();
+        dropHeld();
         partlyRolledBack = true;
     }
 
@@ -183,9 +162,6 @@ public final class Transaction {
             }
             ended = true;
             boolean whole = end == End.COMMITTED && !partlyRolledBack;
-            if (!whole) {
-                due.addAll(loaded);
-            }
             if (end != End.ROLLED_BACK) {
                 changes.values().forEach(change -> due.add(whole ? change : change.inDoubt()));
             }
@@ -193,22 +169,15 @@ public final class Transaction {
             if (end == End.COMMITTED) {
                 heldByCache.values().forEach(loads -> held.addAll(loads.values()));
             }
-            heldByCache.clear();
+            dropHeld();
             changes.clear();
             clears.clear();
             changedCaches.clear();
         }
-        // Nobody waits for these: each may queue behind another caller's load.
-        inBatches(held, this::offer);
-        return inBatches(cleared, Transaction::send).thenCompose(done -> inBatches(due, Transaction::send));
-    }
-
-    /** Stores a held load as a read would, so not if the key has a value or has changed since this began. */
-    private CompletableFuture<?> offer(Held load) {
-        return load.cache.getAsync(
-                load.key,
-                key -> CompletableFuture.completedFuture(load.copy.get()),
-                fence(ReadOptions.defaults(), load.node));
+        // The loads are awaited too, so that the caller's next read finds them.
+        return inBatches(cleared, Transaction::send)
+                .thenCompose(done -> inBatches(due, Transaction::send))
+                .thenCompose(done -> inBatches(held, load -> load.value.store()));
     }
 
     private static CompletableFuture<?> send(Change change) {
@@ -216,7 +185,7 @@ public final class Transaction {
                 .thenCompose(Change::send)
                 .whenComplete((delivery, failure) -> {
                     if (failure != null) {
-                        LOG.log(Level.WARNING, "A cache change failed after its transaction", failure);
+                        LOG.log(System.Logger.Level.WARNING, "A cache change failed after its transaction", failure);
                     }
                 });
     }

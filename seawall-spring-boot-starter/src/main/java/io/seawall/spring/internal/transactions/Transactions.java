@@ -1,16 +1,21 @@
 package io.seawall.spring.internal.transactions;
 
+import io.seawall.spring.internal.database.DatabaseUse;
 import org.jspecify.annotations.Nullable;
 import reactor.util.context.ContextView;
 
-/** Finds a caller's transaction. It lets the rest of the starter work without {@code spring-tx}. */
+/** Finds a caller's transaction and connections. It lets the rest of the starter work without {@code spring-tx}. */
 @FunctionalInterface
 public interface Transactions {
-
     Transactions NONE = () -> null;
 
     @Nullable
     Transaction current();
+
+    /** Returns what this thread has open, inside a transaction or not. */
+    default DatabaseUse databaseUse() {
+        return DatabaseUse.NONE;
+    }
 
     /** Returns the reactive transaction that a subscriber is in. */
     default @Nullable Transaction in(ContextView subscriber) {

@@ -1,0 +1,115 @@
+package io.seawall.spring.internal.database;
+
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Implements {@link WatchedConnection}. It notes the text of statements, and reads that only when it is asked. */
+final class ConnectionWatcher implements InvocationHandler {
+    private static final int MAX_UNREAD = 64;
+
+    private final Connection target;
+    private final List<String> unread = new ArrayList<>();
+    private boolean written;
+
+    private ConnectionWatcher(Connection target) {
+        this.target = target;
+    }
+
+    static Connection watch(Connection target) {
+        return proxyOf(WatchedConnection.class, new ConnectionWatcher(target));
+    }
+
+    @Override
+    public @Nullable Object invoke(Object proxy, Method method, Object @Nullable [] given) throws Throwable {
+        Object[] arguments = given == null ? new Object[0] : given;
+        switch (method.getName()) {
+            case "mayHaveWritten" -> {
+                return hasNotedWrite() && !isAutoCommit();
+            }
+            case "prepareStatement" -> note(arguments[0], isUpdatable(arguments, 2));
+            case "createStatement" -> {
+                note(null, isUpdatable(arguments, 1));
+                return watch((Statement) forward(proxy, target, method, arguments), proxy);
+            }
+            // What goes through these cannot be read.
+            case "prepareCall", "unwrap" -> note(null, true);
+            default -> {}
+        }
+        Object result = forward(proxy, target, method, arguments);
+        // A rollback with an argument only goes back to a savepoint.
+        if (arguments.length == 0
+                && (method.getName().equals("commit") || method.getName().equals("rollback"))) {
+            forget();
+        }
+        return result;
+    }
+
+    private Statement watch(Statement statement, Object connection) {
+        return proxyOf(Statement.class, (proxy, method, arguments) -> {
+            String name = method.getName();
+            if (arguments != null && (name.startsWith("execute") || name.equals("addBatch"))) {
+                note(arguments[0], false);
+            }
+            return name.equals("getConnection") ? connection : forward(proxy, statement, method, arguments);
+        });
+    }
+
+    private synchronized void note(@Nullable Object sql, boolean writes) {
+        written |= writes;
+        if (!written && sql instanceof String text && !unread.contains(text)) {
+            unread.add(text);
+            if (unread.size() >= MAX_UNREAD) {
+                hasNotedWrite();
+            }
+        }
+    }
+
+    private synchronized boolean hasNotedWrite() {
+        written = written || unread.stream().anyMatch(SqlText::mayWriteOrLock);
+        unread.clear();
+        return written;
+    }
+
+    private synchronized void forget() {
+        written = false;
+        unread.clear();
+    }
+
+    private boolean isAutoCommit() {
+        try {
+            return target.getAutoCommit();
+        } catch (SQLException closed) {
+            return false;
+        }
+    }
+
+    private static boolean isUpdatable(Object[] arguments, int index) {
+        return arguments.length > index && arguments[index].equals(ResultSet.CONCUR_UPDATABLE);
+    }
+
+    private static Object forward(Object proxy, Object target, Method method, Object @Nullable [] arguments)
+            throws Throwable {
+        if (method.getName().equals("equals") && arguments != null) {
+            return proxy == arguments[0];
+        }
+        try {
+            return method.invoke(target, arguments);
+        } catch (InvocationTargetException thrown) {
+            throw thrown.getTargetException();
+        }
+    }
+
+    private static <T> T proxyOf(Class<T> type, InvocationHandler handler) {
+        return type.cast(
+                Proxy.newProxyInstance(ConnectionWatcher.class.getClassLoader(), new Class<?>[] {type}, handler));
+    }
+}

@@ -1,0 +1,93 @@
+package io.seawall.spring.internal.transactions;
+
+import io.seawall.ReadOptions;
+import io.seawall.Seawall;
+import io.seawall.spi.Caller;
+import io.seawall.spring.internal.database.DatabaseUse;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Describes the caller of one read to the engine: what it holds, how old its view of the database is, and its writes. */
+public final class SpringCaller implements Caller {
+    /** The age of a snapshot whose start is not known, which is too old for anything that it loads to be shared. */
+    private static final long UNKNOWN_AGE = Duration.ofDays(1).toNanos();
+
+    private final Transactions transactions;
+    private final @Nullable Transaction transaction;
+    private final String cache;
+    private final String key;
+    private final DatabaseUse use;
+    private final @Nullable Thread thread;
+
+    /** Takes {@code blocking} to mean that the method runs on this thread, and so on its connections. */
+    public SpringCaller(
+            Transactions transactions, @Nullable Transaction transaction, String cache, String key, boolean blocking) {
+        this.transactions = transactions;
+        this.transaction = transaction;
+        this.cache = cache;
+        this.key = key;
+        this.use = blocking ? transactions.databaseUse() : DatabaseUse.NONE;
+        this.thread = blocking ? Thread.currentThread() : null;
+    }
+
+    /** Adds this caller to a read's options, with the older of its transaction and its persistence context. */
+    public ReadOptions<Object> describeIn(ReadOptions<Object> options, Seawall node) {
+        if (transaction == null && use.entitiesSince().isEmpty()) {
+            return options.by(this);
+        }
+        // In this order, any delay between the two clocks makes the snapshot seem older.
+        long nodeNow = node.nanoTime();
+        long now = System.nanoTime();
+        long began = transaction == null ? now : transaction.beganAt().orElse(now - UNKNOWN_AGE);
+        return options.by(this)
+                .since(nodeNow - Math.max(now - began, now - use.entitiesSince().orElse(now)));
+    }
+
+    @Override
+    public List<Pool> connections() {
+        // A transaction of another kind, such as R2DBC's or MongoDB's, holds a connection too.
+        boolean inTransaction = transaction != null && (thread != null || transaction.isReactive());
+        return use.pools().isEmpty() && inTransaction ? List.of(Pool.UNKNOWN) : use.pools();
+    }
+
+    @Override
+    public boolean hasWritten() {
+        if (transaction != null && (transaction.isReactive() || transaction.hasChanged(cache))) {
+            return true;
+        }
+        return thread != null && mayShowUncommitted(use);
+    }
+
+    @Override
+    public boolean loadedUncommitted() {
+        if (!Thread.currentThread().equals(thread)) {
+            // Only a reactive transaction follows a method to another thread.
+            return transaction != null && transaction.isReactive();
+        }
+        DatabaseUse after = transactions.databaseUse();
+        return mayShowUncommitted(after)
+                || (transaction != null && !transaction.isReadOnly() && after.mayHaveUnflushedChanges());
+    }
+
+    @Override
+    public void keepUntilCommit(UncommittedValue value) {
+        if (transaction != null) {
+            transaction.hold(cache, key, value);
+        }
+    }
+
+    @Override
+    public boolean bypassesCache() {
+        return transaction != null && transaction.hasChanged(cache, key);
+    }
+
+    @Override
+    public boolean isIndependent() {
+        return true;
+    }
+
+    private boolean mayShowUncommitted(DatabaseUse now) {
+        return now.wasSeenToWrite() || (transaction != null && !transaction.isReadOnly() && !now.isFullyWatched());
+    }
+}
