@@ -81,6 +81,51 @@ class LeaseContractTest extends StoreTestBase {
     }
 
     @Test
+    void acquireReplacesTheLeaseThatItNamesAndTheOldHolderLosesEveryRight() {
+        Lease hung = lease(FIRST).lease();
+
+        assertThat(replace(SECOND, hung).isHeldBy(SECOND)).isTrue();
+
+        assertThat(replace(THIRD, hung).isHeldBy(SECOND)).isTrue();
+        assertThat(store.renew(KEY, FIRST).join()).isFalse();
+        release(FIRST, Release.FAILED);
+        assertThat(fill(FIRST, "v1").value()).isNull();
+        assertThat(fill(SECOND, "v2").currentValue().id()).isEqualTo(SECOND);
+    }
+
+    @Test
+    void aReplacedLeaseHasTheGenerationOfItsOwnGrant() {
+        Lease hung = lease(FIRST).lease();
+        invalidate();
+        Lease second = replace(SECOND, hung);
+        invalidate();
+        replace(THIRD, second);
+
+        assertThat(fill(THIRD, "v3").currentValue().id()).isEqualTo(THIRD);
+    }
+
+    @Test
+    void acquireReplacesAPauseButNotTheLeaseThatFollowsIt() {
+        for (Release reason : List.of(Release.FAILED, Release.DECLINED)) {
+            Lease pause = new Lease(reason == Release.FAILED ? Lease.State.BACKOFF : Lease.State.WAIVED, 0, 0);
+            lease(FIRST);
+            release(FIRST, reason);
+
+            assertThat(replace(SECOND, pause).isHeldBy(SECOND)).isTrue();
+            assertThat(replace(THIRD, pause).isHeldBy(SECOND)).isTrue();
+            release(SECOND, Release.UNUSED);
+        }
+    }
+
+    @Test
+    void acquireReturnsAValueThatHasArrivedInsteadOfReplacingTheLease() {
+        Lease hung = lease(FIRST).lease();
+        put("v2");
+
+        assertThat(replace(SECOND, hung).isHeldBy(FIRST)).isTrue();
+    }
+
+    @Test
     void onlyTheHolderRenews() {
         assertThat(store.renew(KEY, FIRST).join()).isFalse();
         assertThat(read()).isEqualTo(Entry.ABSENT);
@@ -172,5 +217,9 @@ class LeaseContractTest extends StoreTestBase {
             assertThat(read().lease()).isEqualTo(Lease.FREE);
             assertThat(textOf(read().currentValue())).isEqualTo("v2");
         }
+    }
+
+    private Lease replace(long token, Lease replaced) {
+        return store.acquire(KEY, token, 0, replaced).join().lease();
     }
 }

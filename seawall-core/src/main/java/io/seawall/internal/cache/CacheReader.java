@@ -28,6 +28,7 @@ import io.seawall.spi.Caller;
 import io.seawall.spi.Scheduler;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.random.RandomGenerator;
@@ -155,6 +156,9 @@ public final class CacheReader<K, V> {
         private @Nullable V ifAbsent;
         private Outcome.@Nullable Cached replaced;
 
+        /** How often it has joined a flight. Only the last time counts. */
+        private final AtomicInteger joins = new AtomicInteger();
+
         private Read(Goal goal, K key, CacheKey id, BoundLoader<K> loader, Caller who, TaskRunner caller) {
             this.goal = goal;
             this.key = key;
@@ -221,7 +225,7 @@ public final class CacheReader<K, V> {
             if (reply == null) {
                 return false;
             }
-            reply.thenAccept(cached -> onCallersSide(() -> resume(cached, LastRead.NEEDED)));
+            reply.thenAccept(cached -> onCallersSide(0, () -> resume(cached, LastRead.NEEDED)));
             return true;
         }
 
@@ -333,6 +337,9 @@ public final class CacheReader<K, V> {
                     serve(held, heldValue);
                 } else if (fallback != null) {
                     fallBack();
+                } else {
+                    // As an ordinary waiter, so that the flight knows what this caller holds.
+                    joinFlight(LastRead.NEEDED, null);
                 }
             });
         }
@@ -361,17 +368,18 @@ public final class CacheReader<K, V> {
             // A transaction that has written must load on its own connection.
             Runnable soft = softTimeout > 0 && !loader.holdings().written() ? ifSlow : null;
             replaced = held;
+            int turn = joins.incrementAndGet();
             Waiter waiter = new Waiter(
                     wanted, key, soft == null ? loader : loader.inBackground(), lastRead, held, (outcome, waited) -> {
                         if (result.isDone()) {
                             logIfFailed(outcome);
                         } else {
-                            onCallersSide(() -> next.answered(outcome, waited));
+                            onCallersSide(turn, () -> next.answered(outcome, waited));
                         }
                     });
             flights.join(id, waiter);
             if (soft != null && !result.isDone()) {
-                Scheduler.Timer timer = scheduler.schedule(() -> onCallersSide(soft), softTimeout);
+                Scheduler.Timer timer = scheduler.schedule(() -> onCallersSide(turn, soft), softTimeout);
                 result.whenComplete((value, failure) -> {
                     timer.cancel();
                     flights.withdraw(id.entry(), waiter);
@@ -379,10 +387,11 @@ public final class CacheReader<K, V> {
             }
         }
 
-        private void onCallersSide(Runnable step) {
+        /** Runs a step, unless the read has ended, or has joined a flight more than {@code turn} times by then. */
+        private void onCallersSide(int turn, Runnable step) {
             Runnable guarded = () -> {
                 try {
-                    if (!result.isDone()) {
+                    if (!result.isDone() && joins.get() == turn) {
                         step.run();
                     }
                 } catch (RuntimeException | Error failure) {

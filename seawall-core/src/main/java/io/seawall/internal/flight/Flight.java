@@ -200,6 +200,11 @@ final class Flight {
 
     /** Starts the load that the callers need, or queues for its permit. */
     private State load(LoadStarter.Ground ground) {
+        if (state == State.QUEUED && ground == LoadStarter.Ground.BESIDE) {
+            // The other node's load may have ended meanwhile, and no request for the lease would show that.
+            exchange.startOver();
+            return nextStep();
+        }
         return switch (starter.start(starter.bestRunner(waiter -> true), ground)) {
             case BEGUN -> nextStep();
             case QUEUED -> queue();
@@ -232,7 +237,8 @@ final class Flight {
             return nextStep();
         }
         long overdueAt = overdueAt(now);
-        if (now >= overdueAt && isLoading() && !loads.holdsLease()) {
+        if (now >= overdueAt && isLoading() && (!loads.holdsLease() || exchange.hasFailed())) {
+            // There is no lease to take over.
             loads.giveUpWaiting();
             return nextStep();
         }
@@ -276,7 +282,7 @@ final class Flight {
         if (policies.settings().onTimeout() == CacheSettings.OnTimeout.FAIL) {
             return Long.MAX_VALUE;
         }
-        long since = isLoading()
+        long since = isLoading() && !loads.hasLostLease()
                 ? loads.running().get(0).begunAt()
                 : notes.firstSeen(key, exchange.lease().token(), now);
         return since

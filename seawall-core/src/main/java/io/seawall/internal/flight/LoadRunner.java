@@ -75,6 +75,14 @@ final class LoadRunner {
         return running.stream().anyMatch(load -> load.mode == Mode.LEASED);
     }
 
+    /** Returns whether the last reply showed another node in place of this one, before a renewal has found that out. */
+    boolean hasLostLease() {
+        Lease lease = exchange.lease();
+        return holdsLease()
+                && lease.state() == Lease.State.HELD
+                && running.stream().noneMatch(load -> lease.isHeldBy(load.token));
+    }
+
     /** Returns whether a running load began after this caller arrived, and is not the first that it waited for. */
     boolean hasLoadFor(Waiter waiter) {
         return running.stream().anyMatch(load -> load.covered >= waiter.ticket && load.second);
@@ -178,7 +186,7 @@ final class LoadRunner {
                 sharedUpTo = waiters.lastTicket();
             }
             runner.answer(loaded);
-            waiters.offerResult(sharedUpTo, loaded.encoded());
+            waiters.offerResult(sharedUpTo, loaded.encoded(), mode == Mode.UNLEASED);
         }
 
         /** A caller that is about to see a new value must not then find the old one in a copy. */

@@ -126,6 +126,8 @@ final class LoadStarter {
             candidate = chosen;
         }
         if (!chosen.permit.isGranted()) {
+            // The limiter sees only what the runner holds, and the running loads may be waiting for something else.
+            sendAlone(waiter -> waiter.holdings.holdsMoreThan(runner.holdings));
             return chosen.permit.refusal() == null ? Result.QUEUED : Result.REFUSED;
         }
         if (ground == Ground.STORE_DOWN) {
@@ -202,11 +204,13 @@ final class LoadStarter {
         Outcome outcome = Outcome.ofRefusal(Objects.requireNonNull(refused.permit.refusal()));
         long now = environment.now();
         boolean early = now < refused.waiter.deadline();
+        // A caller with clearly more time left asks for itself.
+        long waitedAboutAsLong = refused.waiter.waited(now) - maxWait() / 10;
         dropCandidate();
         waiters.dismiss(Goal.RELOAD);
         waiters.answer(
                 waiter -> waiter == refused.waiter
-                        || ((early || now >= waiter.deadline())
+                        || ((early ? waiter.waited(now) >= waitedAboutAsLong : now >= waiter.deadline())
                                 && !waiter.holdings.holdsResources()
                                 && waiter.holdings.thread() == like.thread()
                                 && waiter.holdings.independent() == like.independent()),

@@ -98,9 +98,13 @@ final class Waiters {
         waiting.forEach(Waiter::forgetGeneration);
     }
 
-    /** Gives a load's result to the callers that it covers. */
-    void offerResult(long covered, EncodedValue encoded) {
-        answer(waiter -> waiter.ticket <= covered && waiter.goal != Goal.PEEK, new Outcome.Shared(encoded));
+    /** Gives a load's result to the callers that it covers. Those who came to store a value wait for the lease. */
+    void offerResult(long covered, EncodedValue encoded, boolean besideLease) {
+        answer(
+                waiter -> waiter.ticket <= covered
+                        && waiter.goal != Goal.PEEK
+                        && (!besideLease || waiter.goal == Goal.GET || waiter.isOverdue()),
+                new Outcome.Shared(encoded));
     }
 
     /** Gives a load's failure to all who were waiting for a load; a failure cannot be too old. */

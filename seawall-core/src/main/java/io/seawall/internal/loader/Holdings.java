@@ -41,6 +41,11 @@ public record Holdings(
         return !pools.isEmpty() || written || outer != null;
     }
 
+    /** Returns whether it holds a kind of resource that the other caller does not. */
+    public boolean holdsMoreThan(Holdings other) {
+        return !other.pools.containsAll(pools) || (written && !other.written) || (outer != null && other.outer == null);
+    }
+
     /** Returns whether it holds a connection that a load may be waiting for, of a pool that passes the test. */
     public boolean exhausts(Predicate<Caller.Pool> test, boolean waitedLong) {
         for (Caller.Pool pool : pools) {

@@ -174,11 +174,12 @@ public final class Loaders<K, V> {
     }
 
     private Outcome outcomeOf(@Nullable V value, Run run, ReadOptions<V> options) {
+        boolean uncommitted = true;
         try {
             if (options.caller().bypassesCache()) {
                 return new Outcome.Personal(value);
             }
-            boolean uncommitted = loadedUncommitted(run, options);
+            uncommitted = loadedUncommitted(run, options);
             if (options.allowsStoring(value)) {
                 return uncommitted ? new Outcome.Uncommitted(values.encode(value)) : values.encode(value);
             }
@@ -186,7 +187,7 @@ public final class Loaders<K, V> {
                     ? new Outcome.Loaded(null, new EncodedValue(Payload.NULL), 0)
                     : new Outcome.Personal(value);
         } catch (RuntimeException | Error failure) {
-            return new Outcome.Failed(failure);
+            return uncommitted ? new Outcome.Abandoned(failure) : new Outcome.Failed(failure);
         }
     }
 

@@ -47,6 +47,12 @@ class SettingValuesTest {
             share-values   | no            | never
             share-values   | by type       | by-type
             hot.threshold  | 10,000        | 10000
+            max-loads      | AUTO          | auto
+            max-loads      | 1,000         | 1000
+            soft-timeout   | 0.25 s        | 250ms
+            soft-timeout   | None          | none
+            soft-timeout   | off           | none
+            soft-timeout   | 0             | none
             """)
     void readsValuesAsPeopleTypeThem(String name, String typed, String clean) {
         assertThat(LayeredSettings.of(Map.of("defaults." + name, typed)).describe("any"))
@@ -79,6 +85,10 @@ class SettingValuesTest {
             max-loads      | 0                      | from 1 to
             max-loads      | 1.5                    | whole number
             max-loads      | 4294967297             | whole number
+            max-loads      | automatic              | or auto
+            soft-timeout   | 100                    | write 100s or 100ms
+            soft-timeout   | -1s                    | cannot be negative
+            soft-timeout   | on                     | such as 500ms
             local          | true                   | hot, all, none
             hot.strategy   | auto                   | one of plain, mutex, refresh-ahead, logical
             hot.keys       | a, (b, c               | never closed
@@ -97,6 +107,10 @@ class SettingValuesTest {
         assertThat(with("max-lag", 0).maxLag()).isZero();
         assertThat(with("jitter", 0.0001).jitter()).hasMillis(60);
         assertThat(with("max-loads", 8L).maxLoads()).isEqualTo(8);
+        assertThat(with("max-loads", 8L).adaptsLoadLimit()).isFalse();
+        assertThat(with("max-loads", "auto").adaptsLoadLimit()).isTrue();
+        assertThat(with("soft-timeout", Duration.ofMillis(5)).softTimeout()).hasMillis(5);
+        assertThat(with("soft-timeout", false).softTimeout()).isZero();
         assertThat(with("share-values", false).shareValues()).isEqualTo(CacheSettings.Sharing.NEVER);
         assertThat(with("max-stale", CacheSettings.FOREVER).maxStale()).isEqualTo(CacheSettings.FOREVER);
     }

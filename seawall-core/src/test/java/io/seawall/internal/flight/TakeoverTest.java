@@ -1,0 +1,170 @@
+package io.seawall.internal.flight;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.seawall.SeawallCache;
+import io.seawall.WaitTimeoutException;
+import io.seawall.spi.Caller.Pool.Usage;
+import io.seawall.testing.fixture.Fleet.Node;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Loads that hang. */
+class TakeoverTest extends WaitingTestBase {
+
+    @ParameterizedTest
+    @CsvSource({"5, 10s, 1000", "300, 10s, 3000", "300, 2s, 2000", "1500, 2s, 3000"})
+    void aLoadIsOverdueAfterTenTimesTheUsualTimeWithinLimits(long usual, String maxWait, long overdue) {
+        SeawallCache<String, String> cache = usuallyTaking(usual, cache("max-wait=" + maxWait));
+        read(cache);
+        // Late enough that its own max-wait plays no part.
+        passMillis(overdue - 500);
+
+        assertLoadsAfter(500, read(cache));
+    }
+
+    @Test
+    void oneCallerInTheFleetTakesOverAndItsResultIsStored() {
+        List<SeawallCache<String, String>> caches = List.of(fast(), fast(), fast());
+        SlowRead hung = read(caches.get(0));
+        List<SlowRead> waiters = caches.stream()
+                .flatMap(cache -> reads(3, cache, PLAIN).stream())
+                .toList();
+
+        passMillis(1_500);
+
+        assertThat(loading(waiters)).hasSize(1);
+        loading(waiters).get(0).load.complete("second");
+        assertAllGot("second", waiters);
+        hung.load.complete("first");
+        assertThat(hung.result).isCompletedWithValue("first");
+        assertThat(cache().getIfPresent(KEY)).isEqualTo("second");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void theWaitDoublesWithEachTakeover(boolean sameNode) {
+        List<SeawallCache<String, String>> caches = List.of(fast(), fast(), fast(), fast());
+        read(caches.get(0));
+
+        for (int takeover = 1; takeover <= 3; takeover++) {
+            assertLoadsAfter(500L << takeover, read(caches.get(sameNode ? 0 : takeover)));
+        }
+    }
+
+    @Test
+    void theNodeOfTheHungLoadDoesNotTakeOverFromAFreshTakeover() {
+        SeawallCache<String, String> first = fast();
+        SeawallCache<String, String> second = fast();
+        read(first);
+        passMillis(4_200);
+        SlowRead takeover = read(second);
+        assertLoadsAfter(1_000, takeover);
+
+        SlowRead later = read(first);
+        passMillis(1_900);
+
+        assertThat(later.loading).isFalse();
+        takeover.load.complete("second");
+        assertThat(later.result).isCompletedWithValue("second");
+    }
+
+    @Test
+    void aSlowDatabaseWithNoHistoryGetsOneLoad() {
+        List<SlowRead> reads = Stream.of(cache(), cache(), cache())
+                .flatMap(cache -> reads(3, cache, PLAIN).stream())
+                .toList();
+
+        passMillis(9_999);
+
+        assertThat(loading(reads)).containsExactly(reads.get(0));
+        reads.get(0).load.complete("slow");
+        assertAllGot("slow", reads);
+    }
+
+    @Test
+    void aTakeoverThatBeganBeforeAChangeBringsNoOldValueBack() {
+        SeawallCache<String, String> cache = fast();
+        SlowRead hung = read(cache);
+        SlowRead takeover = read(cache);
+        pass(1);
+        cache.invalidate(KEY);
+        SlowRead later = read(cache);
+
+        hung.load.complete("old");
+        takeover.load.complete("old");
+
+        assertThat(cache.getIfPresent(KEY)).isNull();
+        later.load.complete("new");
+        assertThat(later.result).isCompletedWithValue("new");
+    }
+
+    @Test
+    void aHungLoadIsTakenOverEvenIfNoCallerStaysForLong() {
+        SeawallCache<String, String> cache = fast();
+        read(cache());
+
+        for (int visit = 0; visit < 6; visit++) {
+            assertThat(cache.getIfPresent(KEY)).isNull();
+            read(cache, holding(new FakePool(Usage.EXHAUSTED))).load.complete("visit " + visit);
+            passMillis(200);
+        }
+
+        assertThat(cache.getIfPresent(KEY)).isEqualTo("visit 5");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void withoutTheStoreOneCallerLoadsInPlaceOfTheHungLoad(boolean hungLoadHasLease) {
+        Node node = node(builder -> {});
+        SeawallCache<String, String> cache = usuallyTaking(5, cacheOn(node.seawall()));
+        if (hungLoadHasLease) {
+            read(cache);
+            node.link().commands().fail();
+        } else {
+            node.link().commands().fail();
+            read(cache);
+        }
+        List<SlowRead> waiters = reads(5, cache, PLAIN);
+
+        assertLoadsAfter(1_000, waiters.get(0));
+        assertLoadsAfter(2_000, waiters.get(1));
+
+        assertThat(loading(waiters)).hasSize(2);
+        waiters.get(1).load.complete("offline");
+        assertAllGot("offline", waiters.subList(1, 5));
+    }
+
+    @Test
+    void onTimeoutFailHasNoTakeover() {
+        SeawallCache<String, String> cache = usuallyTaking(5, cache("on-timeout=fail"));
+        read(cache);
+        SlowRead waiter = read(cache);
+
+        pass(10);
+
+        assertThat(waiter.loading).isFalse();
+        assertFailedWith(WaitTimeoutException.class, waiter);
+    }
+
+    @Test
+    void afterMaxWaitTheNodeRunsOneLoadAndAfterAnotherOnlyIndependentCallersGoOn() {
+        SeawallCache<String, String> cache = usuallyTaking(5_000, cache("max-wait=1s"));
+        read(cache());
+        List<SlowRead> plain = reads(2, cache, PLAIN);
+        SlowRead independent = read(cache, INDEPENDENT);
+
+        assertLoadsAfter(1_000, plain.get(0));
+        assertLoadsAfter(1_000, independent);
+
+        assertFailedWith(WaitTimeoutException.class, plain.get(1));
+    }
+
+    private SeawallCache<String, String> fast() {
+        return usuallyTaking(5, cache());
+    }
+}
