@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import org.h2.jdbcx.JdbcDataSource;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -22,7 +23,8 @@ import org.springframework.cache.CacheManager;
 import org.springframework.cache.annotation.EnableCaching;
 import org.springframework.cache.concurrent.ConcurrentMapCacheManager;
 import org.springframework.core.task.TaskDecorator;
-import org.springframework.util.ClassUtils;
+import org.springframework.jdbc.datasource.DataSourceTransactionManager;
+import org.springframework.transaction.support.TransactionTemplate;
 
 class FreshAppTest {
 
@@ -37,9 +39,21 @@ class FreshAppTest {
 
         @Override
         public void run() {
-            assertThat(ClassUtils.isPresent("org.springframework.data.redis.core.RedisTemplate", null))
-                    .isFalse();
             app().run(context -> assertThat(loadsAfterTwoReads(context)).containsExactly(1L));
+        }
+    }
+
+    /** Runs in a class loader of its own. */
+    public static final class JdbcApp implements Runnable {
+
+        @Override
+        public void run() {
+            JdbcDataSource h2 = new JdbcDataSource();
+            h2.setURL("jdbc:h2:mem:");
+            app().withBean(DataSourceTransactionManager.class, () -> new DataSourceTransactionManager(h2))
+                    .run(context -> new TransactionTemplate(context.getBean(DataSourceTransactionManager.class))
+                            .executeWithoutResult(status ->
+                                    assertThat(loadsAfterTwoReads(context)).containsExactly(1L)));
         }
     }
 
@@ -54,24 +68,17 @@ class FreshAppTest {
         assertThat(log.containing("No Redis is configured")).hasSize(1);
     }
 
-    @Test
-    void cachesWithNoneOfTheOptionalLibraries() throws Exception {
-        List<URL> path = new ArrayList<>();
-        for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
-            if (!entry.isEmpty()
-                    && !new File(entry)
-                            .getName()
-                            .matches(".*(spring-data|actuator|health|micrometer-core|spring-tx|jdbc|jedis).*\\.jar")) {
-                path.add(Path.of(entry).toUri().toURL());
-            }
-        }
-        ClassLoader usual = Thread.currentThread().getContextClassLoader();
-        try (URLClassLoader bare = new URLClassLoader(path.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
-            Thread.currentThread().setContextClassLoader(bare);
-            ((Runnable) bare.loadClass(BareApp.class.getName()).getConstructor().newInstance()).run();
-        } finally {
-            Thread.currentThread().setContextClassLoader(usual);
-        }
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"spring-data|actuator|health|micrometer-core|spring-tx|jdbc|jedis|spring-orm|hibernate", "jdbc"})
+    void cachesWithoutOptionalLibraries(String missing) throws Exception {
+        runWithout(missing, BareApp.class);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"spring-orm|hibernate|persistence", "hibernate|persistence", "hibernate"})
+    void cachesInATransactionWithoutPartsOfJpa(String missing) throws Exception {
+        runWithout(missing, JdbcApp.class);
     }
 
     @Test
@@ -122,5 +129,23 @@ class FreshAppTest {
                             .get(30, TimeUnit.SECONDS))
                     .isEqualTo("north");
         });
+    }
+
+    private static void runWithout(String jars, Class<? extends Runnable> app) throws Exception {
+        List<URL> path = new ArrayList<>();
+        String[] entries = System.getProperty("java.class.path").split(File.pathSeparator, 0);
+        for (String entry : entries) {
+            if (!new File(entry).getName().matches(".*(" + jars + ").*\\.jar")) {
+                path.add(Path.of(entry).toUri().toURL());
+            }
+        }
+        assertThat(path).hasSizeLessThan(entries.length);
+        ClassLoader usual = Thread.currentThread().getContextClassLoader();
+        try (URLClassLoader bare = new URLClassLoader(path.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
+            Thread.currentThread().setContextClassLoader(bare);
+            ((Runnable) bare.loadClass(app.getName()).getConstructor().newInstance()).run();
+        } finally {
+            Thread.currentThread().setContextClassLoader(usual);
+        }
     }
 }

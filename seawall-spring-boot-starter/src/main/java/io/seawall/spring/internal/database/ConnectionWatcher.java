@@ -6,11 +6,12 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.datasource.ConnectionProxy;
 
 /** Implements {@link WatchedConnection}. It notes the text of statements, and reads that only when it is asked. */
 final class ConnectionWatcher implements InvocationHandler {
@@ -19,6 +20,8 @@ final class ConnectionWatcher implements InvocationHandler {
     private final Connection target;
     private final List<String> unread = new ArrayList<>();
     private boolean written;
+    private volatile boolean used;
+    private volatile OptionalLong firstStatementAt = OptionalLong.empty();
 
     private ConnectionWatcher(Connection target) {
         this.target = target;
@@ -33,7 +36,22 @@ final class ConnectionWatcher implements InvocationHandler {
         Object[] arguments = given == null ? new Object[0] : given;
         switch (method.getName()) {
             case "mayHaveWritten" -> {
-                return hasNotedWrite() && !isAutoCommit();
+                return hasNotedWrite();
+            }
+            case "firstStatementAt" -> {
+                return firstStatementAt;
+            }
+            case "isPlaceholder" -> {
+                return !used && target instanceof ConnectionProxy;
+            }
+            case "getTargetConnection" -> {
+                note(null, true);
+                return target;
+            }
+            case "setAutoCommit" -> {
+                if (target.getAutoCommit()) {
+                    forget();
+                }
             }
             case "prepareStatement" -> note(arguments[0], isUpdatable(arguments, 2));
             case "createStatement" -> {
@@ -58,12 +76,18 @@ final class ConnectionWatcher implements InvocationHandler {
             String name = method.getName();
             if (arguments != null && (name.startsWith("execute") || name.equals("addBatch"))) {
                 note(arguments[0], false);
+            } else if (name.equals("unwrap")) {
+                note(null, true);
             }
             return name.equals("getConnection") ? connection : forward(proxy, statement, method, arguments);
         });
     }
 
     private synchronized void note(@Nullable Object sql, boolean writes) {
+        used = true;
+        if (firstStatementAt.isEmpty()) {
+            firstStatementAt = OptionalLong.of(System.nanoTime());
+        }
         written |= writes;
         if (!written && sql instanceof String text && !unread.contains(text)) {
             unread.add(text);
@@ -81,15 +105,8 @@ final class ConnectionWatcher implements InvocationHandler {
 
     private synchronized void forget() {
         written = false;
+        firstStatementAt = OptionalLong.empty();
         unread.clear();
-    }
-
-    private boolean isAutoCommit() {
-        try {
-            return target.getAutoCommit();
-        } catch (SQLException closed) {
-            return false;
-        }
     }
 
     private static boolean isUpdatable(Object[] arguments, int index) {

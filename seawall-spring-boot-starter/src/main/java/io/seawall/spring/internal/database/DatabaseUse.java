@@ -1,6 +1,8 @@
 package io.seawall.spring.internal.database;
 
 import io.seawall.spi.Caller;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
@@ -12,35 +14,28 @@ public final class DatabaseUse {
     public static final DatabaseUse NONE = new DatabaseUse();
 
     private final List<Caller.Pool> pools = new ArrayList<>(1);
-    private final List<BooleanSupplier> unflushed = new ArrayList<>(0);
-    private boolean watched;
+    private final List<BooleanSupplier> changeChecks = new ArrayList<>(2);
     private boolean unwatched;
-    private boolean written;
-    private OptionalLong entitiesSince = OptionalLong.empty();
+    private OptionalLong readSince = OptionalLong.empty();
 
     /** Returns the pools of which it holds a connection. */
     public List<Caller.Pool> pools() {
         return pools;
     }
 
-    /** Returns whether one of its connections was seen to write or lock rows since the last commit. */
-    public boolean wasSeenToWrite() {
-        return written;
+    /** Returns whether one of its transactions was seen to write or lock rows, or to change an entity. */
+    public boolean hasUncommittedChanges() {
+        return changeChecks.stream().anyMatch(BooleanSupplier::getAsBoolean);
     }
 
-    /** Returns whether every statement of its transactions is seen. */
-    public boolean isFullyWatched() {
-        return watched && !unwatched;
+    /** Returns whether one of its transactions is on a connection whose statements cannot be seen. */
+    public boolean hasUnwatchedConnection() {
+        return unwatched;
     }
 
-    /** Returns whether a persistence context may hold changes that the database has not seen. It reads every entity. */
-    public boolean mayHaveUnflushedChanges() {
-        return unflushed.stream().anyMatch(BooleanSupplier::getAsBoolean);
-    }
-
-    /** Returns the {@link System#nanoTime()} from which its entities were read, if it has any. */
-    public OptionalLong entitiesSince() {
-        return entitiesSince;
+    /** Returns the {@link System#nanoTime()} of its oldest snapshot or entity, if it has any. */
+    public OptionalLong readSince() {
+        return readSince;
     }
 
     void holds(Caller.Pool pool) {
@@ -49,22 +44,46 @@ public final class DatabaseUse {
         }
     }
 
-    void watches(boolean hasWritten) {
-        watched = true;
-        written |= hasWritten;
+    void holds(Caller.Pool pool, Connection connection) {
+        if (!(connection instanceof WatchedConnection known && known.isPlaceholder())) {
+            holds(pool);
+        }
+    }
+
+    /** Adds the transaction that is open on this connection, if one is. */
+    void addTransactionOf(Connection connection) {
+        if (isAutoCommit(connection)) {
+            return;
+        }
+        if (connection instanceof WatchedConnection known) {
+            addChangeCheck(known::mayHaveWritten);
+            known.firstStatementAt().ifPresent(this::hasReadSince);
+        } else {
+            cannotWatch();
+        }
     }
 
     void cannotWatch() {
         unwatched = true;
     }
 
-    void hasEntitiesSince(long time) {
-        if (entitiesSince.isEmpty() || time - entitiesSince.getAsLong() < 0) {
-            entitiesSince = OptionalLong.of(time);
+    void hasReadSince(long time) {
+        if (readSince.isEmpty() || time - readSince.getAsLong() < 0) {
+            readSince = OptionalLong.of(time);
         }
     }
 
-    void hasPersistenceContext(BooleanSupplier mayHaveChanges) {
-        unflushed.add(mayHaveChanges);
+    /** Takes a check that is too slow to run for a local hit. */
+    void addChangeCheck(BooleanSupplier mayHaveChanges) {
+        changeChecks.add(mayHaveChanges);
+    }
+
+    private static boolean isAutoCommit(Connection connection) {
+        try {
+            return connection.getAutoCommit();
+        } catch (SQLException broken) {
+            // The application's next statement reports it.
+            return false;
+        }
     }
 }

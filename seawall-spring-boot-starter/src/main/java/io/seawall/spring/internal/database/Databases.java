@@ -4,6 +4,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.springframework.beans.factory.BeanFactory;
+import org.springframework.transaction.TransactionExecution;
+import org.springframework.transaction.support.DefaultTransactionStatus;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.util.ClassUtils;
 
@@ -13,6 +15,14 @@ public final class Databases {
     interface Kind {
         /** Prepares a bean that is about to be initialised, so that its resources can be inspected. */
         void prepare(Object bean);
+
+        /** Returns whether a transaction manager's transaction object stands for work on such resources. */
+        default boolean covers(Object transaction) {
+            return false;
+        }
+
+        /** Hears that the thread which has this resource has begun a transaction. */
+        default void begun(Object resource, long time) {}
 
         void inspect(Object key, Object resource, DatabaseUse use);
     }
@@ -36,6 +46,21 @@ public final class Databases {
 
     public void prepare(Object bean) {
         kinds.forEach(kind -> kind.prepare(bean));
+    }
+
+    /** Returns whether {@link #ofThisThread} tells what this transaction does. It does not for JTA or MongoDB. */
+    public boolean covers(TransactionExecution transaction) {
+        return transaction instanceof DefaultTransactionStatus status
+                && status.hasTransaction()
+                && kinds.stream().anyMatch(kind -> kind.covers(status.getTransaction()));
+    }
+
+    /** Hears that this thread began a transaction at this {@link System#nanoTime()}. */
+    public void begun(long time) {
+        for (Object resource :
+                TransactionSynchronizationManager.getResourceMap().values()) {
+            kinds.forEach(kind -> kind.begun(resource, time));
+        }
     }
 
     public DatabaseUse ofThisThread() {

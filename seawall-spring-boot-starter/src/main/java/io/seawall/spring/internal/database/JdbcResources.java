@@ -1,10 +1,11 @@
 package io.seawall.spring.internal.database;
 
-import java.sql.Connection;
-import java.sql.SQLException;
 import javax.sql.DataSource;
 import org.springframework.jdbc.datasource.ConnectionHolder;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
+import org.springframework.jdbc.datasource.JdbcTransactionObjectSupport;
+import org.springframework.jdbc.datasource.SimpleConnectionHandle;
+import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
 
 /** The connections that Spring binds to a thread. JdbcTemplate, MyBatis and jOOQ all use these. */
 record JdbcResources(Pools pools) implements Databases.Kind {
@@ -16,23 +17,23 @@ record JdbcResources(Pools pools) implements Databases.Kind {
     }
 
     @Override
+    public boolean covers(Object transaction) {
+        // That of a JPA transaction manager is one too.
+        return transaction instanceof JdbcTransactionObjectSupport;
+    }
+
+    @Override
     public void inspect(Object key, Object resource, DatabaseUse use) {
-        if (!(key instanceof DataSource source)
-                || !(resource instanceof ConnectionHolder holder)
-                || holder.getConnectionHandle() == null) {
+        if (key instanceof TransactionAwareDataSourceProxy) {
+            // The same connection is bound under the proxy's target.
             return;
         }
-        use.holds(pools.of(source));
-        try {
-            Connection connection = holder.getConnection();
-            if (connection instanceof WatchedConnection watched) {
-                use.watches(watched.mayHaveWritten());
-            } else if (!connection.getAutoCommit()) {
-                use.cannotWatch();
-            }
-        } catch (SQLException | RuntimeException broken) {
-            // The application's next statement reports it.
-            use.cannotWatch();
+        // Any other handle is an entity manager's, and would take a connection from the pool when it is asked for one.
+        if (key instanceof DataSource source
+                && resource instanceof ConnectionHolder holder
+                && holder.getConnectionHandle() instanceof SimpleConnectionHandle handle) {
+            use.holds(pools.of(source), handle.getConnection());
+            use.addTransactionOf(handle.getConnection());
         }
     }
 }

@@ -2,9 +2,11 @@ package io.seawall.spring.internal.database;
 
 import io.seawall.spi.Caller;
 import jakarta.persistence.EntityManager;
+import java.sql.Connection;
 import java.time.Duration;
 import java.util.function.Consumer;
 import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 import org.springframework.beans.DirectFieldAccessor;
 import org.springframework.orm.jpa.AbstractEntityManagerFactoryBean;
 import org.springframework.orm.jpa.EntityManagerFactoryInfo;
@@ -48,25 +50,64 @@ final class JpaResources implements Databases.Kind {
         }
     }
 
+    /** Dates a persistence context that no prepared factory made, such as a session of a plain SessionFactory. */
+    @Override
+    public void begun(Object resource, long time) {
+        EntityManager manager = openManagerOf(resource);
+        HibernateContext context = manager == null ? null : contextOf(manager);
+        if (manager != null
+                && context != null
+                && context.isEmpty()
+                && !manager.getProperties().containsKey(OPENED_AT)) {
+            manager.setProperty(OPENED_AT, time);
+        }
+    }
+
     @Override
     public void inspect(Object key, Object resource, DatabaseUse use) {
-        if (!(resource instanceof EntityManagerHolder holder)
-                || !holder.getEntityManager().isOpen()) {
+        EntityManager manager = openManagerOf(resource);
+        if (manager == null) {
             return;
         }
-        EntityManager manager = holder.getEntityManager();
-        PersistenceContextView context = hasHibernate ? HibernateContext.of(manager) : PersistenceContextView.UNKNOWN;
-        if (context.holdsConnection()) {
-            DataSource source = key instanceof EntityManagerFactoryInfo info ? info.getDataSource() : null;
-            use.holds(source == null ? Caller.Pool.UNKNOWN : pools.of(source));
+        HibernateContext context = contextOf(manager);
+        if (context == null || !context.isEmpty()) {
+            use.hasReadSince(
+                    manager.getProperties().get(OPENED_AT) instanceof Long known
+                            ? known
+                            : System.nanoTime() - UNKNOWN_AGE);
         }
-        Object openedAt = manager.getProperties().get(OPENED_AT);
-        if (!context.isEmpty()) {
-            use.hasEntitiesSince(openedAt instanceof Long known ? known : System.nanoTime() - UNKNOWN_AGE);
-        } else if (openedAt == null) {
-            // Spring did not make this one.
-            manager.setProperty(OPENED_AT, System.nanoTime());
+        if (context == null) {
+            use.holds(poolOf(key));
+            use.cannotWatch();
+            return;
         }
-        use.hasPersistenceContext(context::mayHaveChanges);
+        Connection connection = context.connection();
+        if (connection != null) {
+            use.holds(poolOf(key), connection);
+        }
+        // What is done outside a transaction is not waiting for a commit.
+        if (context.isInTransaction()) {
+            if (connection != null) {
+                use.addTransactionOf(connection);
+            }
+            use.addChangeCheck(() -> !context.isReadOnly() && context.mayHaveChanges());
+        }
+    }
+
+    private static @Nullable EntityManager openManagerOf(Object resource) {
+        return resource instanceof EntityManagerHolder holder
+                        && holder.getEntityManager().isOpen()
+                ? holder.getEntityManager()
+                : null;
+    }
+
+    /** Returns null for another JPA provider, of whose state nothing is known. */
+    private @Nullable HibernateContext contextOf(EntityManager manager) {
+        return hasHibernate ? HibernateContext.of(manager) : null;
+    }
+
+    private Caller.Pool poolOf(Object factory) {
+        DataSource source = factory instanceof EntityManagerFactoryInfo info ? info.getDataSource() : null;
+        return source == null ? Caller.Pool.UNKNOWN : pools.of(source);
     }
 }

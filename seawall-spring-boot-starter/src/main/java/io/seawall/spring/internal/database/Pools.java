@@ -11,6 +11,7 @@ import org.springframework.beans.factory.BeanFactory;
 import org.springframework.boot.jdbc.metadata.DataSourcePoolMetadata;
 import org.springframework.boot.jdbc.metadata.DataSourcePoolMetadataProvider;
 import org.springframework.jdbc.datasource.DelegatingDataSource;
+import org.springframework.jdbc.datasource.LazyConnectionDataSourceProxy;
 
 /** Finds out how full a data source's pool is, through Spring Boot's pool metadata. */
 final class Pools {
@@ -39,7 +40,10 @@ final class Pools {
 
     Caller.Pool of(DataSource source) {
         DataSource pool = source;
-        while (pool instanceof DelegatingDataSource wrapper && wrapper.getTargetDataSource() != null) {
+        // A lazy proxy may have a second pool, for read-only transactions.
+        while (pool instanceof DelegatingDataSource wrapper
+                && !(pool instanceof LazyConnectionDataSourceProxy)
+                && wrapper.getTargetDataSource() != null) {
             pool = wrapper.getTargetDataSource();
         }
         Caller.Pool found = known.get(pool);

@@ -12,12 +12,14 @@ final class SqlText {
     private static final Pattern QUERY =
             Pattern.compile("(?is)(?:[\\s(]++|/\\*(?!!).*?\\*/|--[^\\n]*+)*+(?:select|with|values|show)\\b");
 
+    /** A word that writes or locks, or a second statement. */
     private static final Pattern WRITES_OR_LOCKS = Pattern.compile(
             "(?i)\\b(?:insert|update|delete|merge|upsert|into|call|exec|execute|create|drop|alter|truncate"
-                    + "|nextval|next\\s+value|for\\s+(?:key\\s+)?share|lock\\s+in|updlock|xlock|holdlock|tablockx?)\\b");
+                    + "|nextval|next\\s+value|for\\s+(?:key\\s+)?share|lock\\s+in|updlock|xlock|holdlock|tablockx?)\\b"
+                    + "|;\\s*+\\S");
 
-    /** A name, quoted or not, before a bracket. */
-    private static final Pattern CALL = Pattern.compile("(?U)(\\b[\\w$]++|[\"`\\]])\\s*+\\(");
+    /** What stands before a bracket: a name with its schema, a quote, or a comment that may hide a name. */
+    private static final Pattern CALL = Pattern.compile("(?U)((?<![\\w$.])[\\w$.]++|[\"`\\]]|\\*/)\\s*+\\(");
 
     /** Keywords, types and built-in functions. Any other function may write. */
     private static final Set<String> HARMLESS = Set.of(

@@ -29,7 +29,7 @@ final class ReactiveTransactions {
                     return follower.transaction;
                 }
             }
-            Transaction transaction = new Transaction(OptionalLong.empty(), Transaction.Mode.REACTIVE);
+            Transaction transaction = new Transaction(OptionalLong.empty(), Transaction.Mode.REACTIVE, false);
             manager.registerSynchronization(new Follower(transaction));
             return transaction;
         }

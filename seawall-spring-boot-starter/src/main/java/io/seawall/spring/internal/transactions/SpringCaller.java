@@ -31,9 +31,9 @@ public final class SpringCaller implements Caller {
         this.thread = blocking ? Thread.currentThread() : null;
     }
 
-    /** Adds this caller to a read's options, with the older of its transaction and its persistence context. */
+    /** Adds this caller to a read's options, with the oldest of its transactions and persistence contexts. */
     public ReadOptions<Object> describeIn(ReadOptions<Object> options, Seawall node) {
-        if (transaction == null && use.entitiesSince().isEmpty()) {
+        if (transaction == null && use.readSince().isEmpty()) {
             return options.by(this);
         }
         // In this order, any delay between the two clocks makes the snapshot seem older.
@@ -41,14 +41,15 @@ public final class SpringCaller implements Caller {
         long now = System.nanoTime();
         long began = transaction == null ? now : transaction.beganAt().orElse(now - UNKNOWN_AGE);
         return options.by(this)
-                .since(nodeNow - Math.max(now - began, now - use.entitiesSince().orElse(now)));
+                .since(nodeNow - Math.max(now - began, now - use.readSince().orElse(now)));
     }
 
     @Override
     public List<Pool> connections() {
         // A transaction of another kind, such as R2DBC's or MongoDB's, holds a connection too.
-        boolean inTransaction = transaction != null && (thread != null || transaction.isReactive());
-        return use.pools().isEmpty() && inTransaction ? List.of(Pool.UNKNOWN) : use.pools();
+        boolean otherKind =
+                transaction != null && !transaction.isOnJdbc() && (thread != null || transaction.isReactive());
+        return use.pools().isEmpty() && otherKind ? List.of(Pool.UNKNOWN) : use.pools();
     }
 
     @Override
@@ -65,9 +66,7 @@ public final class SpringCaller implements Caller {
             // Only a reactive transaction follows a method to another thread.
             return transaction != null && transaction.isReactive();
         }
-        DatabaseUse after = transactions.databaseUse();
-        return mayShowUncommitted(after)
-                || (transaction != null && !transaction.isReadOnly() && after.mayHaveUnflushedChanges());
+        return mayShowUncommitted(transactions.databaseUse());
     }
 
     @Override
@@ -88,6 +87,9 @@ public final class SpringCaller implements Caller {
     }
 
     private boolean mayShowUncommitted(DatabaseUse now) {
-        return now.wasSeenToWrite() || (transaction != null && !transaction.isReadOnly() && !now.isFullyWatched());
+        return now.hasUncommittedChanges()
+                || (transaction != null
+                        && !transaction.isReadOnly()
+                        && (!transaction.isOnJdbc() || now.hasUnwatchedConnection()));
     }
 }

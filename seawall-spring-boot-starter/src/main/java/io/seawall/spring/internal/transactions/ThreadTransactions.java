@@ -37,7 +37,7 @@ public final class ThreadTransactions
         }
         return TransactionSynchronizationManager.getResource(this) instanceof Transaction known
                 ? known
-                : follow(OptionalLong.empty());
+                : follow(OptionalLong.empty(), false);
     }
 
     @Override
@@ -78,11 +78,12 @@ public final class ThreadTransactions
                 && beganAt != null
                 && TransactionSynchronizationManager.isSynchronizationActive()
                 && !TransactionSynchronizationManager.hasResource(this)) {
-            follow(OptionalLong.of(beganAt));
+            databases.begun(beganAt);
+            follow(OptionalLong.of(beganAt), databases.covers(transaction));
         }
     }
 
-    private Transaction follow(OptionalLong beganAt) {
+    private Transaction follow(OptionalLong beganAt, boolean onJdbc) {
         // At this level a load may show anyone's uncommitted rows, so it is treated as a snapshot of unknown age.
         boolean readsUncommitted = Objects.equals(
                 TransactionSynchronizationManager.getCurrentTransactionIsolationLevel(),
@@ -91,7 +92,8 @@ public final class ThreadTransactions
                 readsUncommitted ? OptionalLong.empty() : beganAt,
                 TransactionSynchronizationManager.isCurrentTransactionReadOnly()
                         ? Transaction.Mode.READ_ONLY
-                        : Transaction.Mode.READ_WRITE));
+                        : Transaction.Mode.READ_WRITE,
+                onJdbc));
         TransactionSynchronizationManager.registerSynchronization(follower);
         follower.resume();
         return follower.transaction;
@@ -128,7 +130,7 @@ public final class ThreadTransactions
 
         @Override
         public void afterCommit() {
-            if (transaction.holdsLoads() && databaseUse().wasSeenToWrite()) {
+            if (transaction.holdsLoads() && databaseUse().hasUncommittedChanges()) {
                 // An enclosing transaction on another database has yet to commit what these loads may show.
                 transaction.dropHeld();
             }

@@ -47,6 +47,7 @@ public final class Transaction {
 
     private final OptionalLong beganAt;
     private final Mode mode;
+    private final boolean onJdbc;
     private final Map<Name, Change> changes = new LinkedHashMap<>();
     private final Map<String, Change> clears = new LinkedHashMap<>();
     private final Set<String> changedCaches = new HashSet<>();
@@ -57,9 +58,10 @@ public final class Transaction {
     private boolean ended;
 
     /** Takes the {@link System#nanoTime()} of its start; without that, nothing that it loads is stored. */
-    Transaction(OptionalLong beganAt, Mode mode) {
+    Transaction(OptionalLong beganAt, Mode mode, boolean onJdbc) {
         this.beganAt = beganAt;
         this.mode = mode;
+        this.onJdbc = onJdbc;
     }
 
     OptionalLong beganAt() {
@@ -68,6 +70,11 @@ public final class Transaction {
 
     boolean isReadOnly() {
         return mode == Mode.READ_ONLY;
+    }
+
+    /** Returns whether {@link Transactions#databaseUse} tells what it holds and does. */
+    boolean isOnJdbc() {
+        return onJdbc;
     }
 
     boolean isReactive() {
