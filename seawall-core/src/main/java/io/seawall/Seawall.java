@@ -75,7 +75,8 @@ public interface Seawall extends AutoCloseable {
 
         /**
          * Sets where loaders run when they cannot use a caller's thread: in background reloads and asynchronous reads.
-         * The default is a pool of up to 256 daemon threads. The node does not shut down an executor that it is given.
+         * The default has up to 256 daemon threads, and more if all are stuck. The node does not shut down an
+         * executor that it is given.
          */
         Builder executor(Executor executor);
 

@@ -7,29 +7,24 @@ import io.seawall.internal.support.Lifecycle;
 import io.seawall.spi.Scheduler;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Applies {@code max-loads} to one cache: a first-come, first-served semaphore that calls back instead of blocking.
  *
- * <p>A claim that cannot be granted by its deadline is refused as soon as that is clear.
- *
- * <p>A caller in the queue may hold what the running loads are waiting for. Under {@code auto}, callers that hold a
- * connection or another permit therefore never queue; their pool or their outer load limits them. Under a fixed limit
- * they do queue, but permits that cannot be using the database do not count against them; see {@link #mayOvertake}.
+ * <p>This class keeps the queue. A claim that cannot be granted by its deadline is refused as soon as that is clear.
+ * {@link GrantedPermits} says when there is room, and who may pass the limit.
  */
 public final class LoadLimiter {
     private static final long REVIEW_EVERY = Duration.ofMillis(100).toNanos();
     private static final long REVIEW_HOLDERS_EVERY = Duration.ofMillis(10).toNanos();
 
     /** The longest queue time that is worth a thread when hits need the threads. */
-    private static final long LONGEST_WAIT_OF_SCARCE_THREAD =
+    private static final long LONGEST_WAIT_OF_REQUEST_THREAD =
             Duration.ofSeconds(2).toNanos();
 
     /** The first loads are slow, as classes load and connections open, so they alone predict nothing. */
@@ -43,20 +38,10 @@ public final class LoadLimiter {
     private final RequestThreads threads;
     private final Scheduler scheduler;
     private final LoadTimes times = new LoadTimes();
-    private final AdaptiveLimit adaptive = new AdaptiveLimit(times);
+    private final GrantedPermits granted;
     private final Set<Claim> queue = new LinkedHashSet<>();
     private final Set<Claim> queuedHolders = new LinkedHashSet<>();
-    private final Set<Claim> granted = new LinkedHashSet<>();
 
-    /** Of the granted claims, those that count against the limit; and those whose loader is running. */
-    private int counted;
-
-    private int running;
-
-    /** When a load last ended, or the first of those now granted was. */
-    private long progressAt;
-
-    private long probedAt;
     private long queuedSince;
     private long reviewAt = Long.MAX_VALUE;
     private Scheduler.@Nullable Timer timer;
@@ -67,6 +52,7 @@ public final class LoadLimiter {
         this.settings = settings;
         this.threads = threads;
         this.scheduler = scheduler;
+        this.granted = new GrantedPermits(settings, times);
     }
 
     public LoadTimes times() {
@@ -74,7 +60,7 @@ public final class LoadLimiter {
     }
 
     public synchronized int limit() {
-        return isAuto() ? adaptive.get() : settings.get().maxLoads();
+        return granted.limit();
     }
 
     public synchronized int queued() {
@@ -112,18 +98,38 @@ public final class LoadLimiter {
 
     /** Returns the permits of a call that this thread is making. */
     Permits permitsOf(Holdings holdings) {
-        boolean scarce = holdings.thread() && holdings.outer() == null && RequestThreads.isCurrentThreadScarce();
-        return (deadline, onDecided) -> request(new Claim(holdings, scarce, deadline, onDecided));
+        boolean requestThread = holdings.thread() && holdings.outer() == null && RequestThreads.isCurrentThreadScarce();
+        return (deadline, onDecided) ->
+                request(new Claim(this, holdings, requestThread, scheduler.nanoTime(), deadline, onDecided));
+    }
+
+    synchronized void started(Claim claim) {
+        granted.started(claim, scheduler.nanoTime());
+    }
+
+    synchronized void ended(Claim claim, boolean succeeded) {
+        granted.ended(claim, succeeded, scheduler.nanoTime());
+    }
+
+    void release(Claim claim) {
+        List<Claim> decided = new ArrayList<>(0);
+        synchronized (this) {
+            if (dequeue(claim) || granted.remove(claim)) {
+                threads.unblock(claim);
+                grantQueued(decided, scheduler.nanoTime());
+            }
+        }
+        announce(decided);
     }
 
     private synchronized Permit request(Claim claim) {
-        long now = claim.askedAt;
-        claim.holdThread();
+        long now = scheduler.nanoTime();
+        threads.block(claim);
         if (queue.isEmpty()) {
             queuedSince = now;
         }
-        if (queue.isEmpty() && counted < limit()) {
-            grant(claim, now);
+        if (queue.isEmpty() && granted.hasRoom()) {
+            granted.add(claim, now);
         } else if (!decide(claim, queue.size(), 1, now)) {
             queue.add(claim);
             if (claim.holdings.holdsResources()) {
@@ -135,111 +141,59 @@ public final class LoadLimiter {
     }
 
     private void grantQueued(List<Claim> decided, long now) {
-        for (Iterator<Claim> next = queue.iterator(); next.hasNext() && counted < limit(); ) {
-            Claim claim = next.next();
-            next.remove();
-            queuedHolders.remove(claim);
-            grant(claim, now);
-            decided.add(claim);
+        while (!queue.isEmpty() && granted.hasRoom()) {
+            grantQueued(queue.iterator().next(), decided, now);
         }
         for (Claim claim : List.copyOf(queuedHolders)) {
-            if (mayOvertake(claim, now)) {
-                dequeue(claim);
-                grant(claim, now);
-                decided.add(claim);
+            if (granted.mayOvertake(claim, now)) {
+                grantQueued(claim, decided, now);
             }
         }
     }
 
-    private void dequeue(Claim claim) {
-        queue.remove(claim);
+    private void grantQueued(Claim claim, List<Claim> decided, long now) {
+        dequeue(claim);
+        granted.add(claim, now);
+        decided.add(claim);
+    }
+
+    private boolean dequeue(Claim claim) {
         queuedHolders.remove(claim);
+        return queue.remove(claim);
     }
 
     /** Grants or refuses a claim that finds no permit free, or returns false if it should wait. */
     private boolean decide(Claim claim, int ahead, double margin, long now) {
         // Such a caller is left to the timeout of its own connection pool.
         boolean neverLate = isAuto() && claim.holdings.independent();
+        double wait = granted.expectedWait(ahead, now) / margin;
         if (closed) {
-            claim.refuse(Lifecycle.closedException());
-        } else if (mayOvertake(claim, now) || (neverLate && now >= claim.deadline)) {
-            grant(claim, now);
+            refuse(claim, Lifecycle.closedException());
+        } else if (granted.mayOvertake(claim, now) || (neverLate && now >= claim.deadline)) {
+            granted.add(claim, now);
         } else if (now >= claim.deadline) {
-            claim.refuse(overloaded("none came within max-wait"));
-        } else if (claim.scarce
-                && expectedWait(ahead, now) > margin * LONGEST_WAIT_OF_SCARCE_THREAD
+            refuse(claim, overloaded("none came within max-wait"));
+        } else if (claim.blocksRequestThread
+                && wait > LONGEST_WAIT_OF_REQUEST_THREAD
                 && threads.areNeededForHits(now)) {
-            claim.refuse(overloaded("the queue is long, and cache hits need the remaining threads"));
-        } else if (!neverLate
-                && canPredict(now)
-                && expectedWait(ahead, now) > margin * (double) (claim.deadline - now)) {
-            claim.refuse(overloaded("the queue is too long for one to come within max-wait"));
+            refuse(claim, overloaded("the queue is long, and cache hits need the remaining threads"));
+        } else if (!neverLate && canPredict(now) && wait > (double) (claim.deadline - now)) {
+            refuse(claim, overloaded("the queue is too long for one to come within max-wait"));
         } else {
             return false;
         }
         return true;
     }
 
-    /** Returns whether the loads that have the permits may be waiting for this claim's caller. */
-    private boolean mayOvertake(Claim claim, long now) {
-        Holdings holdings = claim.holdings;
-        long waited = now - claim.askedAt;
-        if (isAuto() && holdings.holdsResources()) {
-            return true;
-        }
-        // A load that waits for a cache lends its permit.
-        if (holdings.outer() != null && hasRoomAmong(other -> !other.progress.isPaused())) {
-            return true;
-        }
-        // A load that has no connection cannot get one from an exhausted pool.
-        if (holdings.exhausts(
-                pool -> hasRoomAmong(other -> other.holdings.pools().contains(pool)), waited >= times.shortWait())) {
-            return true;
-        }
-        // A load that has no thread may be queued behind this caller's.
-        if (holdings.thread()
-                && waited >= Holdings.EXECUTOR_PATIENCE
-                && running < limit()
-                && hasRoomAmong(other -> other.holdings.thread() || other.progress.isStarted())) {
-            return true;
-        }
-        // All loads hang, perhaps on this caller's row lock or on dead connections. One more finds out.
-        if ((isAuto() || holdings.written()) && now - Math.max(progressAt, probedAt) >= stallAfter()) {
-            probedAt = now;
-            return true;
-        }
-        return false;
-    }
-
-    private boolean hasRoomAmong(Predicate<Claim> counts) {
-        return granted.stream().filter(counts).count() < limit();
+    private void refuse(Claim claim, RuntimeException reason) {
+        threads.unblock(claim);
+        claim.refuse(reason);
     }
 
     private boolean canPredict(long now) {
-        if (isAuto() && adaptive.keepsPace() && now - progressAt < stallAfter()) {
-            // The limit is still growing.
-            return false;
-        }
-        return times.samples() >= SAMPLES_TO_PREDICT || now - queuedSince >= maxWait() / 10;
-    }
-
-    private double expectedWait(int ahead, long now) {
-        double loadTime = Math.max(times.recent(), (double) (now - progressAt));
-        return (ahead + 1) * loadTime / Math.max(1, Math.max(granted.size(), times.concurrency()));
-    }
-
-    private long stallAfter() {
-        return times.samples() == 0 ? maxWait() / 2 : times.overdueAfter(maxWait());
-    }
-
-    private void grant(Claim claim, long now) {
-        if (granted.isEmpty()) {
-            progressAt = now;
-        }
-        granted.add(claim);
-        claim.counts = !(isAuto() && claim.holdings.holdsResources());
-        counted += claim.counts ? 1 : 0;
-        claim.isGranted = true;
+        return !granted.isLimitInDoubt(now)
+                && (times.samples() >= SAMPLES_TO_PREDICT
+                        || now - queuedSince >= settings.get().maxWait().toNanos() / 10);
     }
 
     private void planReview(Claim claim, long now) {
@@ -271,99 +225,5 @@ public final class LoadLimiter {
 
     private boolean isAuto() {
         return settings.get().adaptsLoadLimit();
-    }
-
-    private long maxWait() {
-        return settings.get().maxWait().toNanos();
-    }
-
-    /** One request for a permit. The limiter's lock guards it. */
-    private final class Claim implements Permit, LoadProgress.Listener {
-        private final Holdings holdings;
-        private final boolean scarce;
-        private final long deadline;
-        private final Runnable onDecided;
-        private final long askedAt = scheduler.nanoTime();
-        private final LoadProgress progress = new LoadProgress(this);
-        private volatile boolean isGranted;
-        private volatile @Nullable RuntimeException refusal;
-        private boolean counts;
-        private boolean holdsThread;
-        private long startedAt;
-        private int runningAtStart;
-
-        Claim(Holdings holdings, boolean scarce, long deadline, Runnable onDecided) {
-            this.holdings = holdings;
-            this.scarce = scarce;
-            this.deadline = deadline;
-            this.onDecided = onDecided;
-        }
-
-        @Override
-        public boolean isGranted() {
-            return isGranted;
-        }
-
-        @Override
-        public @Nullable RuntimeException refusal() {
-            return refusal;
-        }
-
-        @Override
-        public LoadProgress progress() {
-            return progress;
-        }
-
-        @Override
-        public void started() {
-            synchronized (LoadLimiter.this) {
-                startedAt = scheduler.nanoTime();
-                runningAtStart = ++running;
-            }
-        }
-
-        @Override
-        public void ended(boolean succeeded) {
-            synchronized (LoadLimiter.this) {
-                running--;
-                progressAt = scheduler.nanoTime();
-                long took = progressAt - startedAt;
-                // A quick failure says nothing about the database's pace, but a slow one does.
-                if (succeeded || (times.samples() > 0 && (double) took > times.recent())) {
-                    times.add(took, runningAtStart);
-                    adaptive.update(settings.get().maxLoads());
-                }
-            }
-        }
-
-        @Override
-        public void release() {
-            List<Claim> decided = new ArrayList<>(0);
-            synchronized (LoadLimiter.this) {
-                freeThread();
-                dequeue(this);
-                if (granted.remove(this)) {
-                    isGranted = false;
-                    counted -= counts ? 1 : 0;
-                    grantQueued(decided, scheduler.nanoTime());
-                }
-            }
-            announce(decided);
-        }
-
-        void refuse(RuntimeException reason) {
-            refusal = reason;
-            freeThread();
-        }
-
-        void holdThread() {
-            holdsThread = scarce;
-            threads.add(scarce ? 1 : 0);
-        }
-
-        private void freeThread() {
-            threads.add(holdsThread ? -1 : 0);
-            holdsThread = false;
-        }
     }
 }

@@ -7,11 +7,8 @@ import java.time.Duration;
  * load moves them little. One thread at a time may add to it, and any may read it.
  */
 public final class LoadTimes {
-    /** A database answers this many loads at once about as fast as it answers one. */
-    static final int LIGHT_LOAD = 8;
-
     private static final int SAMPLES_AVERAGED = 16;
-    private static final int LIGHT_SAMPLES_AVERAGED = 2;
+    private static final int LATEST_SAMPLES_AVERAGED = 2;
     private static final long SHORTEST_SAMPLE = Duration.ofMillis(1).toNanos();
     private static final long SHORT_WAIT_UNKNOWN = Duration.ofMillis(100).toNanos();
     private static final long SHORT_WAIT_LEAST = Duration.ofMillis(25).toNanos();
@@ -21,20 +18,13 @@ public final class LoadTimes {
 
     private volatile long samples;
     private volatile double recent;
-    private volatile double unloaded;
-    private volatile double concurrency;
+    private volatile double latest;
 
-    /** Adds a load that took this long, and that began with this many running, itself included. */
-    void add(long nanos, int running) {
+    void add(long nanos) {
         long count = samples + 1;
         double time = (double) Math.max(nanos, SHORTEST_SAMPLE);
-        double weight = 1.0 / Math.min(count, SAMPLES_AVERAGED);
-        recent = blend(recent, time, weight);
-        concurrency = blend(concurrency, running, weight);
-        if (running <= LIGHT_LOAD || time < unloaded / 4 || count == 1) {
-            unloaded = blend(
-                    unloaded, time, running <= LIGHT_LOAD ? 1.0 / LIGHT_SAMPLES_AVERAGED : 1.0 / SAMPLES_AVERAGED);
-        }
+        recent = blend(recent, time, Math.min(count, SAMPLES_AVERAGED));
+        latest = blend(latest, time, LATEST_SAMPLES_AVERAGED);
         samples = count;
     }
 
@@ -45,16 +35,6 @@ public final class LoadTimes {
     /** Returns the time of recent loads, queues in the database and its pool included; zero if there were none. */
     double recent() {
         return recent;
-    }
-
-    /** Returns the time of a load that has little competition. */
-    double unloaded() {
-        return unloaded;
-    }
-
-    /** Returns how many loads ran beside the recent ones. */
-    double concurrency() {
-        return concurrency;
     }
 
     /** Returns how long a caller that holds something waits before it suspects that the load is waiting for it. */
@@ -71,11 +51,12 @@ public final class LoadTimes {
         return Math.min(Math.max(OVERDUE_LEAST, OVERDUE_FACTOR * usual), Math.max(maxWait, 2 * usual));
     }
 
+    /** It rises quickly and falls slowly, so that a database that has slowed does not also get second loads. */
     private long usual() {
-        return (long) Math.max(recent, unloaded);
+        return (long) Math.max(recent, latest);
     }
 
-    private static double blend(double average, double sample, double weight) {
-        return average == 0 ? sample : average * Math.pow(sample / average, weight);
+    private static double blend(double average, double sample, long span) {
+        return average == 0 ? sample : average * Math.pow(sample / average, 1.0 / (double) span);
     }
 }

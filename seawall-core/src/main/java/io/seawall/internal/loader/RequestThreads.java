@@ -38,8 +38,16 @@ public final class RequestThreads {
         return !Thread.currentThread().getClass().getName().equals("java.lang.VirtualThread");
     }
 
-    void add(int threads) {
-        blocked.addAndGet(threads);
+    void block(Claim claim) {
+        if (claim.blocksRequestThread) {
+            blocked.incrementAndGet();
+        }
+    }
+
+    void unblock(Claim claim) {
+        if (claim.blocksRequestThread) {
+            blocked.decrementAndGet();
+        }
     }
 
     /** Returns whether so many are blocked that the rest are needed for hits. */

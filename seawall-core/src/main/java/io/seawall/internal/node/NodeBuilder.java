@@ -18,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Executor;
-import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.UnaryOperator;
 import java.util.random.RandomGenerator;
@@ -81,7 +80,11 @@ public final class NodeBuilder implements Seawall.Builder {
         List<Runnable> shutdown = new ArrayList<>();
         Scheduler clock = scheduler != null ? scheduler : newScheduler(shutdown);
         Environment environment = new Environment(
-                clock, random, executor != null ? executor : newLoaderPool(shutdown), contextCarrier, new Lifecycle());
+                clock,
+                random,
+                executor != null ? executor : newLoaderPool(clock, shutdown),
+                contextCarrier,
+                new Lifecycle());
         Node node =
                 new Node(client != null ? client : new MemoryServer(clock).connect(), startup, environment, shutdown);
         node.open();
@@ -94,9 +97,9 @@ public final class NodeBuilder implements Seawall.Builder {
         return scheduler;
     }
 
-    private static Executor newLoaderPool(List<Runnable> shutdown) {
-        ExecutorService pool = LoaderPool.create();
-        shutdown.add(pool::shutdownNow);
+    private static Executor newLoaderPool(Scheduler clock, List<Runnable> shutdown) {
+        LoaderPool pool = new LoaderPool(clock);
+        shutdown.add(pool::close);
         return pool;
     }
 }

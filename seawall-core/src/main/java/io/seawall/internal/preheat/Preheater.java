@@ -109,7 +109,7 @@ public record Preheater<K, V>(
                 ? BATCH
                 : Math.max(1, Math.min(BACKGROUND_LOADS, policies.settings().maxLoads() / 2));
         // No reader asked for this, so there is no context to carry.
-        BoundLoader<K> bound = bind(TaskRunner.on(environment.executor()));
+        BoundLoader<K> bound = bind(environment.onExecutor());
         CompletableFuture<?> done = CompletableFuture.completedFuture(true);
         for (int from = 0; from < items.size(); from += BATCH) {
             List<Item<K>> batch = items.subList(from, Math.min(from + BATCH, items.size()));

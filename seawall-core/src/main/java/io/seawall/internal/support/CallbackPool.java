@@ -1,36 +1,38 @@
 package io.seawall.internal.support;
 
+import io.seawall.spi.Scheduler;
+import java.time.Duration;
 import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * Runs the engine's short tasks, and users' continuations. It has a few threads. When tasks block, as a continuation
  * may, it adds threads so that loads still complete.
  */
 final class CallbackPool implements Executor {
-    private static final int USUAL_THREADS = Math.max(4, Runtime.getRuntime().availableProcessors());
+    static final int USUAL_THREADS = Math.max(4, Runtime.getRuntime().availableProcessors());
+
     private static final int MAX_THREADS = Math.max(1_024, USUAL_THREADS);
-    private static final long CHECK_MILLIS = 10;
+    private static final Duration CHECK_EVERY = Duration.ofMillis(10);
+
+    /** A thread that does fewer between two checks takes over a millisecond for each, so its tasks probably block. */
+    private static final int TASKS_PER_CHECK = 10;
 
     // Its queue holds at most one task for each read and change under way, and those are bounded.
     private final ThreadPoolExecutor pool = new ThreadPoolExecutor(
             USUAL_THREADS,
-            USUAL_THREADS,
+            MAX_THREADS,
             30,
             TimeUnit.SECONDS,
             new LinkedBlockingQueue<>(),
             new DaemonThreads("seawall-callback"));
-    private final ScheduledExecutorService timers;
-    private final AtomicBoolean watching = new AtomicBoolean();
+    private final QueueWatch watch;
 
-    CallbackPool(ScheduledExecutorService timers) {
-        this.timers = timers;
-        pool.setMaximumPoolSize(MAX_THREADS);
+    CallbackPool(Scheduler timers) {
+        watch = new QueueWatch(pool, timers, CHECK_EVERY, this::growIfBlocked);
     }
 
     @Override
@@ -42,28 +44,19 @@ final class CallbackPool implements Executor {
             task.run();
             return;
         }
-        watchIfQueued();
+        watch.startIfQueued();
     }
 
     void close() {
         pool.shutdown();
     }
 
-    private void watchIfQueued() {
-        if (!watching.get() && !pool.getQueue().isEmpty() && watching.compareAndSet(false, true)) {
-            long completed = pool.getCompletedTaskCount();
-            timers.schedule(() -> check(completed), CHECK_MILLIS, TimeUnit.MILLISECONDS);
-        }
-    }
-
-    private void check(long completedBefore) {
+    private void growIfBlocked(long completed) {
         int threads = pool.getPoolSize();
-        if (!pool.getQueue().isEmpty() && pool.getCompletedTaskCount() - completedBefore < threads) {
+        if (completed < (long) TASKS_PER_CHECK * threads) {
             // This starts threads for the queued tasks. Lowering it again lets them end once they are idle.
             pool.setCorePoolSize(Math.max(USUAL_THREADS, Math.min(2 * threads, MAX_THREADS)));
             pool.setCorePoolSize(USUAL_THREADS);
         }
-        watching.set(false);
-        watchIfQueued();
     }
 }

@@ -24,11 +24,25 @@ public record Environment(
         return random.nextLong() | 1;
     }
 
+    /** Returns a runner whose tasks run on the executor. One that gets a thread after the node has closed is refused. */
+    public TaskRunner onExecutor() {
+        TaskRunner pool = TaskRunner.on(executor);
+        return (task, refused) -> pool.run(
+                () -> {
+                    if (lifecycle.isClosed()) {
+                        refused.accept(Lifecycle.closedException());
+                    } else {
+                        task.run();
+                    }
+                },
+                refused);
+    }
+
     /** Returns a runner whose tasks run on the executor, in the context that this thread has now. */
     public TaskRunner background() {
         Queue<Runnable> relay = new ConcurrentLinkedQueue<>();
         Runnable carried = contextCarrier.apply(() -> relay.remove().run());
-        TaskRunner pool = TaskRunner.on(executor);
+        TaskRunner pool = onExecutor();
         return (task, refused) -> pool.run(
                 () -> {
                     relay.add(task);

@@ -12,7 +12,7 @@ public final class SystemScheduler implements Scheduler, AutoCloseable {
     private final ScheduledThreadPoolExecutor timers = new ScheduledThreadPoolExecutor(
             1, new DaemonThreads("seawall-timer"), new ThreadPoolExecutor.DiscardPolicy());
 
-    private final CallbackPool callbacks = new CallbackPool(timers);
+    private final CallbackPool callbacks = new CallbackPool(this);
 
     public SystemScheduler() {
         timers.setRemoveOnCancelPolicy(true);
