@@ -13,11 +13,13 @@ import io.seawall.benchmarks.fleet.Detection;
 import io.seawall.benchmarks.fleet.Growth;
 import io.seawall.benchmarks.fleet.Staleness;
 import io.seawall.benchmarks.fleet.Stampedes;
+import io.seawall.benchmarks.harm.Harm;
 import io.seawall.benchmarks.hits.BulkHit;
 import io.seawall.benchmarks.hits.CacheableHit;
 import io.seawall.benchmarks.hits.Hits;
 import io.seawall.benchmarks.hits.LocalHit;
 import io.seawall.benchmarks.hits.RedisHit;
+import io.seawall.benchmarks.limit.LoadLimits;
 import io.seawall.benchmarks.outage.Outages;
 import io.seawall.benchmarks.peers.Contender;
 import io.seawall.benchmarks.sizing.DetectionCost;
@@ -56,6 +58,8 @@ public final class Main implements Callable<Integer> {
         NODES,
         KEYS,
         HEAP,
+        HARM,
+        LIMIT,
         ACCURACY,
         DETECTION_DELAY,
         COMMANDS,
@@ -143,6 +147,8 @@ public final class Main implements Callable<Integer> {
             case NODES -> Growth.nodes();
             case KEYS -> Growth.keys();
             case HEAP -> printed(DetectionCost::heap);
+            case HARM -> Harm.run();
+            case LIMIT -> LoadLimits.run();
             case ACCURACY -> printed(() -> DetectionQuality.accuracy(trace));
             case DETECTION_DELAY -> printed(DetectionQuality::delay);
             case COMMANDS -> printed(() -> DetectionCost.commands(false));

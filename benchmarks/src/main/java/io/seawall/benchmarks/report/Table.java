@@ -23,6 +23,11 @@ public final class Table {
         rows.add(Arrays.stream(cells).map(Table::format).toList());
     }
 
+    /** Returns a cell that shows two values. */
+    public static String pair(Object first, Object second) {
+        return format(first) + " / " + format(second);
+    }
+
     @Override
     public String toString() {
         return title + "\n\n" + line(columns) + "|---" + "|--:".repeat(columns.size() - 1) + "|\n"
