@@ -72,7 +72,7 @@ final class AdaptiveLimit {
 
     /** Returns whether loads have slowed, and no measurement has yet shown that a queue is the cause. */
     boolean isInDoubt() {
-        return measuring || (!keepsPace() && !isMeasured());
+        return measuring || slowdown() > 2 * HEADROOM || (!keepsPace() && !isMeasured());
     }
 
     /** Moves the limit by one step, for one more load. */

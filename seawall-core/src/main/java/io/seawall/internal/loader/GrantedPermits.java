@@ -125,21 +125,30 @@ final class GrantedPermits {
         return false;
     }
 
-    /** Returns how long a claim waits behind this many others, if a limit that can still grow does so. */
+    /** Returns how long a claim waits behind this many others. A brief pause of the database does not count. */
     double expectedWait(int ahead, long now) {
-        double rounds = (ahead + 1.0) / Math.max(size(), limit());
-        if (isAuto() && adaptive.keepsPace() && !isStalled(now)) {
-            // Each round is twice as large as the last, up to the highest limit.
-            rounds = Math.max(
-                    Math.log1p(rounds) / Math.log(2),
-                    (ahead + 1.0) / settings.get().maxLoads());
-        }
-        return rounds * Math.max(times.recent(), (double) (now - roundBeganAt));
+        return roundsFor(ahead, now) * Math.max(times.recent(), isStalled(now) ? (double) (now - progressAt) : 0);
+    }
+
+    /** As {@link #expectedWait}, if every round is as slow as the present one. */
+    double waitAtPresentPace(int ahead, long now) {
+        return roundsFor(ahead, now) * Math.max(times.recent(), (double) (now - roundBeganAt));
     }
 
     /** Returns whether the limit may be about to change so much that {@link #expectedWait} would be far too long. */
     boolean isLimitInDoubt(long now) {
         return isAuto() && adaptive.isInDoubt() && !isStalled(now);
+    }
+
+    private double roundsFor(int ahead, long now) {
+        double rounds = (ahead + 1.0) / Math.max(size(), limit());
+        if (isAuto() && adaptive.keepsPace() && !isStalled(now)) {
+            // The limit grows, so each round is twice as large as the last, up to the highest limit.
+            rounds = Math.max(
+                    Math.log1p(rounds) / Math.log(2),
+                    (ahead + 1.0) / settings.get().maxLoads());
+        }
+        return rounds;
     }
 
     private void beginRound(long now) {

@@ -166,7 +166,6 @@ public final class LoadLimiter {
     private boolean decide(Claim claim, int ahead, double margin, long now) {
         // Such a caller is left to the timeout of its own connection pool.
         boolean neverLate = isAuto() && claim.holdings.independent();
-        double wait = granted.expectedWait(ahead, now) / margin;
         if (closed) {
             refuse(claim, Lifecycle.closedException());
         } else if (granted.mayOvertake(claim, now) || (neverLate && now >= claim.deadline)) {
@@ -174,10 +173,12 @@ public final class LoadLimiter {
         } else if (now >= claim.deadline) {
             refuse(claim, overloaded("none came within max-wait"));
         } else if (claim.blocksRequestThread
-                && wait > LONGEST_WAIT_OF_REQUEST_THREAD
+                && granted.waitAtPresentPace(ahead, now) > margin * LONGEST_WAIT_OF_REQUEST_THREAD
                 && threads.areNeededForHits(now)) {
             refuse(claim, overloaded("the queue is long, and cache hits need the remaining threads"));
-        } else if (!neverLate && canPredict(now) && wait > (double) (claim.deadline - now)) {
+        } else if (!neverLate
+                && canPredict(now)
+                && granted.expectedWait(ahead, now) > margin * (double) (claim.deadline - now)) {
             refuse(claim, overloaded("the queue is too long for one to come within max-wait"));
         } else {
             return false;

@@ -155,6 +155,42 @@ class AdaptiveLimitTest extends SteppedTestBase {
     }
 
     @Test
+    void aBriefPauseOfTheDatabaseFailsNoReadOfABatch() {
+        database.withPool(10).takes(5);
+        for (int i = 0; i < 10_000; i++) {
+            miss();
+        }
+        passMillis(500);
+        database.takes(500);
+        passMillis(10);
+        database.takes(5);
+        pass(6);
+
+        assertThat(errors.stream().findFirst()).isEmpty();
+        assertThat(answered).isEqualTo(10_000);
+    }
+
+    @Test
+    void readsAreRefusedEarlyWhenAllLoadsHang() {
+        database.takes(5);
+        miss(100, 1);
+        database.takes(60_000);
+        miss(200, 3);
+
+        assertThat(errors.size()).as("of 600 reads, long before max-wait").isGreaterThan(400);
+    }
+
+    @Test
+    void oneHungLoadDoesNotStopItFromGrowing() {
+        database.takes(200);
+        miss(10, 1);
+        cache.getAsync("hung", key -> new CompletableFuture<>(), options);
+        miss(1_000, 8);
+
+        assertKeepsUp(200);
+    }
+
+    @Test
     void aReadThatCannotGetAPermitInTimeIsRefusedAtOnce() {
         database.withPool(10).takes(200);
         miss(200, 30);
