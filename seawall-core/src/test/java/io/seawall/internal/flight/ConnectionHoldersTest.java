@@ -25,14 +25,11 @@ class ConnectionHoldersTest extends WaitingTestBase {
     void aHolderIsTheFirstChoiceToLoad() {
         Node node = node(builder -> {});
         SeawallCache<String, String> cache = cacheOn(node.seawall());
-        Fault slowRead = node.link().replies(Op.READ).hold();
-        SlowRead plain = read(cache);
-        SlowRead holder = read(cache, holding(new FakePool(Usage.AVAILABLE)));
-        slowRead.end();
+        List<SlowRead> reads = arrivingTogether(node, cache, List.of(PLAIN, holding(new FakePool(Usage.AVAILABLE))));
 
-        assertThat(loading(List.of(plain, holder))).containsExactly(holder);
-        holder.load.complete("held");
-        assertAllGot("held", List.of(plain, holder));
+        assertThat(loading(reads)).containsExactly(reads.get(1));
+        reads.get(1).load.complete("held");
+        assertAllGot("held", reads);
         assertThat(cache.getIfPresent(KEY)).isEqualTo("held");
     }
 
@@ -138,6 +135,42 @@ class ConnectionHoldersTest extends WaitingTestBase {
         assertThat(List.of(first.result, plain.result)).noneMatch(CompletableFuture::isDone);
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aHoldersSnapshotIsSharedUnlessItPredatesAClearAndTakesNoLease(boolean cleared) {
+        SeawallCache<String, String> cache = cache();
+        long began = clock.nanoTime();
+        passMillis(1);
+        if (cleared) {
+            cache.clear();
+        }
+        SlowRead elsewhere = read(cache());
+        SlowRead plain = read(cache);
+
+        read(cache, holding(exhausted).since(began)).load.complete("snapshot");
+        elsewhere.load.complete("present");
+
+        assertThat(plain.result).isCompletedWithValue(cleared ? "present" : "snapshot");
+        assertThat(cache.getIfPresent(KEY)).isEqualTo("present");
+    }
+
+    @Test
+    void aSnapshotIsNotSharedWithACallerThatCameAfterItWasChecked() {
+        Node node = node(builder -> {});
+        SeawallCache<String, String> cache = cacheOn(node.seawall());
+        read(cache());
+        Fault slowCheck = node.link().replies(Op.ACQUIRE).hold();
+        SlowRead holder = read(cache, holding(exhausted).since(clock.nanoTime()));
+        cache.invalidate(KEY);
+        SlowRead later = read(cache);
+        slowCheck.end();
+
+        holder.load.complete("old");
+
+        assertThat(holder.result).isCompletedWithValue("old");
+        assertThat(later.result).isNotDone();
+    }
+
     @Test
     void aRefreshDoesNotTakeALoadThatIsNotStored() {
         SeawallCache<String, String> cache = cache();
@@ -194,6 +227,26 @@ class ConnectionHoldersTest extends WaitingTestBase {
 
         assertLoadsAfter(100, writer);
         assertThat(queued.loading).isFalse();
+    }
+
+    @Test
+    void aWriterDoesNotWaitBehindAHolderOfItsPoolThatIsQueuedForAPermit() {
+        SeawallCache<String, String> cache = usuallyTaking(5, cache("max-loads=1"));
+        readSlowly(cache, "needs the writer's row lock", HOLDER);
+        read(cache, HOLDER);
+
+        assertLoadsAfter(1_000, read(cache, WRITER));
+    }
+
+    @Test
+    void aHolderWithAnOldSnapshotDoesNotWaitBehindACallerThatIsQueuedForAPermit() {
+        SeawallCache<String, String> cache = cache("max-loads=1");
+        long began = clock.nanoTime();
+        cache.invalidate(KEY);
+        readSlowly(cache, "needs the holder's connection");
+        read(cache);
+
+        assertThat(read(cache, holding(exhausted).since(began)).loading).isTrue();
     }
 
     @Test

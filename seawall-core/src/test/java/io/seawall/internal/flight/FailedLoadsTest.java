@@ -63,6 +63,18 @@ class FailedLoadsTest extends WaitingTestBase {
     }
 
     @Test
+    void aNodeThatServesACopyKeepsThatPauseToo() {
+        SeawallCache<String, String> withCopy = cache("strategy=refresh-ahead", "reload=caller", "local=all");
+        withCopy.put(KEY, "old");
+        passMillis(74_990);
+        assertThat(withCopy.get(KEY)).isEqualTo("old");
+        passMillis(10);
+        fail(read(cache("strategy=refresh-ahead", "reload=caller")));
+
+        assertThat(read(withCopy).result).isCompletedWithValue("old");
+    }
+
+    @Test
     void independentCallersTryOneMoreLoad() {
         List<SlowRead> reads = reads(4, cache(), INDEPENDENT);
 

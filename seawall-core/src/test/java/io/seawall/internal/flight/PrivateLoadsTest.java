@@ -6,9 +6,7 @@ import io.seawall.ReadOptions;
 import io.seawall.Seawall;
 import io.seawall.SeawallCache;
 import io.seawall.spi.Caller;
-import io.seawall.testing.fixture.Fault;
 import io.seawall.testing.fixture.Fleet.Node;
-import io.seawall.testing.fixture.Link.Op;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -77,9 +75,11 @@ class PrivateLoadsTest extends WaitingTestBase {
     @ParameterizedTest
     @CsvSource({"value, false", "value, true", ", false", ", true"})
     void aLoadThatTurnsOutToBeUncommittedIsNotShared(String value, boolean vetoed) {
-        SeawallCache<String, String> cache = cache();
-        SlowRead writer = read(cache, writingInLoader().storeIf(any -> !vetoed));
-        SlowRead waiter = read(cache);
+        Node node = node(builder -> {});
+        List<SlowRead> reads = arrivingTogether(
+                node, cacheOn(node.seawall()), List.of(writingInLoader().storeIf(any -> !vetoed), PLAIN));
+        SlowRead writer = reads.get(0);
+        SlowRead waiter = reads.get(1);
 
         writer.load.complete(value);
 
@@ -244,9 +244,7 @@ class PrivateLoadsTest extends WaitingTestBase {
     void aVetoedNullIsSharedButNotStored() {
         Node node = node(builder -> {});
         SeawallCache<String, String> cache = cacheOn(node.seawall());
-        Fault slowRead = node.link().replies(Op.READ).hold();
-        List<SlowRead> reads = reads(3, cache, VETO);
-        slowRead.end();
+        List<SlowRead> reads = arrivingTogether(node, cache, List.of(VETO, VETO, VETO));
 
         reads.get(0).load.complete(null);
 

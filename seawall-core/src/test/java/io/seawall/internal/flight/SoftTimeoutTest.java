@@ -2,10 +2,12 @@ package io.seawall.internal.flight;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.seawall.ReadOptions;
 import io.seawall.Seawall;
 import io.seawall.SeawallCache;
 import io.seawall.spi.Caller.Pool.Usage;
 import io.seawall.testing.fixture.Call;
+import io.seawall.testing.fixture.Fleet.Node;
 import io.seawall.testing.fixture.Gate;
 import java.util.ArrayList;
 import java.util.List;
@@ -176,9 +178,13 @@ class SoftTimeoutTest extends WaitingTestBase {
 
     @Test
     void aLoadThatIsStillQueuedWhenItsCallerLeavesRunsAndIsStored() {
-        SeawallCache<String, String> cache = withFallback(node(SOFT, "max-loads=1"));
+        Node node = node(builder -> {}, SOFT, "max-loads=1");
+        SeawallCache<String, String> cache = withFallback(node.seawall());
         SlowRead busy = readSlowly(cache, "other");
-        SlowRead queued = read(cache);
+        ReadOptions<String> oldSnapshot = PLAIN.since(clock.nanoTime());
+        cache.invalidate(KEY);
+        SlowRead queued =
+                arrivingTogether(node, cache, List.of(oldSnapshot, PLAIN)).get(1);
         passMillis(100);
         assertThat(queued.result).isCompletedWithValue("fallback");
 

@@ -65,6 +65,7 @@ class TakeoverTest extends WaitingTestBase {
         SlowRead takeover = read(second);
         assertLoadsAfter(1_000, takeover);
 
+        assertThat(first.getIfPresent(KEY)).isNull();
         SlowRead later = read(first);
         passMillis(1_900);
 

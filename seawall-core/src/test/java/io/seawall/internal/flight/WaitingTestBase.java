@@ -7,6 +7,9 @@ import io.seawall.ReadOptions;
 import io.seawall.SeawallCache;
 import io.seawall.spi.Caller;
 import io.seawall.spi.Caller.Pool.Usage;
+import io.seawall.testing.fixture.Fault;
+import io.seawall.testing.fixture.Fleet.Node;
+import io.seawall.testing.fixture.Link.Op;
 import io.seawall.testing.fixture.SteppedTestBase;
 import java.util.List;
 import java.util.stream.Stream;
@@ -59,6 +62,15 @@ abstract class WaitingTestBase extends SteppedTestBase {
 
     List<SlowRead> reads(int count, SeawallCache<String, String> cache, ReadOptions<String> options) {
         return Stream.generate(() -> read(cache, options)).limit(count).toList();
+    }
+
+    /** Starts reads that all arrive before a load can begin. */
+    List<SlowRead> arrivingTogether(Node node, SeawallCache<String, String> cache, List<ReadOptions<String>> callers) {
+        Fault slowStore = node.link().replies(Op.READ).hold();
+        List<SlowRead> reads =
+                callers.stream().map(options -> read(cache, options)).toList();
+        slowStore.end();
+        return reads;
     }
 
     /** Gives a cache a history: one load, of another key, that took this long. */

@@ -1,5 +1,6 @@
 package io.seawall.testing.history;
 
+import static java.util.function.UnaryOperator.identity;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.seawall.Delivery;
@@ -8,6 +9,7 @@ import io.seawall.Seawall;
 import io.seawall.WaitTimeoutException;
 import io.seawall.internal.node.NodeBuilder;
 import io.seawall.testing.ManualScheduler;
+import io.seawall.testing.history.Event.Ending;
 import io.seawall.testing.history.Violation.Guarantee;
 import java.time.Duration;
 import java.util.Map;
@@ -26,18 +28,8 @@ class CheckerTest {
 
     @BeforeEach
     void loadTheOldRowOnNodeOne() {
-        try (Seawall seawall = new NodeBuilder()
-                .scheduler(new ManualScheduler())
-                .settings(Map.of("defaults.ttl", "1m", "defaults.max-loads", "2"))
-                .build()) {
-            for (int node = 0; node < 3; node++) {
-                history.add(new Event.Switch(
-                        0,
-                        0,
-                        node,
-                        seawall.cache("rows", Integer.class, Row.class).build().settings(),
-                        ""));
-            }
+        for (int node = 0; node < 3; node++) {
+            switchTo(node, Map.of("defaults.ttl", "1m", "defaults.max-loads", "2"));
         }
         load(10, 20, 1, 1);
     }
@@ -104,7 +96,8 @@ class CheckerTest {
     @CsvSource({"10100, 11000,", "9000, 11000, NO_FAILED_CALL", "10100, 5000, NO_FAILED_CALL"})
     void aReadMayTimeOutOnlyAfterMaxWaitBehindALoad(long end, long loadEnd, Guarantee broken) {
         load(30, loadEnd, 1, 1);
-        history.add(new Event.Read(50 * MS, end * MS, 2, 1, false, null, new WaitTimeoutException("")));
+        history.add(
+                new Event.Read(50 * MS, end * MS, 2, 1, false, Transaction.NONE, null, new WaitTimeoutException("")));
         assertBreaks(broken);
     }
 
@@ -113,7 +106,8 @@ class CheckerTest {
     void aReadMayBeRefusedOnlyAtTheCap(long loadEnd, Guarantee broken) {
         load(30, 11_000, 2, 2);
         load(31, loadEnd, 2, 3);
-        history.add(new Event.Read(50 * MS, 10_100 * MS, 2, 1, false, null, new OverloadedException("")));
+        history.add(
+                new Event.Read(50 * MS, 10_100 * MS, 2, 1, false, Transaction.NONE, null, new OverloadedException("")));
         assertBreaks(broken);
     }
 
@@ -158,9 +152,141 @@ class CheckerTest {
         assertBreaks(broken);
     }
 
-    private void load(long start, long end, int node, int key) {
+    @ParameterizedTest
+    @CsvSource({"1100,", "1000, ONE_LOAD"})
+    void aLoadMayBeTakenOverAfterASecond(long takeover, Guarantee broken) {
+        load(100, 9_000, 2, 1);
+        load(takeover, 9_000, 1, 1);
+        assertBreaks(broken);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, 3100,", "1, 3000, ONE_LOAD", "0, 3100, ONE_LOAD"})
+    void theNextTakeoverWaitsTwiceAsLongAndNeedsAHistory(int node, long next, Guarantee broken) {
+        load(100, 9_000, 2, 1);
+        load(1_100, 9_000, 1, 1);
+        load(next, 9_000, node, 1);
+        assertBreaks(broken);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"true,", "false, ONE_LOAD"})
+    void aHolderMayLoadBesideAnotherLoadOnlyIfItsPoolIsExhausted(boolean exhausted, Guarantee broken) {
+        history.add(new Event.Started(0, 2, new Application(2, true, 1, false, identity())));
+        history.add(new Event.PoolFull(90 * MS, (exhausted ? 210 : 190) * MS, 2));
+        load(100, 500, 1, 1);
+        load(200, 500, 2, 1, Transaction.READS, Ending.RETURNED);
+        assertBreaks(broken);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1100,", "1200, ONE_LOAD"})
+    void nodesNeedNotWaitForALoadThatBeginsWithinASecondOfAFailure(long retry, Guarantee broken) {
+        load(100, 110, 1, 1, Transaction.NONE, Ending.FAILED);
+        load(retry, 2_000, 1, 1);
+        load(1_500, 2_000, 2, 1);
+        assertBreaks(broken);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"false,", "true, ONE_LOAD"})
+    void aVetoExcusesLoadsOnItsNodeUntilAResultIsShared(boolean shared, Guarantee broken) {
+        load(100, 110, 1, 1, Transaction.NONE, Ending.VETOED);
+        if (shared) {
+            load(200, 210, 1, 1);
+        }
+        load(3_000, 3_500, 1, 1);
+        load(3_100, 3_500, 1, 1);
+        assertBreaks(broken);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "NONE, RETURNED, 99,",
+        "NONE, VETOED, 100,",
+        "NONE, VETOED, 99, PRIVATE_RESULT",
+        "WRITES_IN_LOADER, RETURNED, 100,",
+        "WRITES_IN_LOADER, RETURNED, 99, PRIVATE_RESULT",
+        "NONE, FAILED, 99,",
+        "HAS_WRITTEN, FAILED, 99, PRIVATE_RESULT"
+    })
+    void aPrivateResultGoesOnlyToTheReadThatLoadedIt(
+            Transaction transaction, Ending ending, long at, Guarantee broken) {
+        load(100, 110, 1, 1, transaction, ending);
+        boolean failed = ending == Ending.FAILED;
+        history.add(new Event.Read(
+                at * MS,
+                111 * MS,
+                1,
+                1,
+                false,
+                Transaction.NONE,
+                failed ? null : new Row(1, 0, 100),
+                failed ? new LoaderFailure(100) : null));
+        assertBreaks(broken);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"7000,", "1000, NO_FAILED_CALL"})
+    void aReadMayBeRefusedEarlyOnlyIfTheLoadsAheadAreSlow(long at, Guarantee broken) {
+        load(30, 20_000, 2, 2);
+        load(31, 20_000, 2, 3);
+        history.add(new Event.Read(50 * MS, at * MS, 2, 1, false, Transaction.NONE, null, new OverloadedException("")));
+        assertBreaks(broken);
+    }
+
+    @Test
+    void theFallbackNeedsACause() {
+        read(50, 2, false, Row.FALLBACK);
+        assertBreaks(Guarantee.NO_FAILED_CALL);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"true, 30,", "true, 31, NO_DEADLOCK", "false, 1030,", "false, 1031, NO_DEADLOCK"})
+    void waitersMayHoldEveryConnectionOnlyBriefly(boolean visible, long span, Guarantee broken) {
+        history.add(new Event.Started(0, 2, new Application(2, visible, 1, false, identity())));
+        history.add(new Event.PoolStalled(100 * MS, (100 + span) * MS, 2));
+        assertBreaks(broken);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1100,", "1500, TAKEOVER"})
+    void aReadMustNotWaitLongForAnOverdueLoad(long loadEnd, Guarantee broken) {
+        load(100, loadEnd, 2, 1);
         history.add(
-                new Event.Load(start, start * MS, end * MS, node, key, 0, start * MS, false, Event.Ending.RETURNED));
+                new Event.Read(150 * MS, (loadEnd + 1) * MS, 1, 1, false, Transaction.NONE, new Row(1, 0, 100), null));
+        assertBreaks(broken);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"200,", "300, SOFT_TIMEOUT"})
+    void aReadWithAFallbackMustEndWithItsSoftTimeout(long end, Guarantee broken) {
+        switchTo(3, Map.of("defaults.soft-timeout", "100ms"));
+        history.add(new Event.Started(0, 3, new Application(0, false, 0, true, identity())));
+        history.add(new Event.Read(50 * MS, end * MS, 3, 1, false, Transaction.NONE, Row.FALLBACK, null));
+        assertBreaks(broken);
+    }
+
+    private void switchTo(int node, Map<String, String> settings) {
+        try (Seawall seawall = new NodeBuilder()
+                .scheduler(new ManualScheduler())
+                .settings(settings)
+                .build()) {
+            history.add(new Event.Switch(
+                    0,
+                    0,
+                    node,
+                    seawall.cache("rows", Integer.class, Row.class).build().settings(),
+                    ""));
+        }
+    }
+
+    private void load(long start, long end, int node, int key) {
+        load(start, end, node, key, Transaction.NONE, Ending.RETURNED);
+    }
+
+    private void load(long start, long end, int node, int key, Transaction transaction, Ending ending) {
+        history.add(new Event.Load(start, start * MS, end * MS, node, key, 0, start * MS, 0, transaction, ending));
     }
 
     private void change(Delivery delivery) {
@@ -169,7 +295,7 @@ class CheckerTest {
     }
 
     private void read(long at, int node, boolean hot, Row row) {
-        history.add(new Event.Read(at * MS, at * MS + 1, node, 1, hot, row, null));
+        history.add(new Event.Read(at * MS, at * MS + 1, node, 1, hot, Transaction.NONE, row, null));
     }
 
     private void assertBreaks(Guarantee guarantee) {

@@ -85,6 +85,27 @@ final class BrokenStores {
                                         entry.lease().until()))));
     }
 
+    /** A lease that is held is never replaced. */
+    static StoreClient withoutTakeover(StoreClient store) {
+        return intercept(StoreClient.class, store, Set.of("acquire"), (args, original) -> {
+            if (((Lease) args[3]).state() == Lease.State.HELD) {
+                args[3] = Lease.FREE;
+            }
+            return original.call();
+        });
+    }
+
+    /** A takeover replaces whichever lease is there, also that of the node that took over a moment before. */
+    static StoreClient withTakeoverOfAnyLease(StoreClient store) {
+        return intercept(StoreClient.class, store, Set.of("acquire"), (args, original) -> {
+            EntryKey key = (EntryKey) args[0];
+            return ((Lease) args[3]).state() != Lease.State.HELD
+                    ? original.call()
+                    : store.peek(key)
+                            .thenCompose(now -> store.acquire(key, (long) args[1], (long) args[2], now.lease()));
+        });
+    }
+
     private interface Replacement {
         Object call(Object[] args, Callable<Object> original) throws Exception;
     }

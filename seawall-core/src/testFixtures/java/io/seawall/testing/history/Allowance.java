@@ -29,5 +29,9 @@ public enum Allowance {
     /** The read failed with the exception of a load that ran on its node meanwhile. */
     LOADER_FAILED,
     /** The read failed after {@code max-wait}, behind a load or a lease of its key, or with its node at the cap. */
-    WAITED_TOO_LONG
+    WAITED_TOO_LONG,
+    /** The read was refused before {@code max-wait}, as its node's queue for permits may have been too long. */
+    REFUSED_EARLY,
+    /** The read got the fallback after {@code soft-timeout}. */
+    SOFT_TIMEOUT
 }

@@ -39,6 +39,7 @@ public final class Checker {
             }
         }
         report.overlappingLoads = new LoadCheck(timeline).check(violation -> report.violated(seed, violation));
+        new WaitCheck(timeline, violation -> report.violated(seed, violation)).check();
         report.reads = timeline.reads.size();
         report.changes = timeline.changes.size();
         report.loads = timeline.loads.size();

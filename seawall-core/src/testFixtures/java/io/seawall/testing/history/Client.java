@@ -1,16 +1,21 @@
 package io.seawall.testing.history;
 
+import io.seawall.CacheBuilder;
 import io.seawall.Delivery;
 import io.seawall.Health;
 import io.seawall.ReadOptions;
 import io.seawall.Seawall;
 import io.seawall.SeawallCache;
 import io.seawall.internal.support.Futures;
+import io.seawall.spi.Caller;
+import io.seawall.testing.history.ConnectionPool.Connection;
 import io.seawall.testing.history.Event.Ending;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** Calls one node and records what it does. Thread-safe, if each thread brings its own randomness. */
 public final class Client {
     private static final long OLDEST_SNAPSHOT = Duration.ofMillis(300).toNanos();
+    private static final long HUNG_LOAD = Duration.ofSeconds(25).toNanos();
 
     private final Workload workload;
     private final History history;
@@ -25,18 +31,51 @@ public final class Client {
     private final int node;
     private final Seawall seawall;
     private final SeawallCache<Integer, Row> cache;
+    private final Application application;
+    private final @Nullable ConnectionPool pool;
     private volatile boolean mayHavePending;
+    private volatile boolean nextLoadHangs;
 
     /** How a read's loader will behave, if it runs. {@code snapshotAt} is zero if it reads the present. */
-    private record Plan(int key, long readStart, long snapshotAt, long duration, Ending ending) {}
+    private record Plan(
+            int key,
+            long readStart,
+            long snapshotAt,
+            long duration,
+            Ending ending,
+            Transaction transaction,
+            @Nullable Connection connection) {}
 
-    Client(Workload workload, int node, Seawall seawall, Workload.Delays delays) {
+    private record InTransaction(Caller.Pool pool, Transaction transaction) implements Caller {
+        @Override
+        public List<Pool> connections() {
+            return List.of(pool);
+        }
+
+        @Override
+        public boolean hasWritten() {
+            return transaction == Transaction.HAS_WRITTEN;
+        }
+
+        @Override
+        public boolean loadedUncommitted() {
+            return transaction.loadsUncommitted();
+        }
+    }
+
+    Client(Workload workload, int node, Seawall seawall, Workload.Delays delays, Application application) {
         this.delays = delays;
         this.workload = workload;
         this.history = workload.history;
         this.node = node;
         this.seawall = seawall;
-        this.cache = seawall.cache(Workload.CACHE, Integer.class, Row.class).build();
+        this.application = application;
+        this.pool = application.connections() == 0
+                ? null
+                : new ConnectionPool(history, node, application.connections(), application.poolIsVisible());
+        CacheBuilder<Integer, Row> builder = seawall.cache(Workload.CACHE, Integer.class, Row.class);
+        this.cache = (application.hasFallback() ? builder.fallback(key -> Row.FALLBACK) : builder).build();
+        history.add(new Event.Started(history.now(), node, application));
         switchTo(Map.of("jitter", "0%"));
     }
 
@@ -54,10 +93,16 @@ public final class Client {
     public void readEveryKey() {
         for (int key = 0; key < workload.mix.keys(); key++) {
             boolean hotBefore = cache.isHot(key);
-            Plan plan = new Plan(key, history.begin("node " + node + " reads key " + key), 0, 0, Ending.RETURNED);
+            long start = history.begin("node " + node + " reads key " + key);
+            Plan plan = new Plan(key, start, 0, 0, Ending.RETURNED, Transaction.NONE, null);
             recordRead(plan, hotBefore, () -> cache.getAsync(plan.key, same -> load(plan), ReadOptions.defaults()))
                     .join();
         }
+    }
+
+    /** Makes the node's next load take longer than twice any {@code max-wait}. */
+    public void hangNextLoad() {
+        nextLoadHangs = true;
     }
 
     public void switchSettings(RandomGenerator random) {
@@ -78,7 +123,9 @@ public final class Client {
         int key = workload.anyKey(random);
         double draw = random.nextDouble();
         if (draw >= workload.mix.clears() + workload.mix.changes()) {
-            return read(key, random, blocking);
+            return pool != null && random.nextDouble() < application.transactions()
+                    ? readInTransaction(key, random, pool)
+                    : read(key, random, blocking, Transaction.NONE, null);
         }
         int version = workload.database.commit(key);
         if (draw < workload.mix.clears()) {
@@ -108,7 +155,19 @@ public final class Client {
         });
     }
 
-    private CompletableFuture<?> read(int key, RandomGenerator random, boolean blocking) {
+    private CompletableFuture<?> readInTransaction(int key, RandomGenerator random, ConnectionPool connections) {
+        int luck = random.nextInt(10);
+        Transaction transaction =
+                luck == 0 ? Transaction.HAS_WRITTEN : luck == 1 ? Transaction.WRITES_IN_LOADER : Transaction.READS;
+        CompletableFuture<Connection> taken = new CompletableFuture<>();
+        connections.take(taken::complete);
+        // The pause keeps a queue of local hits from becoming a deep recursion.
+        return taken.thenCompose(connection ->
+                read(key, random, false, transaction, connection).thenRun(() -> delays.runAfter(0, connection::close)));
+    }
+
+    private CompletableFuture<?> read(
+            int key, RandomGenerator random, boolean blocking, Transaction transaction, @Nullable Connection held) {
         boolean hotBefore = cache.isHot(key);
         // The node's clock is read first, so that the snapshot is no older than the node is told.
         long nodeTime = seawall.nanoTime();
@@ -121,8 +180,13 @@ public final class Client {
                 start,
                 age == 0 ? 0 : Math.max(1, start - age),
                 random.nextLong(longest.toNanos() + 1),
-                luck < 3 ? Ending.FAILED : luck < 4 ? Ending.VETOED : Ending.RETURNED);
-        ReadOptions<Row> storing = ReadOptions.<Row>defaults().storeIf(row -> plan.ending != Ending.VETOED);
+                luck < 3 ? Ending.FAILED : luck < 4 ? Ending.VETOED : Ending.RETURNED,
+                transaction,
+                held);
+        Caller caller = pool == null || held == null ? Caller.PLAIN : new InTransaction(pool, transaction);
+        ReadOptions<Row> storing = ReadOptions.<Row>defaults()
+                .by(application.toldToEngine().apply(caller))
+                .storeIf(row -> plan.ending != Ending.VETOED);
         ReadOptions<Row> options = age == 0 ? storing : storing.since(nodeTime - age);
         Supplier<CompletableFuture<@Nullable Row>> call = blocking
                 ? () -> CompletableFuture.completedFuture(cache.get(key, same -> Futures.resultOf(load(plan)), options))
@@ -135,29 +199,62 @@ public final class Client {
         return attempt(call).handle((row, failure) -> {
             Throwable cause = failure == null ? null : Futures.unwrap(failure);
             history.finish(new Event.Read(
-                    plan.readStart, history.now(), node, plan.key, hotBefore || cache.isHot(plan.key), row, cause));
+                    plan.readStart,
+                    history.now(),
+                    node,
+                    plan.key,
+                    hotBefore || cache.isHot(plan.key),
+                    plan.transaction,
+                    row,
+                    cause));
             return true;
         });
     }
 
-    /** Reads the row first and takes its time afterwards, which gives a change the most room to overtake it. */
+    /** Queries through its caller's connection if that is still open, and else waits for one. */
     private CompletableFuture<@Nullable Row> load(Plan plan) {
         long start = history.begin("node " + node + " loads key " + plan.key);
-        boolean snapshot = plan.snapshotAt != 0;
-        int version = snapshot
+        CompletableFuture<@Nullable Row> result = new CompletableFuture<>();
+        Consumer<Connection> queryThrough = connection -> {
+            connection.beginQuery();
+            query(plan, start, connection::endQuery, result);
+        };
+        if (pool == null) {
+            query(plan, start, () -> {}, result);
+        } else if (plan.connection != null && plan.connection.isOpen()) {
+            queryThrough.accept(plan.connection);
+        } else {
+            pool.take(queryThrough.andThen(Connection::close));
+        }
+        return result;
+    }
+
+    /** Reads the row first and takes its time afterwards, which gives a change the most room to overtake it. */
+    private void query(Plan plan, long start, Runnable onEnd, CompletableFuture<@Nullable Row> result) {
+        int version = plan.snapshotAt != 0
                 ? workload.database.versionAt(plan.key, plan.snapshotAt)
                 : workload.database.present(plan.key, start);
-        CompletableFuture<@Nullable Row> result = new CompletableFuture<>();
-        delays.runAfter(plan.duration, () -> {
+        long duration = nextLoadHangs ? HUNG_LOAD : plan.duration;
+        nextLoadHangs = false;
+        delays.runAfter(duration, () -> {
             history.finish(new Event.Load(
-                    start, start, history.now(), node, plan.key, version, plan.readStart, snapshot, plan.ending));
+                    start,
+                    start,
+                    history.now(),
+                    node,
+                    plan.key,
+                    version,
+                    plan.readStart,
+                    plan.snapshotAt,
+                    plan.transaction,
+                    plan.ending));
+            onEnd.run();
             if (plan.ending == Ending.FAILED) {
                 result.completeExceptionally(new LoaderFailure(start));
             } else {
                 result.complete(VersionedDatabase.rowOf(plan.key, version, start));
             }
         });
-        return result;
     }
 
     /** Health covers the changes that ended before the call. They were delivered before it returned. */

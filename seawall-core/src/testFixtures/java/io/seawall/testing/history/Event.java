@@ -19,6 +19,10 @@ public sealed interface Event {
         return start() <= to && end() >= from;
     }
 
+    private static String in(Transaction transaction) {
+        return transaction == Transaction.NONE ? "" : " in a transaction that " + transaction;
+    }
+
     /** What gave the cache a value: a load or a put. */
     sealed interface Source extends Event {
         long id();
@@ -54,11 +58,13 @@ public sealed interface Event {
             int node,
             int key,
             boolean hot,
+            Transaction transaction,
             @Nullable Row row,
-            @Nullable Throwable failure) implements Event {
+            @Nullable Throwable failure)
+            implements Event {
         @Override
         public String describe() {
-            return "node " + node + " reads " + (hot ? "hot" : "quiet") + " key " + key + ": "
+            return "node " + node + " reads " + (hot ? "hot" : "quiet") + " key " + key + in(transaction) + ": "
                     + (failure != null ? failure : row == null ? "none" : "v" + row.version() + " #" + row.source());
         }
     }
@@ -67,7 +73,7 @@ public sealed interface Event {
      * A run of a loader.
      *
      * @param readStart the start of the read whose loader it is
-     * @param snapshot whether it read the database as it was before that read
+     * @param snapshotAt when the snapshot that it read was taken, or zero if it read the present
      */
     record Load(
             long id,
@@ -77,13 +83,24 @@ public sealed interface Event {
             int key,
             int version,
             long readStart,
-            boolean snapshot,
+            long snapshotAt,
+            Transaction transaction,
             Ending ending)
             implements Source {
+        boolean snapshot() {
+            return snapshotAt != 0;
+        }
+
+        /** Returns whether what it returned is for its own caller alone. A vetoed null is not. */
+        boolean isPrivate() {
+            return transaction.loadsUncommitted()
+                    || (ending == Ending.VETOED && !VersionedDatabase.isDeletion(version));
+        }
+
         @Override
         public String describe() {
-            return "node " + node + " loads key " + key + (snapshot ? " from a snapshot" : "") + ": v" + version + " #"
-                    + id + ", " + ending;
+            return "node " + node + " loads key " + key + (snapshot() ? " from a snapshot" : "") + in(transaction)
+                    + ": v" + version + " #" + id + ", " + ending;
         }
     }
 
@@ -133,6 +150,35 @@ public sealed interface Event {
         @Override
         public String describe() {
             return "every node has recovered";
+        }
+    }
+
+    /** A node's application started. */
+    record Started(long start, int node, Application application) implements Event {
+        @Override
+        public long end() {
+            return start;
+        }
+
+        @Override
+        public String describe() {
+            return "node " + node + " starts with " + application.connections() + " connections";
+        }
+    }
+
+    /** Every connection of a node's pool was taken. */
+    record PoolFull(long start, long end, int node) implements Event {
+        @Override
+        public String describe() {
+            return "node " + node + " has no free connection";
+        }
+    }
+
+    /** Every connection of a node's pool was held by a caller that waited for the cache, and none was given back. */
+    record PoolStalled(long start, long end, int node) implements Event {
+        @Override
+        public String describe() {
+            return "node " + node + " has no free connection, and runs no query";
         }
     }
 

@@ -22,7 +22,13 @@ record ReadCheck(Timeline timeline, Read read) {
         if (row == null) {
             return ofNone();
         }
+        if (row.equals(Row.FALLBACK)) {
+            return ofFallback();
+        }
         Source source = timeline.source(row.source());
+        if (source instanceof Load load && load.isPrivate() && !isOwn(load)) {
+            return rejectedAsPrivate(load);
+        }
         return source != null
                         && row.equals(VersionedDatabase.rowOf(read.key(), source.version(), source.id()))
                         && canGive(source)
@@ -51,6 +57,7 @@ record ReadCheck(Timeline timeline, Read read) {
         }
         return source instanceof Load load
                 ? load.end() < read.end()
+                        && (!load.isPrivate() || isOwn(load))
                         && (load.ending() == Ending.RETURNED
                                 || (load.ending() == Ending.VETOED && load.node() == read.node()))
                 : source.start() < read.end();
@@ -94,38 +101,82 @@ record ReadCheck(Timeline timeline, Read read) {
                 && load.node() == read.node()
                 && load.key() == read.key()
                 && read.start() < load.end() + timeline.step) {
-            return new Verdict().allow(Allowance.LOADER_FAILED);
+            return load.transaction().loadsUncommitted() && !isOwn(load)
+                    ? rejectedAsPrivate(load)
+                    : new Verdict().allow(Allowance.LOADER_FAILED);
         }
-        if ((failure instanceof WaitTimeoutException || failure instanceof OverloadedException)
-                && waitedWithCause(failure)) {
-            return new Verdict().allow(Allowance.WAITED_TOO_LONG);
-        }
-        return rejected(Guarantee.NO_FAILED_CALL, "a read failed without cause");
+        boolean timedOut = failure instanceof WaitTimeoutException;
+        boolean refused = failure instanceof OverloadedException;
+        return timeline.applicationOf(read.node()).hasFallback() || (!timedOut && !refused)
+                ? rejected(Guarantee.NO_FAILED_CALL, "a read failed without cause")
+                : ofGivingUp(timedOut, refused);
+    }
+
+    private Verdict ofFallback() {
+        boolean soft = read.transaction() != Transaction.HAS_WRITTEN
+                && timeline.settings(read.node(), read.start(), read.end())
+                        .map(settings -> settings.softTimeout().toNanos())
+                        .anyMatch(timeout -> timeout > 0 && read.end() - read.start() + timeline.step >= timeout);
+        return soft ? new Verdict().allow(Allowance.SOFT_TIMEOUT) : ofGivingUp(true, true);
     }
 
     /** What held the read up must have lasted until its wait was over. */
-    private boolean waitedWithCause(Throwable failure) {
-        long due = read.start() + timeline.shortestWait(read.node(), read.start(), read.end()) - timeline.step;
-        return read.end() >= due
-                && (isAtCap(read.node(), due)
-                        || (failure instanceof WaitTimeoutException && (isLoading(due) || mayBeLeased(due))));
+    private Verdict ofGivingUp(boolean mayHaveTimedOut, boolean mayBeRefused) {
+        long maxWait = timeline.shortestWait(read.node(), read.start(), read.end());
+        long due = read.start() + maxWait - timeline.step;
+        if (read.end() >= due
+                && (isAtCap(read.node(), due) || (mayHaveTimedOut && (isLoading(due) || mayBeLeased(due))))) {
+            return new Verdict().allow(Allowance.WAITED_TOO_LONG);
+        }
+        // A caller shares the refusal of one that came up to a tenth of max-wait before it.
+        return mayBeRefused && queueMayLastUntil(due - maxWait / 10)
+                ? new Verdict().allow(Allowance.REFUSED_EARLY)
+                : rejected(Guarantee.NO_FAILED_CALL, "a read gave up without cause");
+    }
+
+    /** Takes every open read and load of the node to be ahead, and each to take as long as the slowest load so far. */
+    private boolean queueMayLastUntil(long due) {
+        int node = read.node();
+        // A refused caller asks the store once more.
+        long refusedAt =
+                timeline.isDisturbed(node, read.start(), read.end()) ? read.start() : read.end() - timeline.step;
+        if (!timeline.mayBeAtLimit(node, refusedAt, read.end())) {
+            return false;
+        }
+        long slowest = timeline.loadsOn(node, 0, read.end())
+                .mapToLong(load -> Math.min(load.end(), read.end()) - load.start() + timeline.step)
+                .max()
+                .orElse(0);
+        // Under soft-timeout a read stays in the queue when its caller has left.
+        long ahead = timeline.reads.stream()
+                .filter(other -> other.node() == node
+                        && other.overlaps(Row.FALLBACK.equals(other.row()) ? 0 : refusedAt, read.end()))
+                .count();
+        return read.end() + ahead * slowest / timeline.lowestLimit(node, read.start(), read.end()) >= due;
     }
 
     private boolean isAtCap(int node, long due) {
-        long cap = -timeline.most(node, read.start(), read.end(), settings -> -settings.maxLoads());
-        return timeline.loads.stream()
-                        .filter(load -> load.node() == node && load.overlaps(due - timeline.step, read.end()))
-                        .count()
-                >= cap;
+        return timeline.loadsOn(node, due - timeline.step, read.end()).count()
+                >= timeline.lowestLimit(node, read.start(), read.end());
     }
 
-    /** A load that fails keeps its lease for the pause before the next. */
     private boolean isLoading(long due) {
-        return timeline.loads.stream()
-                .filter(load -> load.key() == read.key())
-                .anyMatch(load -> load.overlaps(
-                        due - timeline.step - (load.ending() == Ending.FAILED ? Lease.LONGEST_PAUSE.toNanos() : 0),
-                        read.end() + timeline.step));
+        return timeline.loadsOf(read.key(), due - timeline.step, read.end() + timeline.step)
+                .findAny()
+                .isPresent();
+    }
+
+    private boolean isOwn(Load load) {
+        return load.readStart() == read.start();
+    }
+
+    private Verdict rejectedAsPrivate(Load load) {
+        return new Verdict()
+                .reject(timeline.violation(
+                        Guarantee.PRIVATE_RESULT,
+                        "a read got another caller's uncommitted or vetoed result",
+                        read.node(),
+                        List.of(load, read)));
     }
 
     /** A lease has no load while its holder waits for a permit, or when a fault has kept it from being used or ended. */

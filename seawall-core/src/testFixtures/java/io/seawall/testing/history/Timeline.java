@@ -11,6 +11,7 @@ import io.seawall.testing.history.Event.Source;
 import io.seawall.testing.history.Event.Switch;
 import io.seawall.testing.history.Event.Window;
 import io.seawall.testing.history.Violation.Guarantee;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -27,6 +28,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A finished history, indexed for the questions that the checks ask. Lists are in order of start. */
 final class Timeline {
+    /** No read or load of a workload takes longer. */
+    static final long LONGEST_CALL = Duration.ofMinutes(5).toNanos();
+
+    private static final int LOWEST_AUTO_LIMIT = 8;
+
     final long recovery;
     final long step;
     final List<Read> reads;
@@ -34,11 +40,16 @@ final class Timeline {
     final List<Change> changes;
     final List<Switch> switches;
     final List<Window> faults;
+    final List<Event.PoolStalled> stalls;
 
     private final long allRecovered;
     private final Map<Long, Source> sources = new HashMap<>();
     private final Map<List<Integer>, Commit> commits = new HashMap<>();
     private final Index<Read> readsByKey;
+    private final Map<Integer, Application> applications = new HashMap<>();
+    private final Index<Load> loadsByKey;
+    private final Index<Load> loadsByNode;
+    private final Index<Event.PoolFull> poolFullByNode;
     private final Index<Change> changesByKey;
     private final Index<Source> deletionsByKey;
     private final Index<Switch> switchesByNode;
@@ -80,6 +91,11 @@ final class Timeline {
                 .filter(made -> made.id() != 0)
                 .forEach(made -> sources.put(made.id(), made));
         readsByKey = new Index<>(reads, Read::key);
+        stalls = only(Event.PoolStalled.class, events);
+        only(Event.Started.class, events).forEach(started -> applications.put(started.node(), started.application()));
+        loadsByKey = new Index<>(loads, Load::key);
+        loadsByNode = new Index<>(loads, Load::node);
+        poolFullByNode = new Index<>(only(Event.PoolFull.class, events), Event.PoolFull::node);
         changesByKey = new Index<>(changes, Change::key);
         deletionsByKey = new Index<>(
                 sources.values().stream()
@@ -113,6 +129,36 @@ final class Timeline {
         return readsByKey.begun(key, from, to);
     }
 
+    /** Returns the loads of a key that ran at any moment of a span. */
+    Stream<Load> loadsOf(int key, long from, long to) {
+        return loadsByKey.begun(key, from - LONGEST_CALL, to).stream().filter(load -> load.end() >= from);
+    }
+
+    /** Returns the loads of a node that ran at any moment of a span. */
+    Stream<Load> loadsOn(int node, long from, long to) {
+        return loadsByNode.begun(node, from - LONGEST_CALL, to).stream().filter(load -> load.end() >= from);
+    }
+
+    Application applicationOf(int node) {
+        return applications.getOrDefault(node, Application.PLAIN);
+    }
+
+    boolean wasPoolFull(int node, long from, long to) {
+        Map.Entry<Long, Event.PoolFull> last = poolFullByNode.of(node).floorEntry(to);
+        return last != null && last.getValue().end() >= from;
+    }
+
+    /** Returns the lowest that a node's load limit may have been in a span. */
+    long lowestLimit(int node, long from, long to) {
+        return -most(
+                node, from, to, settings -> settings.adaptsLoadLimit() ? -LOWEST_AUTO_LIMIT : -settings.maxLoads());
+    }
+
+    /** Returns whether a node may have had no permit free at some moment of a span. */
+    boolean mayBeAtLimit(int node, long from, long to) {
+        return loadsOn(node, from - step, to + step).count() >= lowestLimit(node, from, to);
+    }
+
     /** Returns the changes of a key, clears among them, that began in a span. */
     List<Change> changesBegun(int key, long from, long to) {
         List<Change> found = new ArrayList<>(changesByKey.begun(key, from, to));
@@ -141,6 +187,10 @@ final class Timeline {
     boolean isDisturbed(int node, long from, long to) {
         return from < allRecovered
                 && faults.stream().anyMatch(fault -> disturbs(fault, node) && fault.overlaps(from - recovery, to));
+    }
+
+    boolean isAnyNodeDisturbed(long from, long to) {
+        return switchesByNode.groups.keySet().stream().anyMatch(node -> isDisturbed(node, from, to));
     }
 
     /** Returns the first moment by which a node has had its time to recover, counted from a given one. */

@@ -16,6 +16,10 @@ public record Violation(Guarantee guarantee, String detail, List<Event> events) 
         NO_EXPIRED_VALUE,
         NO_FAILED_CALL,
         EVERY_CALL_ENDS,
+        PRIVATE_RESULT,
+        NO_DEADLOCK,
+        TAKEOVER,
+        SOFT_TIMEOUT,
         ONE_LOAD,
         BOUNDED_LOADS
     }

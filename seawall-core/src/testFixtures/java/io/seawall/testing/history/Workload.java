@@ -58,12 +58,12 @@ public final class Workload {
 
     /** Makes the cache on a node. Nodes are numbered from zero, and stay open until every call has ended. */
     public Client join(Seawall node) {
-        return join(node, delays);
+        return join(node, delays, Application.PLAIN);
     }
 
     /** As {@link #join(Seawall)}, for a node whose loads stand still when it does. */
-    public Client join(Seawall node, Delays ownDelays) {
-        return new Client(this, nodes.getAndIncrement(), node, ownDelays);
+    public Client join(Seawall node, Delays ownDelays, Application application) {
+        return new Client(this, nodes.getAndIncrement(), node, ownDelays, application);
     }
 
     /** Draws a key, with the bias that operations have. */
@@ -83,7 +83,8 @@ public final class Workload {
         settings.put("max-lag", oneOf(random, "1s", "1s", "200ms", "0"));
         settings.put("max-wait", oneOf(random, "10s", "10s", "1s"));
         settings.put("on-timeout", oneOf(random, "load", "load", "fail"));
-        settings.put("max-loads", oneOf(random, "32", "32", "2"));
+        settings.put("max-loads", oneOf(random, "auto", "auto", "32", "2"));
+        settings.put("soft-timeout", oneOf(random, "none", "none", "none", "150ms"));
         settings.put("hot.threshold", oneOf(random, "20", "500", "1000000"));
         settings.put("hot.replicas", oneOf(random, "0", "2"));
         return settings;

@@ -2,9 +2,11 @@ package io.seawall.testing.simulation;
 
 import io.seawall.Seawall;
 import io.seawall.internal.node.NodeBuilder;
+import io.seawall.spi.Caller;
 import io.seawall.spi.StoreClient;
 import io.seawall.testing.ManualScheduler;
 import io.seawall.testing.MemoryReplicas;
+import io.seawall.testing.history.Application;
 import io.seawall.testing.history.Checker;
 import io.seawall.testing.history.Client;
 import io.seawall.testing.history.History;
@@ -25,7 +27,7 @@ public final class Simulation {
     private static final int OPERATIONS = 500;
     private static final int LARGEST_BURST = 20;
     private static final long LONGEST_BURST = Duration.ofMillis(40).toNanos();
-    private static final Duration TIME_TO_END = Duration.ofMinutes(1);
+    private static final Duration TIME_TO_END = Duration.ofMinutes(4);
 
     /** Recovery is a command that times out, the journal's longest pause, and a few round trips. */
     private static final Tolerance TOLERANCE = new Tolerance(Duration.ofMillis(850), Duration.ofMillis(15));
@@ -37,6 +39,11 @@ public final class Simulation {
     private final SplittableRandom random;
     private final Servers servers;
     private final long length;
+
+    /** What a test puts around each node's store, and around each caller, to take a safeguard away. */
+    record Defect(UnaryOperator<StoreClient> store, UnaryOperator<Caller> caller) {
+        static final Defect NONE = new Defect(UnaryOperator.identity(), UnaryOperator.identity());
+    }
 
     private Simulation(long seed) {
         random = new SplittableRandom(seed);
@@ -51,22 +58,22 @@ public final class Simulation {
             throw new IllegalArgumentException("Give the number of schedules and the first seed, such as: 10000 1");
         }
         long started = System.nanoTime();
-        Report report = check(Long.parseLong(args[1]), Integer.parseInt(args[0]), UnaryOperator.identity());
+        Report report = check(Long.parseLong(args[1]), Integer.parseInt(args[0]), Defect.NONE);
         report.assertClean();
         System.out.println(args[0] + " schedules in "
                 + Duration.ofNanos(System.nanoTime() - started).toSeconds() + " s");
         System.out.println(report);
     }
 
-    /** Runs and checks the schedules of consecutive seeds, with each node's store wrapped by {@code decorator}. */
-    static Report check(long firstSeed, int schedules, UnaryOperator<StoreClient> decorator) {
+    /** Runs and checks the schedules of consecutive seeds. */
+    static Report check(long firstSeed, int schedules, Defect defect) {
         Logger log = Logger.getLogger("io.seawall");
         Level before = log.getLevel();
         log.setLevel(Level.SEVERE);
         try {
             Report total = new Report();
             for (long seed = firstSeed; seed < firstSeed + schedules; seed++) {
-                total.add(Checker.check(seed, run(seed, decorator), TOLERANCE));
+                total.add(Checker.check(seed, run(seed, defect), TOLERANCE));
             }
             return total;
         } finally {
@@ -74,10 +81,10 @@ public final class Simulation {
         }
     }
 
-    static History run(long seed, UnaryOperator<StoreClient> decorator) {
+    static History run(long seed, Defect defect) {
         try {
             Simulation simulation = new Simulation(seed);
-            simulation.buildFleet(decorator);
+            simulation.buildFleet(defect);
             simulation.plan();
             simulation.play();
             return simulation.history;
@@ -87,7 +94,7 @@ public final class Simulation {
     }
 
     /** The nodes own no thread and no connection, so they need no closing. */
-    private void buildFleet(UnaryOperator<StoreClient> decorator) {
+    private void buildFleet(Defect defect) {
         Workload.Mix mix = new Workload.Mix(
                 oneOf(1, 2, 4, 8),
                 oneOf(1, 5, 25) / 100.0,
@@ -97,16 +104,20 @@ public final class Simulation {
         Workload workload = new Workload(history, mix, (nanos, task) -> clock.schedule(task, nanos));
         long sharedSettings = random.nextLong();
         boolean defaults = random.nextInt(5) == 0;
+        int connections = oneOf(0, 2, 4, 10);
+        double transactions = oneOf(10, 50, 90) / 100.0;
         for (int count = random.nextInt(2, 5); count > 0; count--) {
             SimulatedStore store = new SimulatedStore(clock, servers, random.split());
             Seawall node = new NodeBuilder()
-                    .store(() -> decorator.apply(store))
+                    .store(() -> defect.store().apply(store))
                     .scheduler(store.host)
                     .executor(store.host)
                     .random(random.split())
                     .build();
             store.host.setImmediate(false);
-            Client client = workload.join(node, (nanos, task) -> store.host.schedule(task, nanos));
+            Application application = new Application(
+                    connections, random.nextInt(3) > 0, transactions, random.nextInt(3) == 0, defect.caller());
+            Client client = workload.join(node, (nanos, task) -> store.host.schedule(task, nanos), application);
             if (!defaults) {
                 client.switchSettings(new SplittableRandom(sharedSettings));
             }
@@ -126,6 +137,9 @@ public final class Simulation {
         }
         for (int switches = oneOf(0, 1, 6); switches > 0; switches--) {
             onAnyNode(random.nextLong(length), node -> clients.get(node).switchSettings(random));
+        }
+        for (int hangs = oneOf(0, 0, 1, 3); hangs > 0; hangs--) {
+            onAnyNode(random.nextLong(length), node -> clients.get(node).hangNextLoad());
         }
         FaultInjector faultInjector = new FaultInjector(clock, random.split(), history, servers, stores);
         for (int faults = oneOf(0, 1, 3, 6, 12); faults > 0; faults--) {
