@@ -30,12 +30,13 @@ class SecondLoadsTest extends FleetTestBase {
         Gate gate = fleet.gate();
         Call<String> hung = startLoad(newCache(), gate);
         row.commit();
-        // With no history, a load is overdue after max-wait.
+        // With no history, a load is overdue after max-wait. An independent caller cannot time out.
         SeawallCache<String, String> other =
                 fleet.node(Map.of("defaults.max-wait", "300ms")).cache(row);
         SeawallCache<String, String> third = newCache();
 
-        await().until(() -> "v2".equals(other.get(KEY)) && "v2".equals(third.getIfPresent(KEY)));
+        await().until(() ->
+                "v2".equals(other.get(KEY, row, WaitingTestBase.INDEPENDENT)) && "v2".equals(third.getIfPresent(KEY)));
 
         gate.open();
         assertThat(hung.result()).isEqualTo("v1");

@@ -31,7 +31,7 @@ final class Timeline {
     /** No read or load of a workload takes longer. */
     static final long LONGEST_CALL = Duration.ofMinutes(5).toNanos();
 
-    private static final int LOWEST_AUTO_LIMIT = 8;
+    private static final int LOWEST_AUTO_LIMIT = 10;
 
     final long recovery;
     final long step;
