@@ -87,6 +87,17 @@ class UncommittedRowsTest extends ShopTestBase {
     }
 
     @Test
+    void tooManyEntitiesToCompareCountAsChanged() {
+        main.jdbc().update("insert into product (id, cents) select concat(?, x), 1 from system_range(1, 501)", id);
+        assertPrivate(
+                main,
+                () -> seawall.entities
+                        .createQuery("from Product", Product.class)
+                        .getResultList(),
+                () -> seawall.product(id + 1).cents);
+    }
+
+    @Test
     void aNativeUpdate() {
         assertPrivate(
                 main,
