@@ -154,13 +154,15 @@ class AdaptiveLimitTest extends SteppedTestBase {
         assertThat(answered).isEqualTo(10_000);
     }
 
-    @Test
-    void aBriefPauseOfTheDatabaseFailsNoReadOfABatch() {
+    // The queue is reviewed every 100 ms: just as the pause ends, or later.
+    @ParameterizedTest
+    @ValueSource(ints = {495, 500})
+    void aBriefPauseOfTheDatabaseFailsNoReadOfABatch(int pauseAtMillis) {
         database.withPool(10).takes(5);
         for (int i = 0; i < 10_000; i++) {
             miss();
         }
-        passMillis(500);
+        passMillis(pauseAtMillis);
         database.takes(500);
         passMillis(10);
         database.takes(5);
