@@ -71,7 +71,7 @@ public interface Caller {
 
         /**
          * Stores it without blocking, unless the key has changed since the read's {@code since}, or has got another
-         * value, or is being loaded. The future never fails.
+         * value. The future never fails.
          */
         CompletableFuture<?> store();
     }

@@ -95,7 +95,15 @@ final class Flight {
         this.exchange = new StoreExchange(
                 key, parts.store(), parts.copies(), parts.counters(), environment, waiters, this::on, this::isLoading);
         this.loads = new LoadRunner(
-                key, exchange, waiters, parts.copies(), policies, notes, environment.scheduler(), this::on);
+                key,
+                exchange,
+                waiters,
+                parts.copies(),
+                policies,
+                notes,
+                environment.scheduler(),
+                this::on,
+                this::sendTransactionsAlone);
         this.starter = new LoadStarter(key.entry(), waiters, exchange, loads, policies, environment, this::on);
     }
 
@@ -186,6 +194,12 @@ final class Flight {
             return State.ASKING;
         }
         Lease.State lease = exchange.lease().state();
+        Waiter committed = lease == Lease.State.FREE ? null : starter.bestRunnerOrNone(Waiter::hasValue);
+        if (committed != null) {
+            // It replaces the lease, or a key whose every load is uncommitted would never be stored.
+            starter.start(committed, LoadStarter.Ground.LEASE);
+            return nextStep();
+        }
         if (isLoading() || lease != Lease.State.FREE) {
             waiters.dismiss(Goal.RELOAD);
             if (waiters.isEmpty()) {
@@ -268,6 +282,12 @@ final class Flight {
     private State loadAgain(Waiter runner, LoadStarter.Ground ground, long overdueAt) {
         LoadStarter.Ground possible = exchange.hasFailed() ? LoadStarter.Ground.STORE_DOWN : ground;
         return starter.start(runner, possible) == LoadStarter.Result.BEGUN ? nextStep() : park(overdueAt);
+    }
+
+    /** One transaction's load has turned out private. Theirs may too, and they must not then run one after another. */
+    private void sendTransactionsAlone() {
+        starter.sendAlone(
+                waiter -> waiter.goal == Goal.GET && !waiter.holdings.pools().isEmpty());
     }
 
     private boolean waitsForOtherNode() {

@@ -42,6 +42,7 @@ final class LoadRunner {
     private final KeyNotes notes;
     private final Scheduler scheduler;
     private final Executor events;
+    private final Runnable onUncommitted;
 
     /** The loads that callers wait for, the oldest first. There is more than one only if the first is in trouble. */
     private final List<Load> running = new ArrayList<>(1);
@@ -56,7 +57,8 @@ final class LoadRunner {
             Policies policies,
             KeyNotes notes,
             Scheduler scheduler,
-            Executor events) {
+            Executor events,
+            Runnable onUncommitted) {
         this.key = key;
         this.exchange = exchange;
         this.waiters = waiters;
@@ -65,6 +67,7 @@ final class LoadRunner {
         this.notes = notes;
         this.scheduler = scheduler;
         this.events = events;
+        this.onUncommitted = onUncommitted;
     }
 
     List<Load> running() {
@@ -171,9 +174,12 @@ final class LoadRunner {
                 waiters.offerFailure(failed.cause());
             } else {
                 // Every read would try a reload again, so one that never ran backs off as a failure does.
-                boolean backOff = outcome instanceof Outcome.Abandoned && runner.goal == Goal.RELOAD;
+                boolean backOff = outcome instanceof Outcome.Failure && runner.goal == Goal.RELOAD;
                 release(backOff ? Lease.Release.FAILED : Lease.Release.UNUSED);
                 runner.answer(outcome);
+                if (outcome instanceof Outcome.Uncommitted || outcome instanceof Outcome.FailedUncommitted) {
+                    onUncommitted.run();
+                }
             }
         }
 

@@ -1,6 +1,7 @@
 package io.seawall.internal.flight;
 
 import io.seawall.internal.loader.BoundLoader;
+import io.seawall.internal.loader.FinishedLoad;
 import io.seawall.internal.loader.Holdings;
 import io.seawall.internal.loader.LoadProgress;
 import io.seawall.internal.loader.Permit;
@@ -85,6 +86,11 @@ public final class Waiter {
         boolean accepts = sawFailure || !holdings.independent();
         sawFailure = true;
         return accepts;
+    }
+
+    /** Returns whether it brings a value that is loaded already, and only wants it stored. */
+    boolean hasValue() {
+        return loader instanceof FinishedLoad;
     }
 
     void forgetGeneration() {

@@ -187,7 +187,7 @@ public final class Loaders<K, V> {
                     ? new Outcome.Loaded(null, new EncodedValue(Payload.NULL), 0)
                     : new Outcome.Personal(value);
         } catch (RuntimeException | Error failure) {
-            return uncommitted ? new Outcome.Abandoned(failure) : new Outcome.Failed(failure);
+            return uncommitted ? new Outcome.FailedUncommitted(failure) : new Outcome.Failed(failure);
         }
     }
 
@@ -213,15 +213,18 @@ public final class Loaders<K, V> {
         if (thrown instanceof InterruptedException) {
             Thread.currentThread().interrupt();
         }
+        if (Thread.currentThread().isInterrupted()) {
+            return new Outcome.Abandoned(failure);
+        }
         try {
             // An exception such as "not found" can show uncommitted rows too.
-            if (!Thread.currentThread().isInterrupted() && !loadedUncommitted(run, options)) {
-                return new Outcome.Failed(failure);
-            }
+            return loadedUncommitted(run, options)
+                    ? new Outcome.FailedUncommitted(failure)
+                    : new Outcome.Failed(failure);
         } catch (RuntimeException unknown) {
             failure.addSuppressed(unknown);
+            return new Outcome.FailedUncommitted(failure);
         }
-        return new Outcome.Abandoned(failure);
     }
 
     /** A loader of one key at a time. */

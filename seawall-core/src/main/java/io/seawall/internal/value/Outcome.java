@@ -54,8 +54,11 @@ public sealed interface Outcome {
     /** The loader threw, and would fail other callers too. */
     record Failed(Throwable cause) implements Failure {}
 
-    /** The loader never ran, was interrupted, or threw in a transaction that has written. Others may fare better. */
+    /** The loader never ran or was interrupted. Others may fare better. */
     record Abandoned(Throwable cause) implements Failure {}
+
+    /** The loader threw in a transaction that has written, so the exception may show uncommitted rows. */
+    record FailedUncommitted(Throwable cause) implements Failure {}
 
     /** The caller has waited too long or got no permit; a fallback may answer instead. */
     record TimedOut(SeawallException cause) implements Failure {}

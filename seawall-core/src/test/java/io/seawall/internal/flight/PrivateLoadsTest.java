@@ -137,8 +137,8 @@ class PrivateLoadsTest extends WaitingTestBase {
     }
 
     @ParameterizedTest
-    @CsvSource({"invalidate,", "clear,", "put, theirs", "load, theirs", "loading,", "minute,"})
-    void anUncommittedValueIsNotStoredIfTheKeyMayHaveMovedOn(String meanwhile, String expected) {
+    @CsvSource({"invalidate,", "clear,", "put, theirs", "load, theirs", "loading, mine", "minute,"})
+    void anUncommittedValueIsStoredOnlyIfTheKeyHasNotMovedOn(String meanwhile, String expected) {
         Caller.UncommittedValue value = loadUncommitted(cache());
         SeawallCache<String, String> other = cache();
         passMillis(1);
