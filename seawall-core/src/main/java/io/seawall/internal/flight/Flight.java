@@ -269,7 +269,14 @@ final class Flight {
         Waiter blocker =
                 starter.bestRunnerOrNone(waiter -> Deadlocks.mayBlock(waiter, loads.running(), now, shortWait));
         if (blocker != null) {
-            return loadAgain(blocker, LoadStarter.Ground.BESIDE, overdueAt);
+            // This node's own load may stand in the pool's queue for long, so a caller with a connection takes its
+            // lease.
+            boolean takesOver = loads.holdsLease()
+                    && !blocker.holdings.written()
+                    && !blocker.holdings.pools().isEmpty()
+                    && loads.running().stream()
+                            .allMatch(load -> load.holdings().pools().isEmpty());
+            return loadAgain(blocker, takesOver ? LoadStarter.Ground.TAKEOVER : LoadStarter.Ground.BESIDE, overdueAt);
         }
         if (waiters.isOverdue() && !loads.hasLoadFor(waiters.first())) {
             return loadAgain(starter.bestRunner(waiter -> true), LoadStarter.Ground.BESIDE, overdueAt);

@@ -177,7 +177,9 @@ final class LoadRunner {
                 boolean backOff = outcome instanceof Outcome.Failure && runner.goal == Goal.RELOAD;
                 release(backOff ? Lease.Release.FAILED : Lease.Release.UNUSED);
                 runner.answer(outcome);
-                if (outcome instanceof Outcome.Uncommitted || outcome instanceof Outcome.FailedUncommitted) {
+                if (!holdings().written()
+                        && runner.holdings.thread()
+                        && (outcome instanceof Outcome.Uncommitted || outcome instanceof Outcome.FailedUncommitted)) {
                     onUncommitted.run();
                 }
             }

@@ -35,7 +35,7 @@ class ConnectionHoldersTest extends WaitingTestBase {
 
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
-    void whenThePoolRunsOutOneHolderLoadsAndAnswersTheOthersWithoutStoring(boolean sameNode) {
+    void whenThePoolRunsOutOneHolderLoadsAndAnswersTheOthers(boolean sameNode) {
         SeawallCache<String, String> cache = cache();
         SlowRead first = read(sameNode ? cache : cache());
         FakePool pool = new FakePool(Usage.AVAILABLE);
@@ -51,9 +51,10 @@ class ConnectionHoldersTest extends WaitingTestBase {
         holders.get(0).load.complete("beside");
         assertAllGot("beside", holders);
         assertThat(plain.result).isCompletedWithValue("beside");
-        assertThat(cache.getIfPresent(KEY)).isNull();
+        // Only a lease of its own node is taken over, or nodes with full pools would keep taking each other's.
+        assertThat(cache.getIfPresent(KEY)).isEqualTo(sameNode ? "beside" : null);
         first.load.complete("first");
-        assertThat(cache.getIfPresent(KEY)).isEqualTo("first");
+        assertThat(cache.getIfPresent(KEY)).isEqualTo(sameNode ? "beside" : "first");
     }
 
     @Test

@@ -106,6 +106,8 @@ final class LoadCheck {
         if (mayBeAlone(first)
                 || mayBeAlone(second)
                 || mayRunBeside(second, first)
+                || mayBeReplacedByHolder(first, second.start())
+                || (eitherOrder && mayBeReplacedByHolder(second, second.start()))
                 || (eitherOrder && mayRunBeside(first, second))) {
             return true;
         }
@@ -119,6 +121,15 @@ final class LoadCheck {
 
     private boolean mayRunBeside(Load load, Load other) {
         return mayBeRescue(load) || mayHoldWhatItNeeds(load, other);
+    }
+
+    /** A caller with a connection takes the lease of a load on its own node that may be waiting for one. */
+    private boolean mayBeReplacedByHolder(Load load, long by) {
+        return timeline.loadsOf(load.key(), load.start() - timeline.step, by + timeline.step)
+                .anyMatch(holder -> !holder.equals(load)
+                        && holder.node() == load.node()
+                        && holder.transaction() != Transaction.HAS_WRITTEN
+                        && mayHoldWhatItNeeds(holder, load));
     }
 
     private boolean mayHaveLostLease(Load load, long by) {

@@ -3,7 +3,12 @@ package io.seawall.spring.database;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import jakarta.persistence.EntityManager;
+import java.sql.Connection;
+import java.sql.SQLException;
+import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
+import org.springframework.jdbc.datasource.DataSourceTransactionManager;
+import org.springframework.jdbc.datasource.DelegatingDataSource;
 import org.springframework.orm.jpa.JpaTransactionManager;
 import org.springframework.orm.jpa.SharedEntityManagerCreator;
 
@@ -31,6 +36,25 @@ class OldRowsTest extends ShopTestBase {
             changePrice();
             return main.readOnly(this::price);
         });
+        assertThat(cached()).isEqualTo(80);
+    }
+
+    @Test
+    void theWaitForAConnectionIsNoPartOfTheSnapshot() {
+        DataSource slow = new DelegatingDataSource(main.source()) {
+            @Override
+            public Connection getConnection() throws SQLException {
+                changePrice();
+                return super.getConnection();
+            }
+        };
+        DataSourceTransactionManager manager = (DataSourceTransactionManager) seawall.context
+                .getAutowireCapableBeanFactory()
+                .initializeBean(new DataSourceTransactionManager(slow), "queued");
+        Database queued = new Database(slow, manager);
+
+        queued.readOnly(() -> seawall.prices.get(id, () -> queued.price(id)));
+
         assertThat(cached()).isEqualTo(80);
     }
 

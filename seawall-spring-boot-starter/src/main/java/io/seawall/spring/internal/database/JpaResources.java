@@ -55,10 +55,7 @@ final class JpaResources implements Databases.Kind {
     public void begun(Object resource, long time) {
         EntityManager manager = openManagerOf(resource);
         HibernateContext context = manager == null ? null : contextOf(manager);
-        if (manager != null
-                && context != null
-                && context.isEmpty()
-                && !manager.getProperties().containsKey(OPENED_AT)) {
+        if (manager != null && context != null && context.isEmpty()) {
             manager.setProperty(OPENED_AT, time);
         }
     }

@@ -78,8 +78,12 @@ public final class ThreadTransactions
                 && beganAt != null
                 && TransactionSynchronizationManager.isSynchronizationActive()
                 && !TransactionSynchronizationManager.hasResource(this)) {
-            databases.begun(beganAt);
-            follow(OptionalLong.of(beganAt), databases.covers(transaction));
+            long now = System.nanoTime();
+            boolean onJdbc = databases.covers(transaction);
+            databases.begun(now);
+            // The wait for a connection may be long, and is no part of the snapshot. A watched one dates its own
+            // statements.
+            follow(OptionalLong.of(onJdbc && !databaseUse().hasUnwatchedConnection() ? now : beganAt), onJdbc);
         }
     }
 
