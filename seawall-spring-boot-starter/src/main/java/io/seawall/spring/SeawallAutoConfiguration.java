@@ -167,8 +167,11 @@ public final class SeawallAutoConfiguration {
 
         @Bean
         @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
-        static ThreadTransactions seawallTransactions(BeanFactory beans) {
-            return new ThreadTransactions(new Databases(beans));
+        static ThreadTransactions seawallTransactions(BeanFactory beans, ConfigurableEnvironment environment) {
+            boolean watching = Binder.get(environment)
+                    .bind("seawall.watch-transactions", Boolean.class)
+                    .orElse(true);
+            return new ThreadTransactions(new Databases(beans, watching));
         }
     }
 }

@@ -304,7 +304,7 @@ public final class CacheReader<K, V> {
 
         /** Tries to replace a value that may still be served, and serves the old one if that fails. */
         private void reload(Outcome.Cached held, @Nullable V heldValue, LastRead lastRead) {
-            if (policies.of(id.entry()).reloadsInBackground()) {
+            if (policies.of(id.entry()).reloadsInBackground() && canLoadElsewhere()) {
                 flights.join(
                         id,
                         new Waiter(
@@ -344,6 +344,11 @@ public final class CacheReader<K, V> {
             });
         }
 
+        /** A plain loader may have its caller's connection in hand. An annotated method gets one for each thread. */
+        private boolean canLoadElsewhere() {
+            return loader.holdings().pools().isEmpty() || loader.holdings().independent();
+        }
+
         private void fallBack() {
             count(false, true);
             counters.timeouts.increment();
@@ -370,7 +375,12 @@ public final class CacheReader<K, V> {
             replaced = held;
             int turn = joins.incrementAndGet();
             Waiter waiter = new Waiter(
-                    wanted, key, soft == null ? loader : loader.inBackground(), lastRead, held, (outcome, waited) -> {
+                    wanted,
+                    key,
+                    soft != null && canLoadElsewhere() ? loader.inBackground() : loader,
+                    lastRead,
+                    held,
+                    (outcome, waited) -> {
                         if (result.isDone()) {
                             logIfFailed(outcome);
                         } else {
@@ -461,7 +471,7 @@ public final class CacheReader<K, V> {
                                 Goal.RELOAD,
                                 key,
                                 new FinishedLoad<>(loaded, loader.snapshotTime()),
-                                LastRead.NEEDED,
+                                LastRead.DONE,
                                 replaced,
                                 (outcome, waited) -> done.complete(outcome)));
                 return done;

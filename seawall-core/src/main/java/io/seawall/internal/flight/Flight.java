@@ -189,6 +189,10 @@ final class Flight {
         if (waiters.isEmpty()) {
             return finish();
         }
+        if (loads.running().stream().anyMatch(LoadRunner.Load::hasValue)) {
+            // Its fill is the next event, and a read sent after that finds the value.
+            return State.LOADING;
+        }
         if (exchange.needsRead()) {
             exchange.read();
             return State.ASKING;

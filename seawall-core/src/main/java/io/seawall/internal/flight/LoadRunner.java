@@ -153,6 +153,10 @@ final class LoadRunner {
             return progress;
         }
 
+        boolean hasValue() {
+            return runner.hasValue();
+        }
+
         long begunAt() {
             return begun.time();
         }

@@ -160,8 +160,12 @@ final class GrantedPermits {
         return now - progressAt >= stallAfter();
     }
 
+    /** A pool bounds its holders, and a thread its nested loads. Nothing bounds the asynchronous reads of one loader. */
     private boolean isExempt(Claim claim) {
-        return isAuto() && claim.holdings.holdsResources();
+        Holdings holdings = claim.holdings;
+        return isAuto()
+                && holdings.holdsResources()
+                && (holdings.thread() || !holdings.pools().isEmpty());
     }
 
     private boolean hasRoomAmong(Predicate<Claim> counts) {

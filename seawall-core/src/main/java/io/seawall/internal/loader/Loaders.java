@@ -176,10 +176,10 @@ public final class Loaders<K, V> {
     private Outcome outcomeOf(@Nullable V value, Run run, ReadOptions<V> options) {
         boolean uncommitted = true;
         try {
-            if (options.caller().bypassesCache()) {
+            uncommitted = loadedUncommitted(run, options);
+            if (options.caller().bypassesCache() && !uncommitted) {
                 return new Outcome.Personal(value);
             }
-            uncommitted = loadedUncommitted(run, options);
             if (options.allowsStoring(value)) {
                 return uncommitted ? new Outcome.Uncommitted(values.encode(value)) : values.encode(value);
             }

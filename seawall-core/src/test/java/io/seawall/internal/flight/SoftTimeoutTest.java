@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.seawall.ReadOptions;
 import io.seawall.Seawall;
 import io.seawall.SeawallCache;
+import io.seawall.spi.Caller;
 import io.seawall.spi.Caller.Pool.Usage;
 import io.seawall.testing.fixture.Call;
 import io.seawall.testing.fixture.Fleet.Node;
@@ -98,8 +99,19 @@ class SoftTimeoutTest extends WaitingTestBase {
     }
 
     @Test
+    void aPlainHoldersLoaderStaysOnItsThreadWithItsConnection() {
+        SeawallCache<String, String> cache = expired(cache(SOFT, "max-stale=1m", "reload=background"));
+        executor = task -> {
+            throw new AssertionError("The loader left its thread");
+        };
+
+        assertThat(cache.get(KEY, key -> "own", HOLDER)).isEqualTo("own");
+    }
+
+    @Test
     void aHolderWhoseExpiredValueIsInvalidatedDoesNotWaitForALoadThatNeedsItsConnection() {
         SeawallCache<String, String> cache = expired(cache(SOFT, "max-stale=1m", "reload=caller"));
+        FakePool pool = new FakePool(Usage.EXHAUSTED);
         List<CompletableFuture<String>> started = new ArrayList<>();
         CompletableFuture<String> read = cache.getAsync(
                 KEY,
@@ -107,7 +119,17 @@ class SoftTimeoutTest extends WaitingTestBase {
                     started.add(new CompletableFuture<>());
                     return started.get(started.size() - 1);
                 },
-                holding(new FakePool(Usage.EXHAUSTED)));
+                PLAIN.by(new Caller() {
+                    @Override
+                    public List<Pool> connections() {
+                        return List.of(pool);
+                    }
+
+                    @Override
+                    public boolean isIndependent() {
+                        return true;
+                    }
+                }));
         cache.invalidate(KEY);
 
         passMillis(100);

@@ -126,6 +126,20 @@ class WaitLimitsTest extends SteppedTestBase {
     }
 
     @Test
+    void theAsynchronousReadsOfOneLoaderAreLimitedUnderAuto() {
+        SeawallCache<String, String> cache = cache();
+
+        cache.get(KEY, key -> {
+            for (int i = 0; i < 100; i++) {
+                readSlowly(cache, "part " + i);
+            }
+            return "whole";
+        });
+
+        assertThat(cache.stats().queuedLoads()).isEqualTo(100 - cache.stats().loadLimit());
+    }
+
+    @Test
     void nestedAsynchronousLoadsBorrowThePermitOneAtATime() {
         SeawallCache<String, String> cache = cache("max-loads=1");
 

@@ -125,11 +125,13 @@ final class LoadCheck {
 
     /** A caller with a connection takes the lease of a load on its own node that may be waiting for one. */
     private boolean mayBeReplacedByHolder(Load load, long by) {
-        return timeline.loadsOf(load.key(), load.start() - timeline.step, by + timeline.step)
-                .anyMatch(holder -> !holder.equals(load)
-                        && holder.node() == load.node()
-                        && holder.transaction() != Transaction.HAS_WRITTEN
-                        && mayHoldWhatItNeeds(holder, load));
+        // That caller may then be answered by a put, and so never load.
+        return mayLackConnection(load)
+                && timeline.readsBegun(load.key(), load.start() - LONGEST_READ, by).stream()
+                        .anyMatch(read -> read.node() == load.node()
+                                && read.transaction() == Transaction.READS
+                                && read.end() + timeline.step >= load.start()
+                                && mayBlockLoads(read.node(), read.start(), Math.min(read.end(), by)));
     }
 
     private boolean mayHaveLostLease(Load load, long by) {
@@ -174,20 +176,25 @@ final class LoadCheck {
 
     /** A load that has a connection of the same pool needs nothing, but one in the background has none. */
     private boolean mayHoldWhatItNeeds(Load holder, Load other) {
-        return mayBlockLoads(holder)
-                && (other.node() != holder.node()
-                        || other.transaction() == Transaction.NONE
-                        || timeline.settings(other.node(), other.readStart(), other.start())
-                                .anyMatch(settings -> !settings.softTimeout().isZero()
-                                        || settings.reload() == CacheSettings.Reload.BACKGROUND));
+        return mayBlockLoads(holder) && (other.node() != holder.node() || mayLackConnection(other));
+    }
+
+    private boolean mayLackConnection(Load load) {
+        return load.transaction() == Transaction.NONE
+                || timeline.settings(load.node(), load.readStart(), load.start())
+                        .anyMatch(settings -> !settings.softTimeout().isZero()
+                                || settings.reload() == CacheSettings.Reload.BACKGROUND);
     }
 
     /** Returns whether its caller held a connection of a pool that was exhausted, or unknown for a short wait. */
     private boolean mayBlockLoads(Load load) {
-        return load.transaction() != Transaction.NONE
-                && (timeline.applicationOf(load.node()).poolIsVisible()
-                        ? timeline.wasPoolFull(load.node(), load.readStart(), load.start())
-                        : load.start() - load.readStart() >= SHORTEST_SHORT_WAIT);
+        return load.transaction() != Transaction.NONE && mayBlockLoads(load.node(), load.readStart(), load.start());
+    }
+
+    private boolean mayBlockLoads(int node, long from, long to) {
+        return timeline.applicationOf(node).poolIsVisible()
+                ? timeline.wasPoolFull(node, from, to)
+                : to - from >= SHORTEST_SHORT_WAIT;
     }
 
     private boolean mayPassLimit(Load load) {

@@ -155,10 +155,16 @@ class SettingsTest {
     @Test
     void theMetadataListsEachSettingWithItsDefault() throws IOException {
         Map<String, String> expected = new HashMap<>(Map.of(
-                "seawall.enabled", "true",
-                "seawall.preheat-timeout", "30s",
-                "seawall.caches", "",
-                "management.health.seawall.enabled", "true"));
+                "seawall.enabled",
+                "true",
+                "seawall.preheat-timeout",
+                "30s",
+                "seawall.watch-transactions",
+                "true",
+                "seawall.caches",
+                "",
+                "management.health.seawall.enabled",
+                "true"));
         TextForms.defaultSettings().forEach((name, text) -> expected.put("seawall." + name, text));
         Map<String, String> listed = new HashMap<>();
         for (URL file : Collections.list(

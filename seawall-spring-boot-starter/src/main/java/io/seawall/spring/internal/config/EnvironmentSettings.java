@@ -31,7 +31,8 @@ public final class EnvironmentSettings {
     private static final Pattern VARIABLE =
             Pattern.compile("(?i)seawall[._]((?:defaults|caches|hot_?store)[._].+|namespace|redis[._]timeout)");
 
-    private static final Pattern STARTER_ONLY = Pattern.compile("(?i)enabled|preheat[-_.]?timeout");
+    private static final Pattern STARTER_ONLY =
+            Pattern.compile("(?i)enabled|preheat[-_.]?timeout|watch[-_.]?transactions");
 
     private final ConfigurableEnvironment environment;
 

@@ -29,13 +29,14 @@ public final class Databases {
 
     private final List<Kind> kinds = new ArrayList<>();
 
-    public Databases(BeanFactory beans) {
+    /** Without {@code watching} it wraps no data source, and sees no statement. */
+    public Databases(BeanFactory beans, boolean watching) {
         if (isPresent("org.springframework.jdbc.datasource.ConnectionHolder")) {
             Pools pools = new Pools(beans);
-            kinds.add(new JdbcResources(pools));
+            kinds.add(new JdbcResources(pools, watching));
             if (isPresent("org.springframework.orm.jpa.EntityManagerHolder")
                     && isPresent("jakarta.persistence.EntityManager")) {
-                kinds.add(new JpaResources(pools));
+                kinds.add(new JpaResources(pools, watching));
             }
         }
     }

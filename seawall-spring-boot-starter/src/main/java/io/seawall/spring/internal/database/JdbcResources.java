@@ -8,10 +8,14 @@ import org.springframework.jdbc.datasource.SimpleConnectionHandle;
 import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
 
 /** The connections that Spring binds to a thread. JdbcTemplate, MyBatis and jOOQ all use these. */
-record JdbcResources(Pools pools) implements Databases.Kind {
+record JdbcResources(Pools pools, boolean watching) implements Databases.Kind {
     @Override
     public void prepare(Object bean) {
-        if (bean instanceof DataSourceTransactionManager manager && manager.getDataSource() != null) {
+        // A subclass of the application may cast its data source.
+        if (watching
+                && bean instanceof DataSourceTransactionManager manager
+                && bean.getClass().getName().startsWith("org.springframework.")
+                && manager.getDataSource() != null) {
             manager.setDataSource(WatchedDataSource.around(manager.getDataSource()));
         }
     }

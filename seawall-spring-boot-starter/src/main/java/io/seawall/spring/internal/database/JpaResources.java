@@ -25,9 +25,11 @@ final class JpaResources implements Databases.Kind {
     private static final long UNKNOWN_AGE = Duration.ofDays(1).toNanos();
 
     private final Pools pools;
+    private final boolean watching;
     private final boolean hasHibernate = Databases.isPresent("org.hibernate.engine.spi.SessionImplementor");
 
-    JpaResources(Pools pools) {
+    JpaResources(Pools pools, boolean watching) {
+        this.watching = watching;
         this.pools = pools;
     }
 
@@ -42,7 +44,8 @@ final class JpaResources implements Databases.Kind {
         Consumer<EntityManager> own = (Consumer<EntityManager>) fields.getPropertyValue("entityManagerInitializer");
         Consumer<EntityManager> dating = manager -> manager.setProperty(OPENED_AT, System.nanoTime());
         factory.setEntityManagerInitializer(own == null ? dating : dating.andThen(own));
-        if (factory instanceof LocalContainerEntityManagerFactoryBean container
+        if (watching
+                && factory instanceof LocalContainerEntityManagerFactoryBean container
                 && fields.getPropertyValue("internalPersistenceUnitManager")
                         instanceof DefaultPersistenceUnitManager units
                 && units.getDefaultDataSource() != null) {

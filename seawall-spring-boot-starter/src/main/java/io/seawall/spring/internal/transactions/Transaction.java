@@ -3,6 +3,7 @@ package io.seawall.spring.internal.transactions;
 import io.seawall.SeawallCache;
 import io.seawall.spi.Caller;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -99,16 +100,21 @@ public final class Transaction {
         }
         String cache = change.cache().name();
         changedCaches.add(cache);
-        heldByCache.remove(cache);
         if (change instanceof Change.Clear || changes.size() >= MAX_KEYS) {
+            heldByCache.remove(cache);
             changes.keySet().removeIf(name -> name.cache.equals(cache));
             clears.put(cache, new Change.Clear(change.cache()));
         } else if (change instanceof Change.Put put) {
-            changes.put(new Name(cache, put.key()), put);
+            replace(new Name(cache, put.key()), put);
         } else if (change instanceof Change.Evict evict) {
-            changes.put(new Name(cache, evict.key()), evict);
+            replace(new Name(cache, evict.key()), evict);
         }
         return true;
+    }
+
+    private void replace(Name name, Change change) {
+        changes.put(name, change);
+        heldByCache.getOrDefault(name.cache, new HashMap<>()).remove(name.key);
     }
 
     /** Returns whether the cached value is not what this transaction would read, because it has changed the key. */
@@ -136,7 +142,7 @@ public final class Transaction {
 
     /** Keeps a load for the commit, since it may show writes that are yet to be rolled back. */
     synchronized void hold(String cache, String key, Caller.UncommittedValue value) {
-        if (!ended && beganAt.isPresent() && !hasChanged(cache) && heldBytes + value.size() <= MAX_HELD) {
+        if (!ended && beganAt.isPresent() && heldBytes + value.size() <= MAX_HELD) {
             heldBytes += value.size() + OVERHEAD_OF_A_LOAD;
             heldByCache
                     .computeIfAbsent(cache, name -> new LinkedHashMap<>())
@@ -174,17 +180,21 @@ public final class Transaction {
             }
             cleared = end == End.ROLLED_BACK ? List.of() : List.copyOf(clears.values());
             if (end == End.COMMITTED) {
-                heldByCache.values().forEach(loads -> held.addAll(loads.values()));
+                // What it loaded under a key that it has changed may be from before its last write.
+                heldByCache.forEach((cache, loads) -> loads.forEach((key, load) -> {
+                    if (!hasChanged(cache, key)) {
+                        held.add(load);
+                    }
+                }));
             }
             dropHeld();
             changes.clear();
             clears.clear();
             changedCaches.clear();
         }
-        // The loads are awaited too, so that the caller's next read finds them.
-        return inBatches(cleared, Transaction::send)
-                .thenCompose(done -> inBatches(due, Transaction::send))
-                .thenCompose(done -> inBatches(held, load -> load.value.store()));
+        // Nobody waits for these, as the caller still holds its connection.
+        inBatches(held, load -> load.value.store());
+        return inBatches(cleared, Transaction::send).thenCompose(done -> inBatches(due, Transaction::send));
     }
 
     private static CompletableFuture<?> send(Change change) {

@@ -4,8 +4,24 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.concurrent.CountDownLatch;
 
-/** Each load turns out to be private only when it ends. After the first, the others must load at once. */
-class ConvoyTest extends ShopTestBase {
+/** Loads that stay private must cost no more than they do with Spring's cache. */
+class PrivateLoadsTest extends ShopTestBase {
+    @OnBothCaches
+    void aTransactionThatHasEvictedLoadsEachKeyOnce(Shop shop) {
+        String other = id + "-other";
+        shop.orders.readWrite(() -> {
+            shop.prices.changed(id);
+            for (int i = 0; i < 3; i++) {
+                shop.prices.get(id, counted(() -> 1));
+                shop.prices.get(other, counted(() -> 2));
+            }
+            return true;
+        });
+
+        assertThat(shop.prices.get(other, counted(() -> 3))).isEqualTo(2);
+        assertThat(loads).hasValue(2);
+    }
+
     @OnBothCaches
     void callersOfAMethodThatWritesDoNotLoadOneAfterAnother(Shop shop) {
         CountDownLatch gate = new CountDownLatch(1);
