@@ -17,6 +17,11 @@ public interface Caller {
         return List.of();
     }
 
+    /** Returns whether its loader, if run on another thread, takes a connection of its own and not the caller's. */
+    default boolean loaderFindsOwnConnection() {
+        return false;
+    }
+
     /** Returns whether the caller's transaction may already have written or locked rows. */
     default boolean hasWritten() {
         return false;

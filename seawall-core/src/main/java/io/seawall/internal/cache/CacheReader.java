@@ -344,9 +344,9 @@ public final class CacheReader<K, V> {
             });
         }
 
-        /** A plain loader may have its caller's connection in hand. An annotated method gets one for each thread. */
+        /** A plain loader may have its caller's connection in hand, and must not use that once the caller has gone. */
         private boolean canLoadElsewhere() {
-            return loader.holdings().pools().isEmpty() || loader.holdings().independent();
+            return loader.holdings().pools().isEmpty() || who.loaderFindsOwnConnection();
         }
 
         private void fallBack() {
@@ -371,16 +371,11 @@ public final class CacheReader<K, V> {
                 @Nullable Runnable ifSlow) {
             long softTimeout = policies.settings().softTimeout().toNanos();
             // A transaction that has written must load on its own connection.
-            Runnable soft = softTimeout > 0 && !loader.holdings().written() ? ifSlow : null;
+            Runnable soft = softTimeout > 0 && !loader.holdings().written() && canLoadElsewhere() ? ifSlow : null;
             replaced = held;
             int turn = joins.incrementAndGet();
             Waiter waiter = new Waiter(
-                    wanted,
-                    key,
-                    soft != null && canLoadElsewhere() ? loader.inBackground() : loader,
-                    lastRead,
-                    held,
-                    (outcome, waited) -> {
+                    wanted, key, soft == null ? loader : loader.inBackground(), lastRead, held, (outcome, waited) -> {
                         if (result.isDone()) {
                             logIfFailed(outcome);
                         } else {

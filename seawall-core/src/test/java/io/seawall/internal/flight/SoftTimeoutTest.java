@@ -126,7 +126,7 @@ class SoftTimeoutTest extends WaitingTestBase {
                     }
 
                     @Override
-                    public boolean isIndependent() {
+                    public boolean loaderFindsOwnConnection() {
                         return true;
                     }
                 }));

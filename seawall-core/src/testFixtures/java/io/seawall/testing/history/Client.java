@@ -53,6 +53,11 @@ public final class Client {
         }
 
         @Override
+        public boolean loaderFindsOwnConnection() {
+            return true;
+        }
+
+        @Override
         public boolean hasWritten() {
             return transaction == Transaction.HAS_WRITTEN;
         }

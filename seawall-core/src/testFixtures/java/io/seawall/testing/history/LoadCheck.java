@@ -129,7 +129,8 @@ final class LoadCheck {
         return mayLackConnection(load)
                 && timeline.readsBegun(load.key(), load.start() - LONGEST_READ, by).stream()
                         .anyMatch(read -> read.node() == load.node()
-                                && read.transaction() == Transaction.READS
+                                && read.transaction() != Transaction.NONE
+                                && read.transaction() != Transaction.HAS_WRITTEN
                                 && read.end() + timeline.step >= load.start()
                                 && mayBlockLoads(read.node(), read.start(), Math.min(read.end(), by)));
     }

@@ -53,6 +53,11 @@ public final class SpringCaller implements Caller {
     }
 
     @Override
+    public boolean loaderFindsOwnConnection() {
+        return true;
+    }
+
+    @Override
     public boolean hasWritten() {
         if (transaction != null && (transaction.isReactive() || transaction.hasChanged(cache))) {
             return true;
