@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.zaxxer.hikari.HikariDataSource;
+import com.zaxxer.hikari.pool.HikariProxyConnection;
 import io.micrometer.core.instrument.MeterRegistry;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.EntityManagerFactory;
@@ -100,7 +101,23 @@ class WatchedDataSourceTest extends ShopTestBase {
         try (Shop shop = delayingConnections()) {
             shop.inRequest(() -> shop.prices.get(id, () ->
                     (Integer) shop.entities.createNativeQuery("select sign(7)").getSingleResult()));
-            assertThat(cached()).isEqualTo(1);
+            // Another node could ask while the value is still on its way to Redis.
+            assertThat(Crowd.elsewhere(() -> shop.cache("price").get(id, Integer.class)))
+                    .isEqualTo(1);
+        }
+    }
+
+    @Test
+    void withWatchingOffATransactionGetsThePoolsConnectionAndKeepsItsLoadsPrivate() {
+        try (Shop shop = new Shop(redis, "seawall.watch-transactions=false")) {
+            DataSource source = shop.orders.source();
+            assertThat(shop.orders.readWrite(() -> DataSourceUtils.getConnection(source)))
+                    .isInstanceOf(HikariProxyConnection.class);
+            shop.orders.rolledBack(() -> {
+                shop.orders.setPrice(id, 1);
+                assertThat(shop.prices.get(id, () -> shop.orders.price(id))).isEqualTo(1);
+            });
+            assertThat(shop.prices.get(id, () -> shop.orders.price(id))).isEqualTo(100);
         }
     }
 
