@@ -2,6 +2,7 @@ package io.seawall.spring.database;
 
 import io.seawall.CacheStats;
 import io.seawall.SeawallCache;
+import io.seawall.spring.Control;
 import io.seawall.testing.RedisServer;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.EntityManagerFactory;
@@ -65,7 +66,9 @@ final class Shop implements AutoCloseable {
 
     /** Starts the same application on Spring's own Redis cache. */
     static Shop withoutSeawall(RedisServer redis) {
-        return new Shop(redis, "seawall.enabled=false", "spring.cache.type=redis");
+        Shop shop = new Shop(redis, "seawall.enabled=false", "spring.cache.type=redis");
+        Control.writeAtOnce(shop.context);
+        return shop;
     }
 
     Database database(String name) {
