@@ -106,7 +106,8 @@ public final class SeawallAutoConfiguration {
         return new SpringCaches(
                 node,
                 transactions.getIfAvailable(() -> Transactions.NONE),
-                SpringCacheSettings.varyingPrefixes(beans, environment));
+                SpringCacheSettings.varyingPrefixes(beans, environment),
+                beans);
     }
 
     @Bean

@@ -16,6 +16,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.BeanFactory;
 import org.springframework.core.ResolvableType;
 
 /**
@@ -29,7 +30,7 @@ final class KnownTypes {
 
     record Known(String name, Codec<Object> codec) {}
 
-    KnownTypes() {
+    KnownTypes(BeanFactory beans) {
         learn(Object.class);
     }
 

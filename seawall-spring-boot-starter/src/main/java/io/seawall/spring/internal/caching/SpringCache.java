@@ -23,6 +23,7 @@ import org.springframework.util.ClassUtils;
 public final class SpringCache implements Cache {
     private final SpringCaches caches;
     private final String name;
+    private final CacheSetup setup;
     private final Map<Type, View> views = new ConcurrentHashMap<>();
     private final Map<Type, View> viewsByHand = new ConcurrentHashMap<>();
     private final Set<Type> declaredTypes = new HashSet<>();
@@ -30,7 +31,8 @@ public final class SpringCache implements Cache {
     /** The type that all of this cache's {@code @Cacheable} methods return, if they agree on one. */
     private volatile Type usualType = Object.class;
 
-    SpringCache(SpringCaches caches, String name) {
+    SpringCache(SpringCaches caches, String name, CacheSetup setup) {
+        this.setup = setup;
         this.caches = caches;
         this.name = name;
         view(Object.class);
@@ -60,9 +62,7 @@ public final class SpringCache implements Cache {
     }
 
     public String textOf(Object key) {
-        String prefix = caches.keyPrefixes.apply(name);
-        String text = caches.keys.textOf(key);
-        return prefix.isEmpty() ? text : prefix + text;
+        return caches.keys.textOf(key, setup);
     }
 
     public Change eviction(Object key) {
@@ -198,7 +198,7 @@ public final class SpringCache implements Cache {
     }
 
     private View newView(Type type, boolean byHand) {
-        SpringValues codec = new SpringValues(caches.types, type, () -> usualType, byHand);
+        SpringValues codec = new SpringValues(caches.types, setup, type, () -> usualType, byHand);
         // By hand a value may be of any class, so its instance must not be shared on the strength of this type.
         ValueType<Object> held = ValueType.of(byHand ? (Type) Object.class : type);
         return new View(caches.node.cache(name, String.class, held).codec(codec).build(), codec, caches.node::nanoTime);

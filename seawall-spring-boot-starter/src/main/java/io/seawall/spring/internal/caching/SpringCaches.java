@@ -10,6 +10,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.BeanFactory;
 import org.springframework.cache.CacheManager;
 import reactor.util.context.ContextView;
 
@@ -17,8 +18,8 @@ import reactor.util.context.ContextView;
 public final class SpringCaches implements CacheManager {
     final Seawall node;
     final SpringKeys keys = new SpringKeys();
-    final UnaryOperator<String> keyPrefixes;
-    final KnownTypes types = new KnownTypes();
+    private final UnaryOperator<String> keyPrefixes;
+    final KnownTypes types;
 
     final Transactions transactions;
     private final Map<String, SpringCache> byName = new ConcurrentHashMap<>();
@@ -26,7 +27,8 @@ public final class SpringCaches implements CacheManager {
     @SuppressWarnings("ThreadLocalUsage") // One for each application context.
     private final ThreadLocal<@Nullable Loading> loading = new ThreadLocal<>();
 
-    public SpringCaches(Seawall node, Transactions transactions, UnaryOperator<String> keyPrefixes) {
+    public SpringCaches(Seawall node, Transactions transactions, UnaryOperator<String> keyPrefixes, BeanFactory beans) {
+        this.types = new KnownTypes(beans);
         this.keyPrefixes = keyPrefixes;
         this.node = node;
         this.transactions = transactions;
@@ -35,7 +37,11 @@ public final class SpringCaches implements CacheManager {
     @Override
     public SpringCache getCache(String name) {
         SpringCache cache = byName.get(name);
-        return cache != null ? cache : byName.computeIfAbsent(name, absent -> new SpringCache(this, name));
+        return cache != null
+                ? cache
+                : byName.computeIfAbsent(
+                        name,
+                        absent -> new SpringCache(this, name, CacheSetup.prefixedBy(() -> keyPrefixes.apply(name))));
     }
 
     @Override

@@ -25,7 +25,12 @@ final class SpringKeys {
         ReflectionUtils.makeAccessible(argumentsOfSimpleKey);
     }
 
-    String textOf(Object key) {
+    String textOf(Object key, CacheSetup setup) {
+        String prefix = setup.keyPrefix().get();
+        return prefix.isEmpty() ? textOf(key) : prefix + textOf(key);
+    }
+
+    private String textOf(Object key) {
         if (key instanceof Enum<?> constant) {
             return constant.name();
         }

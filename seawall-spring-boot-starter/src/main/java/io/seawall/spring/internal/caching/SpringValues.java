@@ -29,7 +29,7 @@ final class SpringValues implements Codec<Object> {
     private final Supplier<Type> usual;
 
     /** Makes a codec for a method that returns the declared type or, by hand, for a caller that takes any type. */
-    SpringValues(KnownTypes types, Type declared, Supplier<Type> usual, boolean byHand) {
+    SpringValues(KnownTypes types, CacheSetup setup, Type declared, Supplier<Type> usual, boolean byHand) {
         this.types = types;
         this.declared = types.learn(declared);
         this.declaredClass = ResolvableType.forType(declared).toClass();
