@@ -3,6 +3,7 @@ package io.seawall.spring.internal.caching;
 import io.seawall.Seawall;
 import io.seawall.spring.internal.transactions.Transaction;
 import io.seawall.spring.internal.transactions.Transactions;
+import java.lang.reflect.Type;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Map;
@@ -11,11 +12,16 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
+import org.springframework.cache.Cache;
 import org.springframework.cache.CacheManager;
+import org.springframework.cache.transaction.TransactionAwareCacheDecorator;
 import reactor.util.context.ContextView;
 
 /** The application's {@link CacheManager}. It makes each cache when it is first asked for. */
 public final class SpringCaches implements CacheManager {
+    private static final String TRANSACTION_AWARE =
+            "org.springframework.cache.transaction.TransactionAwareCacheDecorator";
+
     final Seawall node;
     final SpringKeys keys = new SpringKeys();
     private final UnaryOperator<String> keyPrefixes;
@@ -32,6 +38,30 @@ public final class SpringCaches implements CacheManager {
         this.keyPrefixes = keyPrefixes;
         this.node = node;
         this.transactions = transactions;
+    }
+
+    /** Returns the cache that does a manager's cache's work, or null if that one is not protected. */
+    public static @Nullable SpringCache behind(@Nullable Cache cache) {
+        if (cache instanceof ProtectedCache front) {
+            return front.protection();
+        }
+        if (cache instanceof SpringCache own) {
+            return own;
+        }
+        // A subclass may do more than wait for the commit, which Seawall does itself.
+        return cache != null && cache.getClass().getName().equals(TRANSACTION_AWARE)
+                ? behind(((TransactionAwareCacheDecorator) cache).getTargetCache())
+                : null;
+    }
+
+    /** Notes the value type of a {@code @Cacheable} method, under a cache name as the annotation writes it. */
+    public void declare(String name, Type valueType) {
+        getCache(name).declare(valueType);
+    }
+
+    /** Returns the cache that an annotation's name means for this caller, or null if that is not protected. */
+    public @Nullable SpringCache find(String name) {
+        return getCache(name);
     }
 
     @Override
