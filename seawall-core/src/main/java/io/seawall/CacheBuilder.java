@@ -1,6 +1,7 @@
 package io.seawall;
 
 import java.time.Duration;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,12 @@ public interface CacheBuilder<K, V> {
      * less is returned but not stored.
      */
     CacheBuilder<K, V> ttl(Function<? super V, Duration> ttl);
+
+    /**
+     * As {@link #ttl} and in its place, from the key and the value. It is called for a null value too. If it returns
+     * null, the settings decide.
+     */
+    CacheBuilder<K, V> ttlOfEntry(BiFunction<? super K, ? super @Nullable V, @Nullable Duration> ttl);
 
     /**
      * Answers a read after {@code soft-timeout}, or in place of its {@link WaitTimeoutException} or

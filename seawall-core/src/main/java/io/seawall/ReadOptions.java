@@ -1,23 +1,31 @@
 package io.seawall;
 
 import io.seawall.spi.Caller;
+import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.OptionalLong;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What one read says about its caller, and about the result of its own load. Immutable. */
 public final class ReadOptions<V> {
     private static final ReadOptions<Object> DEFAULTS =
-            new ReadOptions<>(value -> true, OptionalLong.empty(), Caller.PLAIN);
+            new ReadOptions<>(value -> true, value -> null, OptionalLong.empty(), Caller.PLAIN);
 
     private final Predicate<? super @Nullable V> storeIf;
+    private final Function<? super @Nullable V, @Nullable Duration> ttl;
     private final OptionalLong since;
     private final Caller caller;
 
-    private ReadOptions(Predicate<? super @Nullable V> storeIf, OptionalLong since, Caller caller) {
+    private ReadOptions(
+            Predicate<? super @Nullable V> storeIf,
+            Function<? super @Nullable V, @Nullable Duration> ttl,
+            OptionalLong since,
+            Caller caller) {
         this.storeIf = storeIf;
+        this.ttl = ttl;
         this.since = since;
         this.caller = caller;
     }
@@ -33,7 +41,15 @@ public final class ReadOptions<V> {
      * caller alone, and callers that were waiting run their own loaders. A rejected null is shared with them.
      */
     public ReadOptions<V> storeIf(Predicate<? super @Nullable V> test) {
-        return new ReadOptions<>(test, since, caller);
+        return new ReadOptions<>(test, ttl, since, caller);
+    }
+
+    /**
+     * Computes the TTL of what this caller's loader returns, which may be null. No jitter is added. A value whose TTL
+     * is zero or less is returned but not stored. If the function returns null, the cache decides as usual.
+     */
+    public ReadOptions<V> ttl(Function<? super @Nullable V, @Nullable Duration> ofValue) {
+        return new ReadOptions<>(storeIf, Objects.requireNonNull(ofValue, "ofValue"), since, caller);
     }
 
     /**
@@ -42,7 +58,7 @@ public final class ReadOptions<V> {
      * this caller alone.
      */
     public ReadOptions<V> since(long nanoTime) {
-        return new ReadOptions<>(storeIf, OptionalLong.of(nanoTime), caller);
+        return new ReadOptions<>(storeIf, ttl, OptionalLong.of(nanoTime), caller);
     }
 
     /**
@@ -63,12 +79,17 @@ public final class ReadOptions<V> {
 
     /** Describes the caller in full, in place of the two methods above. It is for framework integrations. */
     public ReadOptions<V> by(Caller described) {
-        return new ReadOptions<>(storeIf, since, Objects.requireNonNull(described, "caller"));
+        return new ReadOptions<>(storeIf, ttl, since, Objects.requireNonNull(described, "caller"));
     }
 
     /** Returns whether this result may be stored. */
     public boolean allowsStoring(@Nullable V value) {
         return storeIf.test(value);
+    }
+
+    /** Returns the TTL that this read gives its result, or null if the cache decides. */
+    public @Nullable Duration ttlOf(@Nullable V value) {
+        return ttl.apply(value);
     }
 
     /** Returns when the loader's snapshot was taken, if it reads one. */

@@ -40,7 +40,7 @@ public interface SeawallCache<K, V> {
     @Nullable
     V get(K key, Loader<K, V> loader);
 
-    /** As {@link #get(Object, Loader)}, with options that decide whether the result is stored. */
+    /** As {@link #get(Object, Loader)}, with options that decide whether the result is stored, and for how long. */
     @Nullable
     V get(K key, Loader<K, V> loader, ReadOptions<V> options);
 
@@ -87,6 +87,12 @@ public interface SeawallCache<K, V> {
     Delivery put(K key, @Nullable V value);
 
     /**
+     * As {@link #put(Object, Object)}, with this TTL and no jitter. Zero or less invalidates the key, and null lets the
+     * cache decide.
+     */
+    Delivery put(K key, @Nullable V value, @Nullable Duration ttl);
+
+    /**
      * Invalidates the key's value. A load that has already begun cannot make its result current. Call it after the
      * database commit.
      */
@@ -98,8 +104,11 @@ public interface SeawallCache<K, V> {
     /** Invalidates every key of this cache. It scans the whole store, so its time grows with the store's size. */
     Delivery clear();
 
-    /** As {@link #put}, without blocking. The value is encoded before this returns. */
+    /** As {@link #put(Object, Object)}, without blocking. The value is encoded before this returns. */
     CompletableFuture<Delivery> putAsync(K key, @Nullable V value);
+
+    /** As {@link #put(Object, Object, Duration)}, without blocking. The value is encoded before this returns. */
+    CompletableFuture<Delivery> putAsync(K key, @Nullable V value, @Nullable Duration ttl);
 
     /** As {@link #invalidate}, without blocking. */
     CompletableFuture<Delivery> invalidateAsync(K key);

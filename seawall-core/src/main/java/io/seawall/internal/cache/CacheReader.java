@@ -42,7 +42,7 @@ public final class CacheReader<K, V> {
     /** What {@link #localHit} returns when it has no answer. */
     static final Object MISS = new Object();
 
-    private final ValueMapper<V> values;
+    private final ValueMapper<K, V> values;
     private final Codec<V> codec;
     private final @Nullable Function<? super K, ? extends @Nullable V> fallback;
     private final LocalCopies copies;
@@ -56,7 +56,7 @@ public final class CacheReader<K, V> {
     private final RandomGenerator random;
 
     public CacheReader(
-            ValueMapper<V> values,
+            ValueMapper<K, V> values,
             @Nullable Function<? super K, ? extends @Nullable V> fallback,
             LocalCopies copies,
             Confirmations confirmations,
@@ -441,6 +441,7 @@ public final class CacheReader<K, V> {
         /** This read's value while it waits for a commit. Storing it is a reload that needs no loader. */
         private final class Pending implements Caller.UncommittedValue {
             private final Outcome.Loaded loaded;
+            private final long loadedAt = scheduler.nanoTime();
 
             Pending(Outcome.Loaded loaded) {
                 // Without the instance, which belongs to the caller.
@@ -459,13 +460,19 @@ public final class CacheReader<K, V> {
 
             @Override
             public CompletableFuture<?> store() {
+                // The TTL runs from the load, since it may have been computed from a time in the value.
+                long ttlLeft = loaded.ttl() - (scheduler.nanoTime() - loadedAt);
+                if (ttlLeft <= 0) {
+                    return CompletableFuture.completedFuture(Outcome.NONE);
+                }
                 CompletableFuture<Outcome> done = new CompletableFuture<>();
                 flights.join(
                         id,
                         new Waiter(
                                 Goal.RELOAD,
                                 key,
-                                new FinishedLoad<>(loaded, loader.snapshotTime()),
+                                new FinishedLoad<>(
+                                        new Outcome.Loaded(null, loaded.encoded(), ttlLeft), loader.snapshotTime()),
                                 LastRead.DONE,
                                 replaced,
                                 (outcome, waited) -> done.complete(outcome)));

@@ -11,6 +11,7 @@ import io.seawall.internal.value.Outcome;
 import io.seawall.internal.value.ValueMapper;
 import io.seawall.spi.EntryKey;
 import io.seawall.spi.Lifetime;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** Makes a cache's changes: in the store first, and then in what this node knows. */
 public record CacheWriter<K, V>(
         KeyMapper<K> keys,
-        ValueMapper<V> values,
+        ValueMapper<K, V> values,
         JournaledStore store,
         Policies policies,
         ChangeListener listener,
@@ -34,11 +35,11 @@ public record CacheWriter<K, V>(
         void allWritten();
     }
 
-    CompletableFuture<Delivery> put(K key, @Nullable V value) {
+    CompletableFuture<Delivery> put(K key, @Nullable V value, @Nullable Duration ttl) {
         environment.lifecycle().checkOpen();
         EntryKey entry = keys.entryOf(key);
         try {
-            Outcome.Loaded encoded = values.encode(value);
+            Outcome.Loaded encoded = values.encode(key, value, ttl);
             return encoded.isStorable() ? putEntry(entry, encoded) : invalidateEntry(entry);
         } catch (RuntimeException refusal) {
             // The caller has said that the old value is wrong, even if the new one cannot be stored.

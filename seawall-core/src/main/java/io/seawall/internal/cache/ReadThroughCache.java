@@ -200,7 +200,12 @@ public final class ReadThroughCache<K, V> implements SeawallCache<K, V> {
 
     @Override
     public Delivery put(K key, @Nullable V value) {
-        return Futures.resultOf(writer.put(key, value));
+        return put(key, value, null);
+    }
+
+    @Override
+    public Delivery put(K key, @Nullable V value, @Nullable Duration ttl) {
+        return Futures.resultOf(writer.put(key, value, ttl));
     }
 
     @Override
@@ -220,7 +225,12 @@ public final class ReadThroughCache<K, V> implements SeawallCache<K, V> {
 
     @Override
     public CompletableFuture<Delivery> putAsync(K key, @Nullable V value) {
-        return writer.offIoThread(writer.put(key, value));
+        return putAsync(key, value, null);
+    }
+
+    @Override
+    public CompletableFuture<Delivery> putAsync(K key, @Nullable V value, @Nullable Duration ttl) {
+        return writer.offIoThread(writer.put(key, value, ttl));
     }
 
     @Override

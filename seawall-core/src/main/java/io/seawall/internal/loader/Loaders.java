@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 /** Binds users' loaders to calls, runs them, counts the runs, and turns their results and exceptions into outcomes. */
 public final class Loaders<K, V> {
     private final String cache;
-    private final ValueMapper<V> values;
+    private final ValueMapper<K, V> values;
     private final LoadLimiter limiter;
     private final NestedLoads nested;
     private final CacheCounters counters;
@@ -49,7 +49,7 @@ public final class Loaders<K, V> {
 
     public Loaders(
             String cache,
-            ValueMapper<V> values,
+            ValueMapper<K, V> values,
             LoadLimiter limiter,
             NestedLoads nested,
             CacheCounters counters,
@@ -126,7 +126,7 @@ public final class Loaders<K, V> {
             return failed(run, start, failure, options);
         }
         end(run, start, true);
-        return outcomeOf(value, run, options);
+        return outcomeOf(key, value, run, options);
     }
 
     private void loadAsync(
@@ -148,7 +148,7 @@ public final class Loaders<K, V> {
                 (value, failure) -> {
                     if (failure == null) {
                         end(run, start, true);
-                        done.accept(outcomeOf(value, run, options));
+                        done.accept(outcomeOf(key, value, run, options));
                     } else {
                         done.accept(failed(run, start, Futures.unwrap(failure), options));
                     }
@@ -170,10 +170,10 @@ public final class Loaders<K, V> {
             return key -> outcome;
         }
         end(run, start, true);
-        return key -> outcomeOf(asked.get(key), run, ReadOptions.defaults());
+        return key -> outcomeOf(key, asked.get(key), run, ReadOptions.defaults());
     }
 
-    private Outcome outcomeOf(@Nullable V value, Run run, ReadOptions<V> options) {
+    private Outcome outcomeOf(K key, @Nullable V value, Run run, ReadOptions<V> options) {
         boolean uncommitted = true;
         try {
             uncommitted = loadedUncommitted(run, options);
@@ -181,7 +181,8 @@ public final class Loaders<K, V> {
                 return new Outcome.Personal(value);
             }
             if (options.allowsStoring(value)) {
-                return uncommitted ? new Outcome.Uncommitted(values.encode(value)) : values.encode(value);
+                Outcome.Loaded loaded = values.encode(key, value, options.ttlOf(value));
+                return uncommitted ? new Outcome.Uncommitted(loaded) : loaded;
             }
             return value == null && !uncommitted
                     ? new Outcome.Loaded(null, new EncodedValue(Payload.NULL), 0)

@@ -15,6 +15,7 @@ import java.lang.reflect.Type;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +27,7 @@ final class DefaultCacheBuilder<K, V> implements CacheBuilder<K, V> {
     private final KeyMapper<K> keys;
     private final Type valueType;
     private @Nullable Codec<V> codec;
-    private @Nullable Function<? super V, Duration> ttl;
+    private BiFunction<? super K, ? super @Nullable V, @Nullable Duration> ttl = (key, value) -> null;
     private @Nullable Function<? super K, ? extends @Nullable V> fallback;
     private @Nullable BulkLoader<K, V> bulkLoader;
 
@@ -48,6 +49,12 @@ final class DefaultCacheBuilder<K, V> implements CacheBuilder<K, V> {
 
     @Override
     public CacheBuilder<K, V> ttl(Function<? super V, Duration> ttl) {
+        Objects.requireNonNull(ttl, "ttl");
+        return ttlOfEntry((key, value) -> value == null ? null : ttl.apply(value));
+    }
+
+    @Override
+    public CacheBuilder<K, V> ttlOfEntry(BiFunction<? super K, ? super @Nullable V, @Nullable Duration> ttl) {
         this.ttl = Objects.requireNonNull(ttl, "ttl");
         return this;
     }

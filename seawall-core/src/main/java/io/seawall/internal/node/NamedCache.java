@@ -38,6 +38,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -69,7 +70,7 @@ final class NamedCache implements CacheWriter.ChangeListener {
     record Options<K, V>(
             Codec<V> codec,
             boolean immutable,
-            @Nullable Function<? super V, Duration> ttl,
+            BiFunction<? super K, ? super @Nullable V, @Nullable Duration> ttl,
             @Nullable Function<? super K, ? extends @Nullable V> fallback,
             @Nullable Loader<K, V> loader,
             @Nullable BulkLoader<K, V> bulkLoader) {}
@@ -102,7 +103,7 @@ final class NamedCache implements CacheWriter.ChangeListener {
     }
 
     <K, V> SeawallCache<K, V> newCache(KeyMapper<K> typedKeys, Options<K, V> options) {
-        ValueMapper<V> values = new ValueMapper<>(
+        ValueMapper<K, V> values = new ValueMapper<>(
                 name(),
                 policies::settings,
                 counters,

@@ -7,20 +7,20 @@ import io.seawall.admin.SafeText;
 import io.seawall.internal.stats.CacheCounters;
 import io.seawall.spi.Payload;
 import java.time.Duration;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a cache's values into bytes and back. It runs users' code, so only callers' and loaders' threads use it. */
-public record ValueMapper<V>(
+public record ValueMapper<K, V>(
         String cache,
         Supplier<CacheSettings> settings,
         CacheCounters counters,
         RandomGenerator random,
         Codec<V> codec,
         boolean immutable,
-        @Nullable Function<? super V, Duration> ttlOfValue) {
+        BiFunction<? super K, ? super @Nullable V, @Nullable Duration> ttlOfEntry) {
     private static final Duration LONGEST_TTL = Duration.ofDays(3650);
 
     /** Returns an instance that the caller may have; throws if the bytes cannot be read. */
@@ -34,15 +34,19 @@ public record ValueMapper<V>(
         return value;
     }
 
-    /** Encodes a value that is to be stored, and gives it a TTL unless it is too big or its kind is not kept. */
-    public Outcome.Loaded encode(@Nullable V value) {
+    /**
+     * Encodes a value that is to be stored, and gives it a TTL unless it is too big or its kind is not kept.
+     *
+     * @param ttlOfCall wins over the cache's TTL, unless it is null
+     */
+    public Outcome.Loaded encode(K key, @Nullable V value, @Nullable Duration ttlOfCall) {
         EncodedValue encoded = encodedOf(value);
         int size = encoded.payload().bytes().length;
         if (size > settings.get().maxValueSize()) {
             counters.oversized(size, settings.get().maxValueSize());
             return new Outcome.Loaded(value, encoded, 0);
         }
-        return new Outcome.Loaded(value, encoded, ttlOf(value));
+        return new Outcome.Loaded(value, encoded, ttlOf(key, value, ttlOfCall));
     }
 
     private EncodedValue encodedOf(@Nullable V value) {
@@ -63,9 +67,9 @@ public record ValueMapper<V>(
         }
     }
 
-    private long ttlOf(@Nullable V value) {
-        if (value != null && ttlOfValue != null) {
-            Duration own = ttlOfValue.apply(value);
+    private long ttlOf(K key, @Nullable V value, @Nullable Duration ttlOfCall) {
+        Duration own = ttlOfCall != null ? ttlOfCall : ttlOfEntry.apply(key, value);
+        if (own != null) {
             return own.isNegative() ? 0 : (own.compareTo(LONGEST_TTL) > 0 ? LONGEST_TTL : own).toNanos();
         }
         CacheSettings current = settings.get();
