@@ -87,6 +87,7 @@ class ArchitectureTest {
                         "Seawall.builder",
                         "Codec.json",
                         "admin.FleetAdmin.connect",
+                        "admin.TextForms.keyReader",
                         "admin.TextForms.keyWriter",
                         "admin.TextForms.mergedSettings",
                         "admin.TextForms.defaultSettings",

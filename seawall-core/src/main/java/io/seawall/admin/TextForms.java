@@ -13,6 +13,11 @@ import java.util.function.Function;
 public final class TextForms {
     private TextForms() {}
 
+    /** Returns the reverse of {@link #keyWriter}. Its function throws {@link CodecException} for any other text. */
+    public static <K> Function<String, K> keyReader(Class<K> keyType) {
+        return KeyFormat.of(keyType)::parse;
+    }
+
     /**
      * Returns a thread-safe function that gives a key the text that a cache with this key type gives it. This method
      * and the function throw {@link CodecException} for keys that have no stable text.

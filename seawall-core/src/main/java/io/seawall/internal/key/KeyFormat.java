@@ -3,11 +3,13 @@ package io.seawall.internal.key;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.seawall.CodecException;
+import io.seawall.KeyCodec;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The text of a cache's keys: readable, the same in every JVM, and different for different keys. {@link KeyWriter} has
@@ -25,9 +27,11 @@ public final class KeyFormat<K> {
 
     private final Class<?> type;
     private final KeyClasses classes = new KeyClasses();
+    private final @Nullable KeyCodec<K> codec;
 
-    private KeyFormat(Class<?> type) {
+    private KeyFormat(Class<?> type, @Nullable KeyCodec<K> codec) {
         this.type = KeyClasses.boxed(type);
+        this.codec = codec;
         classes.requireUsable(this.type);
     }
 
@@ -37,7 +41,12 @@ public final class KeyFormat<K> {
      * @throws CodecException if no key of the type can have a stable text
      */
     public static <K> KeyFormat<K> of(Class<K> type) {
-        return new KeyFormat<>(type);
+        return new KeyFormat<>(type, null);
+    }
+
+    /** Returns the format that takes its texts from a user's codec. */
+    public static <K> KeyFormat<K> of(KeyCodec<K> codec) {
+        return new KeyFormat<>(Object.class, codec);
     }
 
     /**
@@ -46,10 +55,16 @@ public final class KeyFormat<K> {
      * @throws CodecException if the key, or a part of it, has no stable text
      */
     public String text(K key) {
+        if (codec != null) {
+            return bounded(codec.text(key));
+        }
         if (key instanceof Long || key instanceof Integer) {
             return key.toString();
         }
-        String text = type == String.class ? (String) key : KeyWriter.write(key, type, classes);
+        return bounded(type == String.class ? (String) key : KeyWriter.write(key, type, classes));
+    }
+
+    private static String bounded(String text) {
         return text.length() <= MAX_LENGTH && !text.contains(MARK) && isWellFormed(text) ? text : shorten(text);
     }
 
@@ -64,11 +79,17 @@ public final class KeyFormat<K> {
             throw new CodecException(
                     "\"" + text + "\" is the shortened form of a key, and cannot be read back. Give the whole key.");
         }
+        if (codec != null) {
+            return codec.parse(text);
+        }
         return (K) (type == String.class ? text : KeyParser.parse(text, type, classes));
     }
 
     /** Tells whether a key may stand for its text in a map: it is immutable, and keys equal to it have its text. */
     public boolean identifiesItself(K key) {
+        if (codec != null) {
+            return false;
+        }
         return key instanceof String || key instanceof Long || key instanceof Integer || classes.identifiesItself(key);
     }
 

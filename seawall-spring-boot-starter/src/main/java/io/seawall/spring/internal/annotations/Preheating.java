@@ -3,9 +3,11 @@ package io.seawall.spring.internal.annotations;
 import io.seawall.Loader;
 import io.seawall.SeawallException;
 import io.seawall.spring.internal.caching.SpringCache;
+import io.seawall.spring.internal.caching.SpringCaches;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 import org.springframework.cache.Cache;
 import org.springframework.cache.interceptor.CacheableOperation;
@@ -20,6 +22,8 @@ public final class Preheating {
     @SuppressWarnings("ThreadLocalUsage") // One for each application context.
     private final ThreadLocal<@Nullable Target> loading = new ThreadLocal<>();
 
+    private final List<CachedMethod> methods = new CopyOnWriteArrayList<>();
+
     private static final class Target {
         final String cache;
         final String key;
@@ -31,6 +35,11 @@ public final class Preheating {
             this.cache = cache;
             this.key = key;
         }
+    }
+
+    /** Notes a method, at start-up. */
+    void declare(CachedMethod method, SpringCaches caches) {
+        methods.add(method);
     }
 
     public <K> Loader<K, Object> loaderOf(SpringCache cache, Loader<K, ?> method) {

@@ -5,9 +5,11 @@ import io.seawall.admin.TextForms;
 import java.lang.reflect.Field;
 import java.time.temporal.Temporal;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.springframework.cache.interceptor.SimpleKey;
 import org.springframework.util.ReflectionUtils;
 
@@ -28,6 +30,17 @@ final class SpringKeys {
     String textOf(Object key, CacheSetup setup) {
         String prefix = setup.keyPrefix().get();
         return prefix.isEmpty() ? textOf(key) : prefix + textOf(key);
+    }
+
+    /** Returns the text of a key's entry, or null if it has no stable text and so no entry. */
+    @Nullable
+    String entryOf(Object key, CacheSetup setup) {
+        return textOf(key, setup);
+    }
+
+    /** Returns the texts of all entries that an eviction of this key removes, its own first. */
+    List<String> evictedBy(Object key, CacheSetup setup) {
+        return List.of(textOf(key, setup));
     }
 
     private String textOf(Object key) {
