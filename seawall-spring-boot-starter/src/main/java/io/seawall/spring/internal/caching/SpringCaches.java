@@ -71,7 +71,8 @@ public final class SpringCaches implements CacheManager {
                 ? cache
                 : byName.computeIfAbsent(
                         name,
-                        absent -> new SpringCache(this, name, CacheSetup.prefixedBy(() -> keyPrefixes.apply(name))));
+                        absent -> new SpringCache(
+                                this, name, CacheSetup.plain(name).withKeyPrefix(() -> keyPrefixes.apply(name))));
     }
 
     @Override
