@@ -26,10 +26,6 @@
       <groupId>io.lettuce</groupId>
       <artifactId>lettuce-core</artifactId>
     </dependency>
-    <dependency>
-      <groupId>tools.jackson.core</groupId>
-      <artifactId>jackson-databind</artifactId>
-    </dependency>
     <!-- Provided by Lettuce, so that a user who moves to another Lettuce gets its Netty and not a mixture. -->
     <dependency>
       <groupId>io.netty</groupId>

@@ -17,7 +17,6 @@
   <properties>
     <!-- The parent's versions would win over those that Boot manages. -->
     <lettuce.version>7.8.0.RELEASE</lettuce.version>
-    <jackson.version>3.1.8</jackson.version>
     <starter.tests>${project.basedir}/../../seawall-spring-boot-starter/src/test</starter.tests>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>

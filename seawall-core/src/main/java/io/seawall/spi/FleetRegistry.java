@@ -16,16 +16,6 @@ public interface FleetRegistry {
     /** The most live items in a section. A {@link #write} that would exceed it fails and changes nothing. */
     int MAX_ITEMS = 25_000;
 
-    /**
-     * Returns the updates that a Pub/Sub message carries, so that nodes need not read a large section to learn of them.
-     */
-    static List<Update> previewOf(List<Update> updates) {
-        return updates.stream()
-                .filter(update -> update.name().length() + update.body().length() <= 1_000)
-                .limit(16)
-                .toList();
-    }
-
     /** Returns the namespaces in this store that have this section. It may scan the whole store. */
     default CompletableFuture<Set<String>> namespacesWith(String section) {
         return CompletableFuture.completedFuture(Set.of());

@@ -1,6 +1,7 @@
 package io.seawall.internal.memory;
 
 import io.seawall.spi.FleetRegistry;
+import io.seawall.spi.Previews;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +25,7 @@ record MemoryRegistry(MemoryServer server, MemoryClient store) implements FleetR
         return store.call(node -> node).thenAccept(node -> {
             server.section(node, section).write(updates, server.now());
             if (announce) {
-                server.tellOthers(node, listener -> listener.registryChanged(FleetRegistry.previewOf(updates)));
+                server.tellOthers(node, listener -> listener.registryChanged(Previews.of(updates)));
             }
         });
     }

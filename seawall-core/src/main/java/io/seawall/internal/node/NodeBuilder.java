@@ -8,7 +8,6 @@ import io.seawall.internal.support.Environment;
 import io.seawall.internal.support.Lifecycle;
 import io.seawall.internal.support.LoaderPool;
 import io.seawall.internal.support.SystemScheduler;
-import io.seawall.internal.value.JacksonVersion;
 import io.seawall.spi.Scheduler;
 import io.seawall.spi.Store;
 import io.seawall.spi.StoreClient;
@@ -70,7 +69,6 @@ public final class NodeBuilder implements Seawall.Builder {
 
     @Override
     public Node build() {
-        JacksonVersion.check(getClass().getClassLoader());
         LayeredSettings startup = LayeredSettings.ofAll(settings);
         StoreClient client = store == null ? null : store.newClient();
         if (client != null && client.isShared() && startup.namespace() == null) {

@@ -22,8 +22,8 @@ import org.springframework.beans.BeanWrapperImpl;
 import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.context.ApplicationContext;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.json.JsonMapper;
 
 class ObservabilityTest {
 
@@ -115,14 +115,14 @@ class ObservabilityTest {
                         "seawall.caches.product.ttl=3m",
                         "seawall.hot-store.uri=redis://:secret@127.0.0.1:" + RedisServer.freePort())
                 .run(context -> {
-                    JsonNode report = JsonMapper.shared()
+                    JsonNode report = new JsonMapper()
                             .valueToTree(context.getBean(SeawallEndpoint.class).report());
 
-                    assertThat(report.at("/hotKeys/0/key").asString()).isEqualTo("42");
-                    assertThat(report.at("/hotKeys/0/reason").asString()).isEqualTo("pinned");
-                    assertThat(report.at("/caches/product/ttl/value").asString())
+                    assertThat(report.at("/hotKeys/0/key").asText()).isEqualTo("42");
+                    assertThat(report.at("/hotKeys/0/reason").asText()).isEqualTo("pinned");
+                    assertThat(report.at("/caches/product/ttl/value").asText())
                             .isEqualTo("3m");
-                    assertThat(report.at("/caches/product/max-lag/from").asString())
+                    assertThat(report.at("/caches/product/max-lag/from").asText())
                             .isEqualTo("default");
                     assertThat(report.toString()).contains("127.0.0.1").doesNotContain("secret");
                 });

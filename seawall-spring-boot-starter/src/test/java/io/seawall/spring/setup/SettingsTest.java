@@ -29,8 +29,8 @@ import org.springframework.core.io.support.SpringFactoriesLoader;
 import org.springframework.data.redis.cache.RedisCacheConfiguration;
 import org.springframework.data.redis.cache.RedisCacheManager.RedisCacheManagerBuilder;
 import org.springframework.util.ClassUtils;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.json.JsonMapper;
 
 class SettingsTest {
     private static final RedisCacheConfiguration PLAIN = RedisCacheConfiguration.defaultCacheConfig();
@@ -170,11 +170,11 @@ class SettingsTest {
         for (URL file : Collections.list(
                 getClass().getClassLoader().getResources("META-INF/spring-configuration-metadata.json"))) {
             try (InputStream json = file.openStream()) {
-                for (JsonNode property : JsonMapper.shared().readTree(json).path("properties")) {
-                    if (property.path("name").asString().contains("seawall")) {
+                for (JsonNode property : new JsonMapper().readTree(json).path("properties")) {
+                    if (property.path("name").asText().contains("seawall")) {
                         listed.put(
-                                property.path("name").asString(),
-                                property.path("defaultValue").asString(""));
+                                property.path("name").asText(),
+                                property.path("defaultValue").asText(""));
                     }
                 }
             }

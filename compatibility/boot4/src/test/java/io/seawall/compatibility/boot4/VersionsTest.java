@@ -7,7 +7,6 @@ import io.netty.util.Version;
 import org.junit.jupiter.api.Test;
 import org.springframework.boot.SpringBootVersion;
 import org.springframework.core.SpringVersion;
-import tools.jackson.databind.cfg.PackageVersion;
 
 /** The other tests here prove nothing if Maven has kept the versions that the starter was built against. */
 final class VersionsTest {
@@ -19,9 +18,8 @@ final class VersionsTest {
     }
 
     @Test
-    void lettuceJacksonAndNettyAreThoseOfBootFour() {
+    void lettuceAndNettyAreThoseOfBootFour() {
         assertThat(RedisClient.class.getPackage().getImplementationVersion()).startsWith("7.");
-        assertThat(PackageVersion.VERSION.toString()).startsWith("3.1.");
         assertThat(Version.identify().values())
                 .isNotEmpty()
                 .allSatisfy(module -> assertThat(module.artifactVersion()).startsWith("4.2."));

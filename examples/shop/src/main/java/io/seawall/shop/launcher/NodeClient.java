@@ -8,8 +8,8 @@ import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.concurrent.atomic.LongAccumulator;
 import java.util.concurrent.atomic.LongAdder;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.json.JsonMapper;
 
 /** Calls one node over HTTP, and notes what it showed. Times are the wall clock's, as the orders' are. */
 final class NodeClient {
@@ -100,7 +100,7 @@ final class NodeClient {
     private JsonNode get(String path) throws IOException, InterruptedException {
         HttpResponse<String> response = send("GET", path);
         require(200, response);
-        return JsonMapper.shared().readTree(response.body());
+        return new JsonMapper().readTree(response.body());
     }
 
     private HttpResponse<String> send(String method, String path) throws IOException, InterruptedException {

@@ -19,6 +19,7 @@ import io.seawall.redis.internal.topology.Router;
 import io.seawall.redis.internal.topology.Server;
 import io.seawall.redis.internal.topology.SlotMap;
 import io.seawall.spi.FleetRegistry;
+import io.seawall.spi.Previews;
 import io.seawall.spi.Lifetime;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -72,7 +73,7 @@ public final class RedisRegistry implements FleetRegistry {
     public CompletableFuture<Void> write(String section, List<Update> updates, boolean announce) {
         Map<String, Update> lastByName = new HashMap<>();
         updates.forEach(update -> lastByName.put(update.name(), update));
-        return run(section, lastByName.values(), announce ? FleetRegistry.previewOf(updates) : null, "", NOTHING)
+        return run(section, lastByName.values(), announce ? Previews.of(updates) : null, "", NOTHING)
                 .thenAccept(updated -> {});
     }
 

@@ -1,14 +1,12 @@
 package io.seawall.redis.internal.format;
 
 import io.seawall.spi.EntryKey;
-import io.seawall.spi.FleetRegistry;
 import io.seawall.spi.FleetRegistry.Update;
 import io.seawall.spi.StoreListener;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
-import tools.jackson.databind.ObjectMapper;
-import tools.jackson.databind.json.JsonMapper;
+import io.seawall.spi.Previews;
 
 /**
  * A namespace's Pub/Sub messages, as one store sends and receives them. A message is a letter for its kind, eight bytes
@@ -25,7 +23,6 @@ public final class PubSubChannel {
     private final KeyLayout layout;
     private final byte[] name;
     private final byte[] sender;
-    private final ObjectMapper json = JsonMapper.shared();
 
     public PubSubChannel(KeyLayout layout, int database, long sender) {
         this.layout = layout;
@@ -43,7 +40,7 @@ public final class PubSubChannel {
     }
 
     public byte[] registryChanged(List<Update> preview) {
-        return message(REGISTRY_CHANGED, json.writeValueAsBytes(preview));
+        return message(REGISTRY_CHANGED, Previews.encode(preview));
     }
 
     public byte[] cleared(byte[] keyOfEmptyText) {
@@ -55,11 +52,12 @@ public final class PubSubChannel {
         if (message.length < KEY_AT || Arrays.equals(message, 1, KEY_AT, sender, 0, sender.length)) {
             return;
         }
+        byte[] subject = Arrays.copyOfRange(message, KEY_AT, message.length);
         if (message[0] == REGISTRY_CHANGED) {
-            listener.registryChanged(previewIn(message));
+            listener.registryChanged(Previews.decode(subject));
             return;
         }
-        EntryKey key = layout.parse(Arrays.copyOfRange(message, KEY_AT, message.length));
+        EntryKey key = layout.parse(subject);
         if (key == null) {
             return;
         }
@@ -77,15 +75,5 @@ public final class PubSubChannel {
                 .put(sender)
                 .put(subject)
                 .array();
-    }
-
-    private List<Update> previewIn(byte[] message) {
-        try {
-            return FleetRegistry.previewOf(
-                    List.of(json.readValue(message, KEY_AT, message.length - KEY_AT, Update[].class)));
-        } catch (RuntimeException damaged) {
-            // The node still reads the registry itself.
-            return List.of();
-        }
     }
 }
