@@ -25,7 +25,7 @@
     <module>seawall-cli</module>
     <module>testing</module>
     <module>seawall-spring-boot-starter</module>
-    <module>compatibility/boot4</module>
+    <module>compatibility/boot</module>
     <module>compatibility/config-centres</module>
     <module>compatibility/upgrade</module>
     <module>examples/drill</module>
@@ -35,9 +35,12 @@
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
+    <boot-oldest.version>3.2.1</boot-oldest.version>
     <boot3.version>3.5.16</boot3.version>
     <boot4.version>4.2.0</boot4.version>
+    <caffeine.version>3.2.4</caffeine.version>
     <jackson.version>3.1.8</jackson.version>
+    <junit.version>5.13.4</junit.version>
     <lettuce.version>6.6.0.RELEASE</lettuce.version>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- Test JVMs are short-lived, so the optimising compiler and a concurrent collector cost more than they save. -->
@@ -69,7 +72,7 @@
       <dependency>
         <groupId>com.github.ben-manes.caffeine</groupId>
         <artifactId>caffeine</artifactId>
-        <version>3.2.4</version>
+        <version>${caffeine.version}</version>
       </dependency>
       <dependency>
         <groupId>tools.jackson.core</groupId>
@@ -134,7 +137,7 @@
       <dependency>
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>
-        <version>5.13.4</version>
+        <version>${junit.version}</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>

@@ -11,7 +11,7 @@
 
   <artifactId>seawall-spring-boot-starter</artifactId>
   <name>Seawall Spring Boot starter</name>
-  <description>Protects Spring's caching annotations with Seawall, on Spring Boot 3.5 and 4.</description>
+  <description>Protects Spring's caching annotations with Seawall, on Spring Boot 3.2 to 4.2.</description>
 
   <dependencyManagement>
     <dependencies>

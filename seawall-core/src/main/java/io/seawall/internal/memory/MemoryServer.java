@@ -12,7 +12,6 @@ import io.seawall.spi.StoreClient;
 import io.seawall.spi.StoreContext;
 import io.seawall.spi.StoreListener;
 import io.seawall.spi.StoredValue;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.ConcurrentHashMap;
@@ -52,8 +51,7 @@ public final class MemoryServer {
                 .ticker(clock::nanoTime)
                 .maximumWeight(capacity)
                 .weigher(MemoryServer::weigh)
-                .expireAfter(Expiry.<Address, EntryState>writing(
-                        (address, state) -> Duration.ofNanos(state.expiresAt() - clock.nanoTime())))
+                .expireAfter(new AtItsOwnTime(clock))
                 .build()
                 .asMap();
     }
@@ -150,4 +148,22 @@ public final class MemoryServer {
     }
 
     private record Address(String namespace, EntryKey key) {}
+
+    /** Written out, because Spring Boot 3.2 brings a Caffeine without {@code Expiry.writing}. */
+    private record AtItsOwnTime(Scheduler clock) implements Expiry<Address, EntryState> {
+        @Override
+        public long expireAfterCreate(Address address, EntryState state, long now) {
+            return state.expiresAt() - clock.nanoTime();
+        }
+
+        @Override
+        public long expireAfterUpdate(Address address, EntryState state, long now, long left) {
+            return expireAfterCreate(address, state, now);
+        }
+
+        @Override
+        public long expireAfterRead(Address address, EntryState state, long now, long left) {
+            return left;
+        }
+    }
 }

@@ -1,9 +1,10 @@
 package io.seawall.internal.value;
 
-import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import io.seawall.CodecException;
 import io.seawall.internal.reflect.Classes;
 import io.seawall.internal.reflect.Scalar;
+import java.lang.annotation.Annotation;
 import java.lang.reflect.Modifier;
 import java.util.Collection;
 import java.util.Date;
@@ -115,15 +116,25 @@ final class TypeTags extends StdTypeResolverBuilder {
                 collect(permitted, family);
             }
         }
-        JsonSubTypes listed = type.getAnnotation(JsonSubTypes.class);
-        if (listed != null) {
-            for (JsonSubTypes.Type subtype : listed.value()) {
-                collect(subtype.value(), family);
+        for (Annotation listed : type.getAnnotations()) {
+            // By name, because the application's Jackson is not the one inside this jar.
+            if (listed.annotationType().getSimpleName().equals("JsonSubTypes")) {
+                for (Annotation subtype : (Annotation[]) valueOf(listed)) {
+                    collect((Class<?>) valueOf(subtype), family);
+                }
             }
         }
         collect(type.getSuperclass(), family);
         for (Class<?> parent : type.getInterfaces()) {
             collect(parent, family);
+        }
+    }
+
+    private static Object valueOf(Annotation annotation) {
+        try {
+            return annotation.annotationType().getMethod("value").invoke(annotation);
+        } catch (ReflectiveOperationException e) {
+            throw new CodecException("Cannot read " + annotation, e);
         }
     }
 

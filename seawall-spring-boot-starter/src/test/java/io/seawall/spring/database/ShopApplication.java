@@ -14,9 +14,11 @@ import org.mybatis.spring.transaction.SpringManagedTransactionFactory;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.beans.factory.annotation.Value;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.cache.annotation.EnableCaching;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
+import org.springframework.context.annotation.Primary;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.LazyConnectionDataSourceProxy;
 import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
@@ -25,7 +27,7 @@ import org.springframework.jdbc.support.JdbcTransactionManager;
 import org.springframework.orm.jpa.EntityManagerFactoryInfo;
 import org.springframework.orm.jpa.JpaTransactionManager;
 
-/** Spring Boot configures the main database, with JPA. A second one, for orders, is reached in several ways. */
+/** The main database has JPA. A second one, for orders, is reached in several ways. */
 @EnableAutoConfiguration
 @EnableCaching
 @Import(Prices.class)
@@ -38,7 +40,22 @@ class ShopApplication {
         void giveAway(String id);
     }
 
-    @Bean(defaultCandidate = false)
+    @Bean
+    @Primary
+    @ConfigurationProperties("spring.datasource.hikari")
+    HikariDataSource dataSource(@Value("${spring.datasource.url}") String url) {
+        HikariDataSource pool = new HikariDataSource();
+        pool.setJdbcUrl(url);
+        return pool;
+    }
+
+    @Bean
+    @Primary
+    JpaTransactionManager transactionManager(EntityManagerFactory factory) {
+        return new JpaTransactionManager(factory);
+    }
+
+    @Bean
     HikariDataSource orders(@Value("${spring.datasource.url}") String mainUrl) {
         HikariDataSource pool = new HikariDataSource();
         pool.setJdbcUrl(mainUrl.replace("mem:", "mem:orders-"));
@@ -47,7 +64,7 @@ class ShopApplication {
         return pool;
     }
 
-    @Bean(defaultCandidate = false)
+    @Bean
     DataSource routed(@Qualifier("orders") DataSource orders) {
         AbstractRoutingDataSource routed = new AbstractRoutingDataSource() {
             @Override
@@ -59,38 +76,38 @@ class ShopApplication {
         return routed;
     }
 
-    @Bean(defaultCandidate = false)
+    @Bean
     DataSource lazy(@Qualifier("orders") DataSource orders) {
         return new LazyConnectionDataSourceProxy(orders);
     }
 
-    @Bean(defaultCandidate = false)
+    @Bean
     DataSource aware(@Qualifier("orders") DataSource orders) {
         return new TransactionAwareDataSourceProxy(orders);
     }
 
-    @Bean(defaultCandidate = false)
+    @Bean
     JdbcTransactionManager ordersManager(@Qualifier("orders") DataSource source) {
         return new JdbcTransactionManager(source);
     }
 
-    @Bean(defaultCandidate = false)
+    @Bean
     JdbcTransactionManager routedManager(@Qualifier("routed") DataSource source) {
         return new JdbcTransactionManager(source);
     }
 
-    @Bean(defaultCandidate = false)
+    @Bean
     JdbcTransactionManager lazyManager(@Qualifier("lazy") DataSource source) {
         return new JdbcTransactionManager(source);
     }
 
-    @Bean(defaultCandidate = false)
+    @Bean
     JdbcTransactionManager awareManager(@Qualifier("aware") DataSource source) {
         return new JdbcTransactionManager(source);
     }
 
     /** Its sessions come straight from Hibernate, as in an application with a plain SessionFactory. */
-    @Bean(defaultCandidate = false)
+    @Bean
     JpaTransactionManager hibernateManager(EntityManagerFactory factory) {
         return new JpaTransactionManager(((EntityManagerFactoryInfo) factory).getNativeEntityManagerFactory());
     }

@@ -6,6 +6,8 @@ import static io.seawall.spring.setup.Apps.loadsAfterTwoReads;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.json.JsonMapper;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tag;
 import io.micrometer.core.instrument.binder.MeterBinder;
@@ -22,8 +24,6 @@ import org.springframework.beans.BeanWrapperImpl;
 import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.context.ApplicationContext;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.json.JsonMapper;
 
 class ObservabilityTest {
 
@@ -120,8 +120,7 @@ class ObservabilityTest {
 
                     assertThat(report.at("/hotKeys/0/key").asText()).isEqualTo("42");
                     assertThat(report.at("/hotKeys/0/reason").asText()).isEqualTo("pinned");
-                    assertThat(report.at("/caches/product/ttl/value").asText())
-                            .isEqualTo("3m");
+                    assertThat(report.at("/caches/product/ttl/value").asText()).isEqualTo("3m");
                     assertThat(report.at("/caches/product/max-lag/from").asText())
                             .isEqualTo("default");
                     assertThat(report.toString()).contains("127.0.0.1").doesNotContain("secret");

@@ -4,6 +4,8 @@ import static io.seawall.spring.setup.Apps.app;
 import static io.seawall.spring.setup.Apps.settingsOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.json.JsonMapper;
 import io.seawall.admin.TextForms;
 import java.io.IOException;
 import java.io.InputStream;
@@ -29,8 +31,6 @@ import org.springframework.core.io.support.SpringFactoriesLoader;
 import org.springframework.data.redis.cache.RedisCacheConfiguration;
 import org.springframework.data.redis.cache.RedisCacheManager.RedisCacheManagerBuilder;
 import org.springframework.util.ClassUtils;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.json.JsonMapper;
 
 class SettingsTest {
     private static final RedisCacheConfiguration PLAIN = RedisCacheConfiguration.defaultCacheConfig();

@@ -1,5 +1,7 @@
 package io.seawall.shop.launcher;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.json.JsonMapper;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -8,12 +10,11 @@ import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.concurrent.atomic.LongAccumulator;
 import java.util.concurrent.atomic.LongAdder;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.json.JsonMapper;
 
 /** Calls one node over HTTP, and notes what it showed. Times are the wall clock's, as the orders' are. */
 final class NodeClient {
     private static final Duration TIMEOUT = Duration.ofSeconds(60);
+    private static final JsonMapper JSON = new JsonMapper();
 
     /** What a node showed and did. Its queries are counted by the node itself. */
     record ReadCounts(
@@ -100,7 +101,7 @@ final class NodeClient {
     private JsonNode get(String path) throws IOException, InterruptedException {
         HttpResponse<String> response = send("GET", path);
         require(200, response);
-        return new JsonMapper().readTree(response.body());
+        return JSON.readTree(response.body());
     }
 
     private HttpResponse<String> send(String method, String path) throws IOException, InterruptedException {

@@ -2,11 +2,11 @@ package io.seawall.redis.internal.format;
 
 import io.seawall.spi.EntryKey;
 import io.seawall.spi.FleetRegistry.Update;
+import io.seawall.spi.Previews;
 import io.seawall.spi.StoreListener;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
-import io.seawall.spi.Previews;
 
 /**
  * A namespace's Pub/Sub messages, as one store sends and receives them. A message is a letter for its kind, eight bytes

@@ -6,6 +6,7 @@ import io.lettuce.core.ClientOptions;
 import io.lettuce.core.RedisCredentialsProvider;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.SslOptions;
+import io.lettuce.core.SslVerifyMode;
 import io.seawall.redis.RedisStore;
 import java.util.Collection;
 import java.util.List;
@@ -27,6 +28,7 @@ import org.springframework.data.redis.connection.jedis.JedisClientConfiguration;
 import org.springframework.data.redis.connection.jedis.JedisConnectionFactory;
 import org.springframework.data.redis.connection.lettuce.LettuceClientConfiguration;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
+import org.springframework.util.ClassUtils;
 
 /** Reads the address, login and TLS settings of Spring Data's connection factory, however that was made. */
 final class ConnectionFactories {
@@ -68,12 +70,20 @@ final class ConnectionFactories {
         });
         RedisAddresses.withSentinels(seeds).forEach(uri -> {
             uri.setSsl(client.isUseSsl());
-            uri.setVerifyPeer(client.getVerifyMode());
+            uri.setVerifyPeer(verifyModeOf(client));
             uri.setStartTls(client.isStartTls());
         });
         return RedisStore.connect(
                 seeds,
                 client.getClientOptions().map(ClientOptions::getSslOptions).orElseGet(SslOptions::create));
+    }
+
+    @SuppressWarnings("deprecation") // Before Spring Data Redis 3.4 there is only the flag.
+    private static SslVerifyMode verifyModeOf(LettuceClientConfiguration client) {
+        if (ClassUtils.hasMethod(LettuceClientConfiguration.class, "getVerifyMode")) {
+            return client.getVerifyMode();
+        }
+        return client.isVerifyPeer() ? SslVerifyMode.FULL : SslVerifyMode.NONE;
     }
 
     private static RedisStore storeOf(JedisConnectionFactory factory, RedisProperties properties) {

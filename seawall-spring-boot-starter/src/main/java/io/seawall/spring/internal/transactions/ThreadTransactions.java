@@ -87,6 +87,15 @@ public final class ThreadTransactions
         }
     }
 
+    /** Spring 6.1 tells no synchronization of a rollback to a savepoint. */
+    @Override
+    public void beforeRollback(TransactionExecution transaction) {
+        if (transaction.isNested()
+                && TransactionSynchronizationManager.getResource(this) instanceof Transaction outer) {
+            outer.rolledBackInPart();
+        }
+    }
+
     private Transaction follow(OptionalLong beganAt, boolean onJdbc) {
         // At this level a load may show anyone's uncommitted rows, so it is treated as a snapshot of unknown age.
         boolean readsUncommitted = Objects.equals(

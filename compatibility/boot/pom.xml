@@ -10,14 +10,19 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
 
-  <artifactId>seawall-compatibility-boot4</artifactId>
-  <name>Seawall on Spring Boot 4</name>
-  <description>Runs the starter's tests on Spring Boot 4. Not published.</description>
+  <artifactId>seawall-compatibility-boot</artifactId>
+  <packaging>pom</packaging>
+  <name>Seawall on other Spring Boot versions</name>
+  <description>Runs the starter's tests on the oldest and the newest Spring Boot. Not published.</description>
+
+  <modules>
+    <module>oldest</module>
+    <module>newest</module>
+  </modules>
 
   <properties>
-    <!-- The parent's versions would win over those that Boot manages. -->
-    <lettuce.version>7.8.0.RELEASE</lettuce.version>
-    <starter.tests>${project.basedir}/../../seawall-spring-boot-starter/src/test</starter.tests>
+    <boot.version>${boot3.version}</boot.version>
+    <starter.tests>${project.basedir}/../../../seawall-spring-boot-starter/src/test</starter.tests>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
   </properties>
@@ -27,7 +32,7 @@
       <dependency>
         <groupId>org.springframework.boot</groupId>
         <artifactId>spring-boot-dependencies</artifactId>
-        <version>${boot4.version}</version>
+        <version>${boot.version}</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -82,11 +87,6 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>org.springframework.boot</groupId>
-      <artifactId>spring-boot-hibernate</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
       <groupId>org.springframework</groupId>
       <artifactId>spring-test</artifactId>
       <scope>test</scope>
@@ -105,12 +105,6 @@
       <groupId>org.mybatis</groupId>
       <artifactId>mybatis</artifactId>
       <version>3.5.19</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.mybatis</groupId>
-      <artifactId>mybatis-spring</artifactId>
-      <version>4.0.0</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -193,7 +187,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <systemPropertyVariables>
-            <boot4.version>${boot4.version}</boot4.version>
+            <boot.version>${boot.version}</boot.version>
           </systemPropertyVariables>
         </configuration>
       </plugin>

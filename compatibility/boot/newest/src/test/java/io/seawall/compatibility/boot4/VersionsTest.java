@@ -13,7 +13,7 @@ final class VersionsTest {
 
     @Test
     void bootFourIsWhatRuns() {
-        assertThat(SpringBootVersion.getVersion()).startsWith("4.").isEqualTo(System.getProperty("boot4.version"));
+        assertThat(SpringBootVersion.getVersion()).startsWith("4.").isEqualTo(System.getProperty("boot.version"));
         assertThat(SpringVersion.getVersion()).startsWith("7.");
     }
 
