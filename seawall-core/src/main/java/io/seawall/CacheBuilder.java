@@ -13,6 +13,9 @@ public interface CacheBuilder<K, V> {
     /** Stores values with this codec instead of as JSON. */
     CacheBuilder<K, V> codec(Codec<V> codec);
 
+    /** Gives keys their text with this codec. All caches of one name must give a key the same text. */
+    CacheBuilder<K, V> keyCodec(KeyCodec<K> codec);
+
     /**
      * Computes each value's TTL, in place of the {@code ttl} and {@code jitter} settings. A value whose TTL is zero or
      * less is returned but not stored.

@@ -40,6 +40,9 @@ public interface CacheStats {
     /** Returns values not stored because they were over {@code max-value-size}. */
     long oversizedValues();
 
+    /** Returns values not stored because the codec could not encode them. */
+    long unencodableValues();
+
     /** Returns stored values that could not be decoded. */
     long unreadableValues();
 

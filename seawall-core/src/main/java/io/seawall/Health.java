@@ -38,6 +38,11 @@ public record Health(List<Problem> problems) {
         /** Changes made on this node have not reached the store yet, so other nodes may serve old values. */
         CHANGES_DEFERRED,
         /** The latest settings were refused or lost, so the settings in force are not the intended ones. */
-        SETTINGS_NOT_APPLIED
+        SETTINGS_NOT_APPLIED,
+        /**
+         * In the last five minutes a cache had a value that its codec refused or that was too large. Such a value is
+         * loaded for each read.
+         */
+        VALUES_NOT_CACHED
     }
 }

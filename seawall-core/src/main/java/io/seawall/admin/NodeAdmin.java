@@ -1,6 +1,7 @@
 package io.seawall.admin;
 
 import io.seawall.CacheStats;
+import io.seawall.CodecException;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -22,6 +23,9 @@ public interface NodeAdmin {
 
     /** Returns the counts of a cache that has been built. */
     CacheStats statsOf(String cache);
+
+    /** Puts a value that a framework itself failed to encode for a built cache into the counts, the log and health. */
+    void reportUnencodable(String cache, CodecException refusal);
 
     /** Returns every setting of a cache, with where its value came from. */
     List<SettingInForce> settingsOf(String cache);

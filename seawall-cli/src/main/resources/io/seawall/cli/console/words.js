@@ -91,6 +91,7 @@ const WORDS = {
   HOT_STORE_FAILING: ["hot store failing", "热点 Redis 故障"],
   CHANGES_DEFERRED: ["changes deferred", "变更尚未送达"],
   SETTINGS_NOT_APPLIED: ["settings not applied", "配置未生效"],
+  VALUES_NOT_CACHED: ["values not cached", "部分值无法缓存"],
 
   // The arguments of an event are its cache, its key and its detail.
   "event.TURNED_HOT": ["{1} in {0} turned hot ({2})", "{0} 中的 {1} 成为热点（{2}）"],

@@ -12,6 +12,7 @@ import io.seawall.admin.Traffic;
 import io.seawall.internal.fleet.RegistryJson;
 import io.seawall.internal.report.NodeReport;
 import io.seawall.internal.report.NodeReport.SettingsReport;
+import io.seawall.internal.report.StoredReport;
 import io.seawall.internal.report.TrafficCounts;
 import io.seawall.internal.settings.LayeredSettings;
 import io.seawall.internal.settings.SettingsText;
@@ -45,8 +46,8 @@ record ReportedStatus(Instant time, List<NodeStatus> nodes, Map<String, Settings
     static ReportedStatus of(Section reports, Section settings) {
         List<NodeStatus> nodes = new TreeMap<>(reports.items())
                 .values().stream()
-                        .flatMap(item -> RegistryJson.read(item, NodeReport.class).stream())
-                        .<NodeStatus>map(node -> withSilence(node, reports.time()))
+                        .flatMap(item -> RegistryJson.read(item, StoredReport.class).stream())
+                        .<NodeStatus>map(node -> withSilence(node.toReport(), reports.time()))
                         .toList();
         Map<String, SettingsReport> byNode = new TreeMap<>();
         for (NodeStatus node : nodes) {

@@ -1,6 +1,7 @@
 package io.seawall.internal.loader;
 
 import io.seawall.BulkLoader;
+import io.seawall.CodecException;
 import io.seawall.LoadException;
 import io.seawall.Loader;
 import io.seawall.OverloadedException;
@@ -17,6 +18,7 @@ import io.seawall.internal.value.ValueMapper;
 import io.seawall.spi.Caller;
 import io.seawall.spi.EntryKey;
 import io.seawall.spi.Payload;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
@@ -181,14 +183,27 @@ public final class Loaders<K, V> {
                 return new Outcome.Personal(value);
             }
             if (options.allowsStoring(value)) {
-                Outcome.Loaded loaded = values.encode(key, value, options.ttlOf(value));
-                return uncommitted ? new Outcome.Uncommitted(loaded) : loaded;
+                return encoded(key, value, options, uncommitted);
             }
             return value == null && !uncommitted
                     ? new Outcome.Loaded(null, new EncodedValue(Payload.NULL), 0)
                     : new Outcome.Personal(value);
         } catch (RuntimeException | Error failure) {
             return uncommitted ? new Outcome.FailedUncommitted(failure) : new Outcome.Failed(failure);
+        }
+    }
+
+    private Outcome encoded(K key, @Nullable V value, ReadOptions<V> options, boolean uncommitted) {
+        Duration ttl = options.ttlOf(value);
+        try {
+            Outcome.Loaded loaded = values.encode(key, value, ttl);
+            return uncommitted ? new Outcome.Uncommitted(loaded) : loaded;
+        } catch (CodecException refusal) {
+            if (options.caller().isIndependent()) {
+                // Without bytes there is no copy for another caller.
+                return new Outcome.Personal(value);
+            }
+            throw refusal;
         }
     }
 

@@ -3,6 +3,7 @@ package io.seawall.internal.node;
 import io.seawall.BulkLoader;
 import io.seawall.CacheBuilder;
 import io.seawall.Codec;
+import io.seawall.KeyCodec;
 import io.seawall.Loader;
 import io.seawall.SeawallCache;
 import io.seawall.admin.SafeText;
@@ -24,7 +25,7 @@ final class DefaultCacheBuilder<K, V> implements CacheBuilder<K, V> {
     private static final int MAX_NAME_LENGTH = 200;
 
     private final CacheRegistry caches;
-    private final KeyMapper<K> keys;
+    private KeyMapper<K> keys;
     private final Type valueType;
     private @Nullable Codec<V> codec;
     private BiFunction<? super K, ? super @Nullable V, @Nullable Duration> ttl = (key, value) -> null;
@@ -44,6 +45,12 @@ final class DefaultCacheBuilder<K, V> implements CacheBuilder<K, V> {
     @Override
     public CacheBuilder<K, V> codec(Codec<V> codec) {
         this.codec = Objects.requireNonNull(codec, "codec");
+        return this;
+    }
+
+    @Override
+    public CacheBuilder<K, V> keyCodec(KeyCodec<K> codec) {
+        this.keys = new KeyMapper<>(keys.cache(), keys.type(), KeyFormat.of(Objects.requireNonNull(codec, "codec")));
         return this;
     }
 

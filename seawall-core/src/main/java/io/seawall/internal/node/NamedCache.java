@@ -28,6 +28,7 @@ import io.seawall.internal.preheat.BatchWarmer;
 import io.seawall.internal.preheat.PinnedKeys;
 import io.seawall.internal.preheat.Preheater;
 import io.seawall.internal.stats.CacheCounters;
+import io.seawall.internal.stats.UncachedValues;
 import io.seawall.internal.support.Environment;
 import io.seawall.internal.value.ValueMapper;
 import io.seawall.spi.EntryKey;
@@ -83,6 +84,7 @@ final class NamedCache implements CacheWriter.ChangeListener {
             HotKeys hotKeys,
             NestedLoads nested,
             RequestThreads threads,
+            UncachedValues uncached,
             Environment environment) {
         String name = keys.cache();
         Scheduler scheduler = environment.scheduler();
@@ -91,7 +93,7 @@ final class NamedCache implements CacheWriter.ChangeListener {
         this.hotKeys = hotKeys;
         this.environment = environment;
         this.policies = new Policies(nodeSettings.inForce().forCache(name), hotKeys);
-        this.counters = new CacheCounters(name, scheduler);
+        this.counters = new CacheCounters(name, uncached, scheduler);
         this.store = new JournaledStore(name, client, journal, counters);
         this.copies = new LocalCopies(policies, scheduler, environment.lifecycle());
         this.confirmations = new Confirmations(copies, store, policies, environment);
@@ -161,8 +163,8 @@ final class NamedCache implements CacheWriter.ChangeListener {
         return counters.snapshot(copies.size(), limiter.limit(), limiter.queued());
     }
 
-    long hitsMinusMisses() {
-        return counters.hitsMinusMisses();
+    CacheCounters counters() {
+        return counters;
     }
 
     PinnedKeys pins() {

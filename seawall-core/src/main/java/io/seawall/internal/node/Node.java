@@ -18,6 +18,7 @@ import io.seawall.internal.loader.RequestThreads;
 import io.seawall.internal.report.PreheatWorker;
 import io.seawall.internal.report.Reporter;
 import io.seawall.internal.settings.LayeredSettings;
+import io.seawall.internal.stats.UncachedValues;
 import io.seawall.internal.support.Environment;
 import io.seawall.internal.support.Futures;
 import io.seawall.spi.StoreClient;
@@ -42,6 +43,7 @@ public final class Node implements Seawall {
     private final CacheRegistry caches;
     private final NestedLoads nested = new NestedLoads();
     private final RequestThreads threads;
+    private final UncachedValues uncached;
     private final NodeView view;
     private final Reporter reporter;
     private final PreheatWorker preheatWorker;
@@ -51,10 +53,12 @@ public final class Node implements Seawall {
         this.store = store;
         this.environment = environment;
         this.shutdown = shutdown;
+        this.uncached = new UncachedValues(environment::now);
         this.watcher = new RegistryWatcher(store.registry(), environment.scheduler());
         this.caches = new CacheRegistry(this::newCache, environment);
-        this.threads = new RequestThreads(() ->
-                caches.all().stream().mapToLong(NamedCache::hitsMinusMisses).sum());
+        this.threads = new RequestThreads(() -> caches.all().stream()
+                .mapToLong(cache -> cache.counters().hitsMinusMisses())
+                .sum());
         this.hotKeys = new HotKeys(
                 store.readCounts(),
                 watcher,
@@ -68,7 +72,7 @@ public final class Node implements Seawall {
                 settings::redisTimeout,
                 key -> caches.ifPresent(key.cache(), cache -> cache.written(key)),
                 name -> caches.ifPresent(name, NamedCache::allWritten));
-        this.view = new NodeView(store, journal, settings, hotKeys, caches);
+        this.view = new NodeView(store, journal, settings, hotKeys, caches, uncached);
         this.reporter = new Reporter(view, store.registry(), environment);
         this.preheatWorker = new PreheatWorker(view, store.registry(), environment);
     }
@@ -149,7 +153,7 @@ public final class Node implements Seawall {
     }
 
     private NamedCache newCache(KeyMapper<?> keys) {
-        return new NamedCache(keys, settings, store, journal, hotKeys, nested, threads, environment);
+        return new NamedCache(keys, settings, store, journal, hotKeys, nested, threads, uncached, environment);
     }
 
     private CacheSettings settingsOf(String name) {

@@ -1,12 +1,14 @@
 package io.seawall.internal.node;
 
 import io.seawall.CacheStats;
+import io.seawall.CodecException;
 import io.seawall.Health;
 import io.seawall.admin.SettingInForce;
 import io.seawall.internal.fleet.LiveSettings;
 import io.seawall.internal.hot.HotKeys;
 import io.seawall.internal.journal.Journal;
 import io.seawall.internal.report.ReportedNode;
+import io.seawall.internal.stats.UncachedValues;
 import io.seawall.internal.support.Futures;
 import io.seawall.spi.StoreClient;
 import java.util.ArrayList;
@@ -19,13 +21,20 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /** Shows a running node to its reports, to the starter and to metrics. */
-record NodeView(StoreClient store, Journal journal, LiveSettings settings, HotKeys hotKeys, CacheRegistry caches)
+record NodeView(
+        StoreClient store,
+        Journal journal,
+        LiveSettings settings,
+        HotKeys hotKeys,
+        CacheRegistry caches,
+        UncachedValues uncached)
         implements ReportedNode {
     @Override
     public Health health() {
         List<Health.Problem> problems = new ArrayList<>(store.problems());
         journal.problem().ifPresent(problems::add);
         problems.addAll(settings.problems());
+        problems.addAll(uncached.problems());
         return new Health(problems);
     }
 
@@ -61,6 +70,11 @@ record NodeView(StoreClient store, Journal journal, LiveSettings settings, HotKe
     @Override
     public CacheStats statsOf(String cache) {
         return caches.named(cache).stats();
+    }
+
+    @Override
+    public void reportUnencodable(String cache, CodecException refusal) {
+        caches.named(cache).counters().unencodable(refusal);
     }
 
     @Override

@@ -8,7 +8,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 
-/** The stored form of {@link NodeStatus}: an item of the fleet registry that expires soon after the node stops. */
+/** What a node reports of itself, in an item of the fleet registry that expires soon after the node stops. */
 public record NodeReport(
         String name,
         Instant startedAt,

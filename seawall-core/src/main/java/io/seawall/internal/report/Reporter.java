@@ -127,7 +127,7 @@ public final class Reporter {
                     name, clock.instantAt(startedAt), clock.instantAt(now), caches, problems, settingsName, latest);
             registry.write(
                             NodeReport.SECTION,
-                            List.of(new Update(name, RegistryJson.write(report), REPORT_LIFE)),
+                            List.of(new Update(name, RegistryJson.write(StoredReport.of(report)), REPORT_LIFE)),
                             false)
                     .exceptionally(this::retry);
         }

@@ -1,6 +1,7 @@
 package io.seawall.internal.stats;
 
 import io.seawall.CacheStats;
+import io.seawall.CodecException;
 import io.seawall.admin.SafeText;
 import io.seawall.internal.support.Futures;
 import io.seawall.internal.support.ThrottledLog;
@@ -23,17 +24,22 @@ public final class CacheCounters {
     private final LongAdder loadFailures = new LongAdder();
     private final LongAdder loadNanos = new LongAdder();
     private final LongAdder oversizedValues = new LongAdder();
+    private final LongAdder unencodableValues = new LongAdder();
     private final LongAdder unreadableValues = new LongAdder();
     private final LongAdder storeFailures = new LongAdder();
 
     private final String cache;
+    private final UncachedValues uncached;
     private final ThrottledLog oversizedLog;
+    private final ThrottledLog unencodableLog;
     private final ThrottledLog unreadableLog;
     private final ThrottledLog storeLog;
     private final ThrottledLog reloadLog;
 
-    public CacheCounters(String cache, Scheduler clock) {
-        this.cache = SafeText.quote(cache);
+    public CacheCounters(String cache, UncachedValues uncached, Scheduler clock) {
+        this.cache = cache;
+        this.uncached = uncached;
+        this.unencodableLog = new ThrottledLog(clock::nanoTime);
         this.oversizedLog = new ThrottledLog(clock::nanoTime);
         this.unreadableLog = new ThrottledLog(clock::nanoTime);
         this.storeLog = new ThrottledLog(clock::nanoTime);
@@ -48,10 +54,20 @@ public final class CacheCounters {
 
     public void oversized(long size, long limit) {
         oversizedValues.increment();
-        oversizedLog.warn(
-                () -> "A value of " + size + " bytes was not stored in cache " + cache + ", whose max-value-size is "
-                        + limit + " bytes",
-                null);
+        notCached(
+                oversizedLog,
+                "It has " + size + " bytes, and max-value-size is " + limit
+                        + " bytes. Raise that setting for this cache, or cache a smaller value.");
+    }
+
+    public void unencodable(CodecException refusal) {
+        unencodableValues.increment();
+        notCached(unencodableLog, String.valueOf(refusal.getMessage()));
+    }
+
+    private void notCached(ThrottledLog log, String reason) {
+        uncached.note(cache, reason);
+        log.warn(() -> UncachedValues.describe(cache, reason), null);
     }
 
     public void unreadable(EntryKey key, Exception cause) {
@@ -62,7 +78,9 @@ public final class CacheCounters {
 
     public void storeFailed(Throwable cause) {
         storeFailures.increment();
-        storeLog.warn(() -> "The store failed a command of cache " + cache + ": " + Futures.unwrap(cause), null);
+        storeLog.warn(
+                () -> "The store failed a command of cache " + SafeText.quote(cache) + ": " + Futures.unwrap(cause),
+                null);
     }
 
     public void reloadFailed(EntryKey key, Throwable cause) {
@@ -86,6 +104,7 @@ public final class CacheCounters {
                 Duration.ofNanos(loadNanos.sum()),
                 refusedFills.sum(),
                 oversizedValues.sum(),
+                unencodableValues.sum(),
                 unreadableValues.sum(),
                 storeFailures.sum(),
                 localCopies,

@@ -16,6 +16,7 @@ record StatsSnapshot(
         Duration loadTime,
         long refusedFills,
         long oversizedValues,
+        long unencodableValues,
         long unreadableValues,
         long storeFailures,
         long localCopies,

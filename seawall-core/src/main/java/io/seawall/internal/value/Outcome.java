@@ -34,7 +34,7 @@ public sealed interface Outcome {
         }
     }
 
-    /** A loaded value that its caller vetoed. Nobody else may see it. */
+    /** A loaded value that its caller vetoed, or that cannot be encoded. Nobody else may see it. */
     record Personal(@Nullable Object instance) implements Outcome {}
 
     /** A loaded value that nobody else may see before its caller's transaction has committed. */

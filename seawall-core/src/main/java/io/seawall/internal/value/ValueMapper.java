@@ -58,13 +58,18 @@ public record ValueMapper<K, V>(
             shareIfAllowed(encoded, value);
             return encoded;
         } catch (CodecException refusal) {
-            throw refusal;
-        } catch (Exception failure) {
-            throw new CodecException(
+            throw counted(refusal);
+        } catch (Exception | StackOverflowError failure) {
+            throw counted(new CodecException(
                     "The codec of cache " + SafeText.quote(cache) + " cannot encode a "
                             + value.getClass().getName() + ": " + failure,
-                    failure);
+                    failure));
         }
+    }
+
+    private CodecException counted(CodecException refusal) {
+        counters.unencodable(refusal);
+        return refusal;
     }
 
     private long ttlOf(K key, @Nullable V value, @Nullable Duration ttlOfCall) {

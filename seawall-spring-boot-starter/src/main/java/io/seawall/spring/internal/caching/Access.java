@@ -54,9 +54,7 @@ public record Access(
             return CompletableFuture.completedFuture(own);
         }
         ReadOptions<Object> options = new SpringCaller(caches.transactions, transaction, cache, key, blocking)
-                .describeIn(
-                        ReadOptions.defaults().storeIf(value -> storeIf.test(value) && view.canStore(value)),
-                        caches.node);
+                .describeIn(ReadOptions.defaults().storeIf(storeIf), caches.node);
         return blocking
                 ? CompletableFuture.completedFuture(view.cache().get(key, same -> await(loader.get()), options))
                 : view.cache().getAsync(key, same -> loader.get(), options);

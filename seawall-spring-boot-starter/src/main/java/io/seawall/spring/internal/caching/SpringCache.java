@@ -155,7 +155,7 @@ public final class SpringCache implements Cache {
                             absent.set(caller.equals(Thread.currentThread()));
                             return value;
                         },
-                        ReadOptions.defaults().storeIf(same -> view.canStore(value)));
+                        ReadOptions.defaults().by(View.INDEPENDENT));
         return absent.get() ? null : new SimpleValueWrapper(winner);
     }
 
@@ -201,7 +201,7 @@ public final class SpringCache implements Cache {
         SpringValues codec = new SpringValues(caches.types, setup, type, () -> usualType, byHand);
         // By hand a value may be of any class, so its instance must not be shared on the strength of this type.
         ValueType<Object> held = ValueType.of(byHand ? (Type) Object.class : type);
-        return new View(caches.node.cache(name, String.class, held).codec(codec).build(), codec, caches.node::nanoTime);
+        return new View(caches.node.cache(name, String.class, held).codec(codec).build(), codec, caches.node.admin());
     }
 
     private static @Nullable ValueWrapper wrap(@Nullable Object found) {

@@ -2,28 +2,30 @@ package io.seawall.spring.internal.caching;
 
 import io.seawall.CodecException;
 import io.seawall.SeawallCache;
+import io.seawall.admin.NodeAdmin;
 import io.seawall.admin.SafeText;
+import io.seawall.spi.Caller;
 import io.seawall.spring.internal.transactions.Change;
-import java.lang.System.Logger.Level;
-import java.time.Duration;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** One of Spring's caches as seen with one value type. */
 public final class View {
-    private static final System.Logger LOG = System.getLogger("io.seawall");
-    private static final long WARNING_PAUSE = Duration.ofSeconds(10).toNanos();
+    /** A caller that holds nothing, and that a value which cannot be encoded must not fail. */
+    static final Caller INDEPENDENT = new Caller() {
+        @Override
+        public boolean isIndependent() {
+            return true;
+        }
+    };
 
     private final SeawallCache<String, Object> cache;
     private final SpringValues codec;
-    private final LongSupplier clock;
-    private final AtomicLong nextWarningAt = new AtomicLong(Long.MIN_VALUE);
+    private final NodeAdmin node;
 
-    View(SeawallCache<String, Object> cache, SpringValues codec, LongSupplier clock) {
+    View(SeawallCache<String, Object> cache, SpringValues codec, NodeAdmin node) {
         this.cache = cache;
         this.codec = codec;
-        this.clock = clock;
+        this.node = node;
     }
 
     public SeawallCache<String, Object> cache() {
@@ -43,23 +45,18 @@ public final class View {
         return codec;
     }
 
-    boolean canStore(@Nullable Object value) {
-        return value == null || encode(value) != null;
-    }
-
-    /** Returns null for a value that cannot be stored whole. That is logged, and must not fail its method. */
+    /** Returns null for a value that cannot be stored whole. That is reported, and must not fail its method. */
     private byte @Nullable [] encode(Object value) {
         try {
             return codec.encode(value);
-        } catch (Exception refusal) {
-            long now = clock.getAsLong();
-            if (nextWarningAt.getAndUpdate(due -> now < due ? due : now + WARNING_PAUSE) <= now) {
-                LOG.log(
-                        Level.WARNING,
-                        "A value is not cached in " + SafeText.quote(cache.name()) + ". " + refusal.getMessage());
-            }
-            return null;
+        } catch (CodecException refusal) {
+            node.reportUnencodable(cache.name(), refusal);
+        } catch (Exception | StackOverflowError failure) {
+            node.reportUnencodable(
+                    cache.name(),
+                    new CodecException("A " + value.getClass().getName() + " cannot be encoded: " + failure, failure));
         }
+        return null;
     }
 
     private Object decode(byte[] bytes) {

@@ -68,6 +68,7 @@ final class CacheMeters extends CacheMeterBinder<NodeAdmin> {
         count(registry, "stale.served", "Reads answered with a value past its TTL", CacheStats::staleServed);
         count(registry, "local.hits", "Reads answered by a local copy", CacheStats::localHits);
         count(registry, "values.oversized", "Values over max-value-size", CacheStats::oversizedValues);
+        count(registry, "values.unencodable", "Values that could not be encoded", CacheStats::unencodableValues);
         count(registry, "values.unreadable", "Stored values that could not be decoded", CacheStats::unreadableValues);
         count(registry, "redis.failures", "Commands that failed or timed out", CacheStats::storeFailures);
         gauge(
