@@ -118,6 +118,22 @@
       <artifactId>spring-boot-actuator</artifactId>
       <optional>true</optional>
     </dependency>
+    <!-- For suspending functions. An application that has them has these, and the tests here run without. -->
+    <dependency>
+      <groupId>org.jetbrains.kotlin</groupId>
+      <artifactId>kotlin-stdlib</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.jetbrains.kotlinx</groupId>
+      <artifactId>kotlinx-coroutines-core-jvm</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.jetbrains.kotlinx</groupId>
+      <artifactId>kotlinx-coroutines-reactor</artifactId>
+      <scope>provided</scope>
+    </dependency>
     <!-- Boot 4 moved the health types, so there is one indicator for each line. -->
     <dependency>
       <groupId>org.springframework.boot</groupId>
@@ -267,6 +283,8 @@
         <configuration>
           <classpathDependencyExcludes>
             <exclude>org.springframework.boot:spring-boot-health</exclude>
+            <exclude>org.jetbrains.kotlin:*</exclude>
+            <exclude>org.jetbrains.kotlinx:*</exclude>
           </classpathDependencyExcludes>
         </configuration>
       </plugin>

@@ -4,6 +4,7 @@ import io.seawall.Seawall;
 import io.seawall.spi.Store;
 import io.seawall.spring.internal.StartupPreheater;
 import io.seawall.spring.internal.annotations.InterceptorInstaller;
+import io.seawall.spring.internal.caching.Customizations;
 import io.seawall.spring.internal.caching.SpringCaches;
 import io.seawall.spring.internal.config.CacheNameCheck;
 import io.seawall.spring.internal.config.CacheTypeCondition;
@@ -101,12 +102,15 @@ public final class SeawallAutoConfiguration {
     SpringCaches cacheManager(
             Seawall node,
             ObjectProvider<Transactions> transactions,
+            ObjectProvider<CacheCustomizer<?, ?>> customizers,
             ConfigurableListableBeanFactory beans,
             ConfigurableEnvironment environment) {
         return new SpringCaches(
                 node,
                 transactions.getIfAvailable(() -> Transactions.NONE),
                 SpringCacheSettings.varyingPrefixes(beans, environment),
+                new Customizations(
+                        () -> customizers.stream().map(CacheCustomizer::untyped).toList()),
                 beans);
     }
 

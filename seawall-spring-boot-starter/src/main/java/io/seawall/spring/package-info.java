@@ -1,4 +1,4 @@
-/** Seawall in Spring Boot. Adding the starter is enough; {@link io.seawall.spring.Preheat} is for start-up. */
+/** Seawall in Spring Boot. Adding the starter is enough; {@link io.seawall.spring.Preheat} and {@link io.seawall.spring.CacheCustomizer} are optional beans. */
 @NullMarked
 package io.seawall.spring;
 

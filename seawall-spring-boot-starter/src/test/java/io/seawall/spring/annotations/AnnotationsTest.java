@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
@@ -173,6 +174,8 @@ class AnnotationsTest extends TwoInstances {
                         })
                         .handle((value, failure) -> failure)
                         .join())
+                .isInstanceOf(CompletionException.class)
+                .cause()
                 .isSameAs(unchecked);
         assertThat(here.find(id, () -> new Catalog.Product(1, "tea")).name()).isEqualTo("tea");
     }

@@ -1,9 +1,12 @@
 package io.seawall.spring.internal.annotations;
 
 import io.seawall.spring.internal.caching.SpringCaches;
+import java.lang.reflect.Type;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.framework.autoproxy.AutoProxyUtils;
 import org.springframework.beans.factory.BeanFactory;
@@ -26,6 +29,7 @@ public final class InterceptorInstaller implements BeanPostProcessor, PriorityOr
 
     public InterceptorInstaller(BeanFactory beans) {
         this.beans = beans;
+        ShutdownOrder.closeSeawallLast(beans);
     }
 
     public Preheating preheating() {
@@ -51,14 +55,35 @@ public final class InterceptorInstaller implements BeanPostProcessor, PriorityOr
         return Ordered.LOWEST_PRECEDENCE;
     }
 
-    /** Makes the caches that {@code @Cacheable} methods name, and tells each the types that those return. */
+    /** Tells the caches which types their {@code @Cacheable} methods return, and preheating which methods there are. */
     public void declareCaches(ConfigurableListableBeanFactory factory, SpringCaches caches) {
         CacheOperationSource source = annotations;
         if (source == null) {
             return;
         }
-        for (String name : factory.getBeanDefinitionNames()) {
-            Class<?> type = AutoProxyUtils.determineTargetClass(factory, name);
+        Set<String> names = new HashSet<>();
+        for (CachedMethod method : cachedMethods(factory, source)) {
+            Type valueType = ResultShape.of(method.method(), method.target()).valueType();
+            for (CacheOperation operation : method.annotations()) {
+                names.addAll(operation.getCacheNames());
+                if (operation instanceof CacheableOperation) {
+                    for (String cache : operation.getCacheNames()) {
+                        caches.customizations()
+                                .check(cache, valueType, ClassUtils.getQualifiedMethodName(method.method()));
+                        caches.declare(cache, valueType);
+                    }
+                }
+            }
+            preheating.declare(method, caches);
+        }
+        caches.customizations().warnOfOthersThan(names);
+    }
+
+    private static List<CachedMethod> cachedMethods(
+            ConfigurableListableBeanFactory factory, CacheOperationSource source) {
+        List<CachedMethod> methods = new ArrayList<>();
+        for (String bean : factory.getBeanDefinitionNames()) {
+            Class<?> type = AutoProxyUtils.determineTargetClass(factory, bean);
             if (type == null || !source.isCandidateClass(type)) {
                 continue;
             }
@@ -67,19 +92,12 @@ public final class InterceptorInstaller implements BeanPostProcessor, PriorityOr
                     target,
                     method -> {
                         Collection<CacheOperation> found = source.getCacheOperations(method, target);
-                        for (CacheOperation operation : Objects.requireNonNullElse(found, List.<CacheOperation>of())) {
-                            if (operation instanceof CacheableOperation
-                                    && operation.getCacheManager().isEmpty()
-                                    && operation.getCacheResolver().isEmpty()) {
-                                operation
-                                        .getCacheNames()
-                                        .forEach(cache -> caches.getCache(cache)
-                                                .declare(ResultShape.of(method, target)
-                                                        .valueType()));
-                            }
+                        if (found != null && !found.isEmpty()) {
+                            methods.add(new CachedMethod(bean, target, method, found));
                         }
                     },
                     ReflectionUtils.USER_DECLARED_METHODS);
         }
+        return methods;
     }
 }

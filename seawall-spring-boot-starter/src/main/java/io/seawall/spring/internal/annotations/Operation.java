@@ -10,6 +10,7 @@ interface Operation {
 
     CacheOperation annotation();
 
+    /** Returns the caches as the application's resolver gave them. Each is protected. */
     Collection<? extends Cache> caches();
 
     /** Evaluates {@code condition}, once; {@code result} is null before the method has run. */

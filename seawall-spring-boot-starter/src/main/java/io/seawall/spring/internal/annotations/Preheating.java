@@ -5,6 +5,7 @@ import io.seawall.SeawallException;
 import io.seawall.spring.internal.caching.SpringCache;
 import io.seawall.spring.internal.caching.SpringCaches;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -26,12 +27,12 @@ public final class Preheating {
 
     private static final class Target {
         final String cache;
-        final String key;
+        final @Nullable String key;
 
         @Nullable
         Operation through;
 
-        Target(String cache, String key) {
+        Target(String cache, @Nullable String key) {
             this.cache = cache;
             this.key = key;
         }
@@ -67,8 +68,10 @@ public final class Preheating {
         for (Operation operation : operations) {
             if (operation.annotation() instanceof CacheableOperation && operation.applies(null)) {
                 for (Cache cache : operation.caches()) {
-                    if (cache.getName().equals(target.cache)
-                            && ((SpringCache) cache).textOf(operation.key(null)).equals(target.key)) {
+                    SpringCache own = SpringCaches.behind(cache);
+                    if (own != null
+                            && own.getName().equals(target.cache)
+                            && Objects.equals(own.textOf(operation.key(null)), target.key)) {
                         target.through = operation;
                         return true;
                     }

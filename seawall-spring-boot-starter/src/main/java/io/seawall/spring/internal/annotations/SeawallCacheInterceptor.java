@@ -1,55 +1,47 @@
 package io.seawall.spring.internal.annotations;
 
-import io.seawall.LoadException;
-import io.seawall.spring.internal.caching.Access;
 import io.seawall.spring.internal.caching.SpringCache;
 import io.seawall.spring.internal.caching.SpringCaches;
+import java.lang.reflect.Field;
 import java.lang.reflect.Method;
-import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.ProxyMethodInvocation;
 import org.springframework.aop.framework.AopProxyUtils;
 import org.springframework.cache.Cache;
-import org.springframework.cache.interceptor.CacheErrorHandler;
-import org.springframework.cache.interceptor.CacheEvictOperation;
 import org.springframework.cache.interceptor.CacheInterceptor;
 import org.springframework.cache.interceptor.CacheOperation;
 import org.springframework.cache.interceptor.CacheOperationInvoker.ThrowableWrapper;
 import org.springframework.cache.interceptor.CacheableOperation;
-import org.springframework.core.KotlinDetector;
 import org.springframework.core.MethodClassKey;
-import org.springframework.util.ObjectUtils;
+import org.springframework.expression.EvaluationException;
+import org.springframework.util.ClassUtils;
+import org.springframework.util.ReflectionUtils;
 
 /**
  * Stands in for Spring's interceptor. That one reads, calls the method and writes as three unrelated steps, so no
  * {@link Cache} could merge or fence its loads. Calls that involve another kind of cache are left to it.
  */
 final class SeawallCacheInterceptor extends CacheInterceptor {
+    /** As {@code #result}, it makes an expression throw if that needs the result. Spring does not publish it. */
+    private static final Object RESULT_UNAVAILABLE = resultUnavailable();
+
     private final transient Preheating preheating;
     private final transient Map<MethodClassKey, Plan> plans = new ConcurrentHashMap<>();
     private volatile boolean ready;
 
     /** What holds for every call of a method. */
     private record Plan(List<CacheOperation> annotations, List<CacheOperationMetadata> metadata, ResultShape shape) {
-        boolean reads() {
-            return annotations.stream().anyMatch(CacheableOperation.class::isInstance);
-        }
-
-        boolean evictsEarly() {
-            return annotations.stream()
-                    .anyMatch(each -> each instanceof CacheEvictOperation evict && evict.isBeforeInvocation());
+        boolean reads(Predicate<CacheableOperation> test) {
+            return annotations.stream().anyMatch(each -> each instanceof CacheableOperation read && test.test(read));
         }
     }
 
@@ -79,100 +71,43 @@ final class SeawallCacheInterceptor extends CacheInterceptor {
         if (preheating.passesThrough(operations)) {
             return invocation.proceed();
         }
+        Supplier<@Nullable Object> method = new DetachedInvocation(repeatable);
+        if (plan.shape.suspends() && plan.reads(any -> true)) {
+            if (needsCallersThread(plan, invocation, caches)) {
+                return super.invoke(invocation);
+            }
+            method = Coroutines.inCallersContext(invocation.getArguments(), method);
+        }
         try {
-            return call(plan, operations, caches, () -> proceed(repeatable));
+            return new AnnotatedCall(plan.shape, operations, caches, getErrorHandler(), method).run();
         } catch (ThrowableWrapper fromMethod) {
             throw fromMethod.getOriginal();
         }
     }
 
-    /** Returns a method's own exception from inside the wrappers that it has travelled in. */
-    static Throwable original(Throwable failure) {
-        Throwable unwrapped =
-                failure instanceof CompletionException && failure.getCause() != null ? failure.getCause() : failure;
-        if (unwrapped instanceof ThrowableWrapper wrapper) {
-            return wrapper.getOriginal();
+    /**
+     * Without {@code sync}, Spring starts a suspending function on its caller's thread, with that thread's user and
+     * transaction. Waiting there for another coroutine's load could block the very thread that the load needs.
+     */
+    private static boolean needsCallersThread(Plan plan, MethodInvocation invocation, SpringCaches caches) {
+        if (plan.reads(CacheableOperation::isSync)) {
+            return false;
         }
-        return unwrapped instanceof LoadException ? Objects.requireNonNull(unwrapped.getCause()) : unwrapped;
-    }
-
-    private @Nullable Object call(
-            Plan plan, List<Operation> operations, SpringCaches caches, Supplier<@Nullable Object> method) {
-        ResultShape.Kind kind = plan.shape.kind();
-        Type type = plan.shape.valueType();
-        CacheErrorHandler errors = getErrorHandler();
-        Access access = caches.access(kind == ResultShape.Kind.PLAIN || kind == ResultShape.Kind.OPTIONAL);
-        return switch (kind) {
-            case PLAIN -> {
-                CachedCall.Invoker value = keys -> CompletableFuture.completedFuture(method.get());
-                yield Access.await(new CachedCall(operations, type, access, errors, value).run());
-            }
-            case OPTIONAL -> {
-                CachedCall.Invoker value =
-                        keys -> CompletableFuture.completedFuture(ObjectUtils.unwrapOptional(method.get()));
-                yield Optional.ofNullable(Access.await(new CachedCall(operations, type, access, errors, value).run()));
-            }
-            case FUTURE -> {
-                CachedCall call = new CachedCall(operations, type, access, errors, keys -> futureOf(method.get()));
-                yield withOriginalFailure(plan.reads() ? call.run() : call.runAtOnce());
-            }
-            case PUBLISHER -> {
-                Supplier<@Nullable Object> publisher = method;
-                if (!plan.reads() && !plan.evictsEarly()) {
-                    // As in Spring, a method that is sure to run does so when it is called, on its caller's thread.
-                    Object returned = method.get();
-                    publisher = () -> returned;
-                }
-                yield ReactiveCalls.apply(
-                        Objects.requireNonNull(plan.shape.adapter()),
-                        plan.annotations.stream().allMatch(CacheEvictOperation.class::isInstance),
-                        publisher,
-                        (subscriber, value) ->
-                                new CachedCall(operations, type, caches.access(access, subscriber), errors, value));
-            }
-        };
-    }
-
-    private static CompletableFuture<@Nullable Object> futureOf(@Nullable Object stage) {
-        return stage == null
-                ? CompletableFuture.completedFuture(null)
-                : ((CompletionStage<?>) stage).toCompletableFuture().thenApply(same -> same);
-    }
-
-    private static CompletableFuture<@Nullable Object> withOriginalFailure(CompletableFuture<@Nullable Object> call) {
-        CompletableFuture<@Nullable Object> result = new CompletableFuture<>();
-        call.whenComplete((found, failure) -> {
-            if (failure == null) {
-                result.complete(found);
-            } else {
-                result.completeExceptionally(original(failure));
-            }
-        });
-        return result;
-    }
-
-    private static @Nullable Object proceed(ProxyMethodInvocation invocation) {
-        try {
-            // A clone, since a background reload runs it after this call has returned.
-            return invocation.invocableClone().proceed();
-        } catch (Throwable failure) {
-            throw new ThrowableWrapper(failure);
-        }
+        return caches.access(false).transaction() != null
+                || !(Coroutines.isDispatched(invocation.getArguments()) || Waiting.isShared(Thread.currentThread()));
     }
 
     private Plan planOf(Method method, Class<?> targetClass) {
         MethodClassKey key = new MethodClassKey(method, targetClass);
         Plan plan = plans.get(key);
         if (plan == null) {
-            Collection<CacheOperation> found = KotlinDetector.isSuspendingFunction(method)
-                    ? null
-                    : Objects.requireNonNull(getCacheOperationSource()).getCacheOperations(method, targetClass);
+            Collection<CacheOperation> found =
+                    Objects.requireNonNull(getCacheOperationSource()).getCacheOperations(method, targetClass);
             List<CacheOperation> annotations = found == null ? List.of() : List.copyOf(found);
             List<CacheOperationMetadata> metadata = annotations.stream()
                     .map(annotation -> getCacheOperationMetadata(annotation, method, targetClass))
                     .toList();
             plan = new Plan(annotations, metadata, ResultShape.of(method, targetClass));
-
             plans.put(key, plan);
         }
         return plan;
@@ -182,13 +117,23 @@ final class SeawallCacheInterceptor extends CacheInterceptor {
         SpringCaches owner = null;
         for (Operation operation : operations) {
             for (Cache cache : operation.caches()) {
-                if (!(cache instanceof SpringCache own)) {
+                SpringCache own = SpringCaches.behind(cache);
+                if (own == null) {
                     return null;
                 }
                 owner = own.owner();
             }
         }
         return owner;
+    }
+
+    private static Object resultUnavailable() {
+        Class<?> evaluator = ClassUtils.resolveClassName(
+                CacheInterceptor.class.getPackageName() + ".CacheOperationExpressionEvaluator",
+                CacheInterceptor.class.getClassLoader());
+        Field marker = Objects.requireNonNull(ReflectionUtils.findField(evaluator, "RESULT_UNAVAILABLE"));
+        ReflectionUtils.makeAccessible(marker);
+        return Objects.requireNonNull(ReflectionUtils.getField(marker, null));
     }
 
     /** Opens the protected parts of Spring's context for one annotation. */
@@ -219,8 +164,13 @@ final class SeawallCacheInterceptor extends CacheInterceptor {
 
         @Override
         public boolean mayApply() {
-            return getOperation().getCondition().contains("#result")
-                    || new Evaluation(metadata, arguments, getTarget()).applies(null);
+            try {
+                // In a context of its own, since a context keeps its first answer.
+                return getOperation().getCondition().isBlank()
+                        || new Evaluation(metadata, arguments, getTarget()).applies(RESULT_UNAVAILABLE);
+            } catch (EvaluationException tooEarly) {
+                return true;
+            }
         }
 
         @Override

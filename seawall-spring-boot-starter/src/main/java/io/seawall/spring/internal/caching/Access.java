@@ -6,13 +6,14 @@ import io.seawall.spring.internal.transactions.SpringCaller;
 import io.seawall.spring.internal.transactions.Transaction;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One caller's reads and changes, under the rules of its transaction. Blocking and asynchronous callers share this
- * code: for a blocking one every future is complete when it is returned, and its loader runs on its own thread.
+ * code: a blocking one's reads are complete when they return, and its loader runs on its own thread.
  *
  * @param enclosing the keys whose loaders this caller is inside
  */
@@ -26,12 +27,14 @@ public record Access(
     /** What {@link #peek} gives when there is no entry. */
     public static final Object ABSENT = new Object();
 
-    public CompletableFuture<@Nullable Object> peek(View view, String key) {
+    public CompletableFuture<@Nullable Object> peek(Slot slot) {
+        View view = slot.view();
+        String key = slot.text();
         Object own = ownValue(view, key);
         if (own != ABSENT) {
             return CompletableFuture.completedFuture(own);
         }
-        if (transaction != null && transaction.hasChanged(view.cache().name(), key)) {
+        if (hasChanged(slot)) {
             return CompletableFuture.completedFuture(ABSENT);
         }
         return blocking
@@ -40,12 +43,11 @@ public record Access(
     }
 
     public CompletableFuture<@Nullable Object> get(
-            View view,
-            String key,
-            Supplier<CompletableFuture<@Nullable Object>> loader,
-            Predicate<@Nullable Object> storeIf) {
-        String cache = view.cache().name();
-        if (enclosing != null && enclosing.includes(cache, key)) {
+            Slot slot, Supplier<CompletableFuture<@Nullable Object>> loader, Predicate<@Nullable Object> storeIf) {
+        View view = slot.view();
+        String key = slot.text();
+        String cache = slot.cacheName();
+        if (isLoading(slot)) {
             // It would wait for itself, and the enclosing load stores the key anyway.
             return loader.get();
         }
@@ -54,17 +56,43 @@ public record Access(
             return CompletableFuture.completedFuture(own);
         }
         ReadOptions<Object> options = new SpringCaller(caches.transactions, transaction, cache, key, blocking)
-                .describeIn(ReadOptions.defaults().storeIf(storeIf), caches.node);
+                .describeIn(ReadOptions.defaults().storeIf(storeIf).ttl(slot::ttlOf), caches.node);
         return blocking
                 ? CompletableFuture.completedFuture(view.cache().get(key, same -> await(loader.get()), options))
                 : view.cache().getAsync(key, same -> loader.get(), options);
+    }
+
+    /** Stores the value unless the key has one, and returns that or {@link #ABSENT}. It blocks. */
+    @Nullable
+    Object putIfAbsent(Slot slot, @Nullable Object value) {
+        Object present = await(peek(slot));
+        if (present != ABSENT) {
+            return present;
+        }
+        View view = slot.view();
+        if (isLoading(slot) || hasChanged(slot)) {
+            // A read would wait for this caller's own load, or find the value that its transaction has evicted.
+            await(change(view.put(slot.text(), value, slot.ttlOf(value))));
+            return ABSENT;
+        }
+        // The lease picks one winner in the fleet. The value is not from a query, so no transaction holds it back.
+        AtomicBoolean offered = new AtomicBoolean();
+        Object winner = view.cache()
+                .get(
+                        slot.text(),
+                        same -> {
+                            offered.set(true);
+                            return value;
+                        },
+                        ReadOptions.defaults().ttl(slot::ttlOf).by(View.INDEPENDENT));
+        return offered.get() && winner == value ? ABSENT : winner;
     }
 
     /** Makes a change after the commit, or now if there is no transaction. */
     public CompletableFuture<?> change(Change change) {
         return transaction != null && transaction.defer(change)
                 ? CompletableFuture.completedFuture(true)
-                : send(change);
+                : change.send();
     }
 
     /** Makes a change now, and again after the commit, since others may cache the old row in between. */
@@ -72,7 +100,22 @@ public record Access(
         if (transaction != null) {
             transaction.defer(change);
         }
-        return send(change);
+        return change.send();
+    }
+
+    /** Evicts when the transaction ends, even in a rollback, or now if there is none. */
+    CompletableFuture<?> evictWhateverTheEnd(Change eviction) {
+        return transaction != null && transaction.deferWhateverTheEnd(eviction)
+                ? CompletableFuture.completedFuture(true)
+                : eviction.send();
+    }
+
+    private boolean isLoading(Slot slot) {
+        return enclosing != null && enclosing.includes(slot.cacheName(), slot.text());
+    }
+
+    private boolean hasChanged(Slot slot) {
+        return transaction != null && transaction.hasChanged(slot.cacheName(), slot.text());
     }
 
     /** Waits for a future, and throws its failure without the wrapper that a chain of stages puts around it. */
@@ -91,14 +134,6 @@ public record Access(
     private @Nullable Object ownValue(View view, String key) {
         Supplier<@Nullable Object> own = transaction == null ? null : transaction.ownValue(view.cache(), key);
         Object value = own == null ? ABSENT : own.get();
-        return value == null || view.codec().accepts(value) ? value : ABSENT;
-    }
-
-    private CompletableFuture<?> send(Change change) {
-        CompletableFuture<?> sent = change.send();
-        if (blocking) {
-            await(sent);
-        }
-        return sent;
+        return value == null || view.accepts(value) ? value : ABSENT;
     }
 }

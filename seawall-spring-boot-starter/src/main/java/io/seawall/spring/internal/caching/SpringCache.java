@@ -1,21 +1,26 @@
 package io.seawall.spring.internal.caching;
 
+import io.seawall.CacheBuilder;
+import io.seawall.Codec;
 import io.seawall.Loader;
-import io.seawall.ReadOptions;
 import io.seawall.SeawallCache;
 import io.seawall.ValueType;
 import io.seawall.spring.internal.transactions.Change;
 import java.lang.reflect.Type;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.cache.Cache;
+import org.springframework.cache.interceptor.CacheOperationInvoker.ThrowableWrapper;
 import org.springframework.cache.support.SimpleValueWrapper;
 import org.springframework.util.ClassUtils;
 
@@ -25,17 +30,28 @@ public final class SpringCache implements Cache {
     private final String name;
     private final CacheSetup setup;
     private final Map<Type, View> views = new ConcurrentHashMap<>();
+    private final Map<Type, View> viewsWithFallback = new ConcurrentHashMap<>();
     private final Map<Type, View> viewsByHand = new ConcurrentHashMap<>();
     private final Set<Type> declaredTypes = new HashSet<>();
 
     /** The type that all of this cache's {@code @Cacheable} methods return, if they agree on one. */
     private volatile Type usualType = Object.class;
 
+    private volatile @Nullable Customization customization;
+
+    /** Who reads through a view. */
+    private enum Use {
+        METHOD,
+        METHOD_WITH_FALLBACK,
+        BY_HAND
+    }
+
     SpringCache(SpringCaches caches, String name, CacheSetup setup) {
         this.setup = setup;
         this.caches = caches;
         this.name = name;
-        view(Object.class);
+        // This makes the cache known to the node. Customizer beans may not exist yet.
+        newView(Object.class, Use.METHOD, Customization.NONE);
     }
 
     /** Notes the value type of a {@code @Cacheable} method. */
@@ -48,8 +64,7 @@ public final class SpringCache implements Cache {
     }
 
     public View view(Type valueType) {
-        View view = views.get(valueType);
-        return view != null ? view : views.computeIfAbsent(valueType, type -> newView(type, false));
+        return viewIn(views, valueType, Use.METHOD);
     }
 
     /** Returns this cache with a loader of its own, which preheating and pinned keys need. */
@@ -58,19 +73,45 @@ public final class SpringCache implements Cache {
         return caches.node
                 .cache(name, keyType, ValueType.of(type))
                 .codec(view(type).codec())
+                .ttlOfEntry(this::ttlOf)
                 .build(loader);
     }
 
-    public String textOf(Object key) {
-        return caches.keys.textOf(key, setup);
+    /** Returns null for a key that has no stable text, and so no entry. */
+    public @Nullable String textOf(Object key) {
+        return caches.keys.entryOf(key, setup);
+    }
+
+    /** Returns where a {@code @Cacheable} method of this type looks, or null if the key has no entry. */
+    public @Nullable Slot slotToLoad(Object key, Type valueType) {
+        return customization().hasFallback()
+                ? slot(key, viewIn(viewsWithFallback, valueType, Use.METHOD_WITH_FALLBACK), true)
+                : slot(key, view(valueType), false);
+    }
+
+    public Change putting(Object key, @Nullable Object value, Type valueType) {
+        return putting(key, value, view(valueType));
     }
 
     public Change eviction(Object key) {
-        return new Change.Evict(getNativeCache(), textOf(key));
+        List<Change> parts = evictionsOf(key, null);
+        parts.add(new Change.Mirror(setup.mirror().ofEviction(key)));
+        return new Change.All(parts);
     }
 
     public Change clearing() {
-        return new Change.Clear(getNativeCache());
+        return new Change.All(
+                List.of(invalidation(null), new Change.Mirror(setup.mirror().ofClear())));
+    }
+
+    /** Invalidates the entry with this text, or all for null, now and again after this thread's commit. */
+    public void invalidateText(@Nullable String keyText) {
+        Access.await(caches.access(true).changeAtOnce(invalidation(keyText)));
+    }
+
+    /** As {@link #invalidateText}, without blocking and outside any transaction. */
+    public CompletableFuture<?> sendInvalidation(@Nullable String keyText) {
+        return invalidation(keyText).send();
     }
 
     public SpringCaches owner() {
@@ -89,7 +130,7 @@ public final class SpringCache implements Cache {
 
     @Override
     public @Nullable ValueWrapper get(Object key) {
-        return wrap(Access.await(caches.access(true).peek(byHand(usualType), textOf(key))));
+        return Access.await(peek(key, usualType, true));
     }
 
     @Override
@@ -97,12 +138,11 @@ public final class SpringCache implements Cache {
     public <T> @Nullable T get(Object key, @Nullable Class<T> type) {
         Type asked = type == null ? Object.class : ClassUtils.resolvePrimitiveIfNecessary(type);
         caches.types.learn(asked);
-        View view = byHand(usualType.equals(Object.class) ? asked : usualType);
-        ValueWrapper found = wrap(Access.await(caches.access(true).peek(view, textOf(key))));
+        ValueWrapper found = Access.await(peek(key, usualType.equals(Object.class) ? asked : usualType, true));
         Object value = found == null ? null : found.get();
         if (value != null && type != null && !ClassUtils.isAssignableValue(type, value)) {
-            throw new IllegalStateException(
-                    "The cached value is a " + value.getClass().getName() + ", not a " + type.getName());
+            throw new IllegalStateException("Cached value is not of required type [" + type.getName() + "]: it is a "
+                    + value.getClass().getName());
         }
         return (T) value;
     }
@@ -114,94 +154,155 @@ public final class SpringCache implements Cache {
             try {
                 return CompletableFuture.completedFuture(valueLoader.call());
             } catch (Exception failure) {
-                throw new ValueRetrievalException(key, valueLoader, failure);
+                throw new ThrowableWrapper(failure);
             }
         };
-        return (T) Access.await(load(caches.access(true), key, loader));
+        try {
+            return (T) Access.await(load(caches.access(true), key, loader));
+        } catch (ThrowableWrapper failure) {
+            throw new ValueRetrievalException(key, valueLoader, failure.getOriginal());
+        }
     }
 
     @Override
-    public CompletableFuture<?> retrieve(Object key) {
-        return caches.access(false).peek(byHand(usualType), textOf(key)).thenApply(SpringCache::wrap);
+    public CompletableFuture<@Nullable ValueWrapper> retrieve(Object key) {
+        return peek(key, usualType, false);
     }
 
     @Override
     @SuppressWarnings("unchecked") // Spring's contract: the caller promises that the type is right.
     public <T> CompletableFuture<T> retrieve(Object key, Supplier<CompletableFuture<T>> valueLoader) {
-        return (CompletableFuture<T>)
-                load(caches.access(false), key, () -> valueLoader.get().thenApply(value -> value));
+        Supplier<CompletableFuture<@Nullable Object>> loader = () -> MethodFailures.mark(
+                CompletableFuture.completedFuture(valueLoader).thenCompose(Supplier::get));
+        return (CompletableFuture<T>) load(caches.access(false), key, loader)
+                .exceptionallyCompose(failure -> CompletableFuture.failedFuture(MethodFailures.original(failure)));
     }
 
     @Override
     public void put(Object key, @Nullable Object value) {
-        caches.access(true).change(byHand(usualType).put(textOf(key), value));
+        Access.await(caches.access(true).change(putting(key, value, byHand(usualType))));
     }
 
     @Override
     public @Nullable ValueWrapper putIfAbsent(Object key, @Nullable Object value) {
-        AtomicBoolean absent = new AtomicBoolean();
-        Thread caller = Thread.currentThread();
-        ValueWrapper present = get(key);
-        if (present != null) {
-            return present;
-        }
-        // The lease picks one winner in the fleet.
-        View view = byHand(usualType);
-        String text = textOf(key);
-        Object winner = view.cache()
-                .get(
-                        text,
-                        same -> {
-                            absent.set(caller.equals(Thread.currentThread()));
-                            return value;
-                        },
-                        ReadOptions.defaults().by(View.INDEPENDENT));
-        return absent.get() ? null : new SimpleValueWrapper(winner);
+        Access access = caches.access(true);
+        Slot slot = slot(key, byHand(usualType), false);
+        return slot == null ? null : wrap(access.putIfAbsent(slot, value));
     }
 
     @Override
     public void evict(Object key) {
-        caches.access(true).change(eviction(key));
+        Access.await(caches.access(true).evictWhateverTheEnd(eviction(key)));
     }
 
     @Override
     public boolean evictIfPresent(Object key) {
         boolean present = get(key) != null;
-        caches.access(true).changeAtOnce(eviction(key));
+        Access.await(caches.access(true).changeAtOnce(eviction(key)));
         return present;
     }
 
     @Override
     public void clear() {
-        caches.access(true).change(clearing());
+        Access.await(caches.access(true).evictWhateverTheEnd(clearing()));
     }
 
     @Override
     public boolean invalidate() {
-        caches.access(true).changeAtOnce(clearing());
+        Access.await(caches.access(true).changeAtOnce(clearing()));
         // Spring's word for "not known": finding out would take a second walk of the store.
         return false;
     }
 
+    Customization customization() {
+        Customization known = customization;
+        if (known == null) {
+            known = caches.customizations().of(setup.declaredName());
+            customization = known;
+        }
+        return known;
+    }
+
+    /** Returns null if the settings decide. */
+    @Nullable
+    Duration ttlOf(Object key, @Nullable Object value) {
+        Duration ofValue = customization().ttlOf(value);
+        return ofValue != null ? ofValue : setup.ttl().apply(key, value);
+    }
+
+    private @Nullable Slot slot(Object key, View view, boolean fallsBack) {
+        String text = textOf(key);
+        return text == null ? null : new Slot(this, view, key, text, fallsBack);
+    }
+
+    private CompletableFuture<@Nullable ValueWrapper> peek(Object key, Type unnamedType, boolean blocking) {
+        Slot slot = slot(key, byHand(unnamedType), false);
+        return slot == null
+                ? CompletableFuture.completedFuture(null)
+                : caches.access(blocking).peek(slot).thenApply(SpringCache::wrap);
+    }
+
     private CompletableFuture<@Nullable Object> load(
             Access access, Object key, Supplier<CompletableFuture<@Nullable Object>> loader) {
-        String text = textOf(key);
+        Slot slot = slot(key, byHand(usualType), false);
+        if (slot == null) {
+            return loader.get();
+        }
         return access.get(
-                byHand(usualType),
-                text,
-                () -> caches.within(new Loading(name, text, access.enclosing()), loader),
-                value -> true);
+                slot, () -> caches.within(new Loading(name, slot.text(), access.enclosing()), loader), value -> true);
+    }
+
+    /** Also evicts the other entries that Spring's put would overwrite. */
+    private Change putting(Object key, @Nullable Object value, View view) {
+        String text = textOf(key);
+        List<Change> parts = evictionsOf(key, text);
+        if (text != null) {
+            parts.add(view.put(text, value, ttlOf(key, value)));
+        }
+        parts.add(new Change.Mirror(setup.mirror().ofPut(key)));
+        return new Change.All(parts);
+    }
+
+    private List<Change> evictionsOf(Object key, @Nullable String exceptText) {
+        List<Change> evictions = new ArrayList<>(2);
+        for (String text : caches.keys.evictedBy(key, setup)) {
+            if (!text.equals(exceptText)) {
+                evictions.add(invalidation(text));
+            }
+        }
+        return evictions;
+    }
+
+    private Change invalidation(@Nullable String keyText) {
+        return keyText == null ? new Change.Clear(getNativeCache()) : new Change.Evict(getNativeCache(), keyText);
     }
 
     private View byHand(Type unnamedType) {
-        return viewsByHand.computeIfAbsent(unnamedType, type -> newView(type, true));
+        return viewIn(viewsByHand, unnamedType, Use.BY_HAND);
     }
 
-    private View newView(Type type, boolean byHand) {
-        SpringValues codec = new SpringValues(caches.types, setup, type, () -> usualType, byHand);
+    private View viewIn(Map<Type, View> known, Type type, Use use) {
+        View view = known.get(type);
+        if (view != null) {
+            return view;
+        }
+        // Outside the map's lock, since it may create beans.
+        Customization custom = customization();
+        return known.computeIfAbsent(type, absent -> newView(type, use, custom));
+    }
+
+    private View newView(Type type, Use use, Customization custom) {
+        boolean byHand = use == Use.BY_HAND;
+        SpringValues values = new SpringValues(caches.types, setup, type, () -> usualType, byHand);
+        Codec<Object> codec = Objects.requireNonNullElse(custom.codec(), values);
         // By hand a value may be of any class, so its instance must not be shared on the strength of this type.
         ValueType<Object> held = ValueType.of(byHand ? (Type) Object.class : type);
-        return new View(caches.node.cache(name, String.class, held).codec(codec).build(), codec, caches.node.admin());
+        CacheBuilder<String, Object> builder =
+                caches.node.cache(name, String.class, held).codec(codec);
+        if (use == Use.METHOD_WITH_FALLBACK) {
+            builder.fallback(text -> Slot.FALL_BACK);
+        }
+        return new View(builder.build(), codec, values::accepts, caches.node.admin());
     }
 
     private static @Nullable ValueWrapper wrap(@Nullable Object found) {

@@ -28,12 +28,19 @@ public final class SpringCaches implements CacheManager {
     final KnownTypes types;
 
     final Transactions transactions;
+    private final Customizations customizations;
     private final Map<String, SpringCache> byName = new ConcurrentHashMap<>();
 
     @SuppressWarnings("ThreadLocalUsage") // One for each application context.
     private final ThreadLocal<@Nullable Loading> loading = new ThreadLocal<>();
 
-    public SpringCaches(Seawall node, Transactions transactions, UnaryOperator<String> keyPrefixes, BeanFactory beans) {
+    public SpringCaches(
+            Seawall node,
+            Transactions transactions,
+            UnaryOperator<String> keyPrefixes,
+            Customizations customizations,
+            BeanFactory beans) {
+        this.customizations = customizations;
         this.types = new KnownTypes(beans);
         this.keyPrefixes = keyPrefixes;
         this.node = node;
@@ -78,6 +85,10 @@ public final class SpringCaches implements CacheManager {
     @Override
     public Collection<String> getCacheNames() {
         return Collections.unmodifiableSet(byName.keySet());
+    }
+
+    public Customizations customizations() {
+        return customizations;
     }
 
     /** Returns this thread's way to the caches. */

@@ -1,11 +1,14 @@
 package io.seawall.spring.internal.caching;
 
+import io.seawall.Codec;
 import io.seawall.CodecException;
 import io.seawall.SeawallCache;
 import io.seawall.admin.NodeAdmin;
 import io.seawall.admin.SafeText;
 import io.seawall.spi.Caller;
 import io.seawall.spring.internal.transactions.Change;
+import java.time.Duration;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One of Spring's caches as seen with one value type. */
@@ -19,12 +22,14 @@ public final class View {
     };
 
     private final SeawallCache<String, Object> cache;
-    private final SpringValues codec;
+    private final Codec<Object> codec;
+    private final Predicate<Object> accepted;
     private final NodeAdmin node;
 
-    View(SeawallCache<String, Object> cache, SpringValues codec, NodeAdmin node) {
+    View(SeawallCache<String, Object> cache, Codec<Object> codec, Predicate<Object> accepted, NodeAdmin node) {
         this.cache = cache;
         this.codec = codec;
+        this.accepted = accepted;
         this.node = node;
     }
 
@@ -32,16 +37,30 @@ public final class View {
         return cache;
     }
 
-    public Change put(String key, @Nullable Object value) {
+    Change put(String key, @Nullable Object value, @Nullable Duration ttl) {
         if (value == null) {
-            return new Change.Put(cache, key, () -> null);
+            return new Change.Put(cache, key, () -> null, ttl);
         }
         // As bytes, because the caller may change its instance before the commit.
         byte[] bytes = encode(value);
-        return bytes == null ? new Change.Evict(cache, key) : new Change.Put(cache, key, () -> decode(bytes));
+        return bytes == null ? new Change.Evict(cache, key) : new Change.Put(cache, key, () -> decode(bytes), ttl);
     }
 
-    SpringValues codec() {
+    /** Returns null for a value that cannot be stored. */
+    public @Nullable Object copyOf(Object value) {
+        try {
+            return codec.decode(codec.encode(value));
+        } catch (Exception refusal) {
+            return null;
+        }
+    }
+
+    /** Returns whether its callers can take a value that was stored through another view. */
+    boolean accepts(Object value) {
+        return accepted.test(value);
+    }
+
+    Codec<Object> codec() {
         return codec;
     }
 

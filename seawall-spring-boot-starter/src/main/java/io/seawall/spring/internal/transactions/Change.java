@@ -1,7 +1,8 @@
 package io.seawall.spring.internal.transactions;
 
-import io.seawall.Delivery;
 import io.seawall.SeawallCache;
+import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -9,20 +10,22 @@ import org.jspecify.annotations.Nullable;
 /** A change to a cache, as a value that can wait for a commit. */
 public sealed interface Change {
 
-    SeawallCache<String, Object> cache();
-
-    CompletableFuture<Delivery> send();
+    CompletableFuture<?> send();
 
     /** Returns the change to make when it is not known whether the database took the write. */
     default Change inDoubt() {
         return this;
     }
 
-    /** Stores a value, of which {@code copy} gives a new instance each time. */
-    record Put(SeawallCache<String, Object> cache, String key, Supplier<@Nullable Object> copy) implements Change {
+    /** Stores a value, of which {@code copy} gives a new instance each time. Without a TTL, the settings decide. */
+    record Put(
+            SeawallCache<String, Object> cache,
+            String key,
+            Supplier<@Nullable Object> copy,
+            @Nullable Duration ttl) implements Change {
         @Override
-        public CompletableFuture<Delivery> send() {
-            return cache.putAsync(key, copy.get());
+        public CompletableFuture<?> send() {
+            return cache.putAsync(key, copy.get(), ttl);
         }
 
         @Override
@@ -34,7 +37,7 @@ public sealed interface Change {
     /** Invalidates a key. */
     record Evict(SeawallCache<String, Object> cache, String key) implements Change {
         @Override
-        public CompletableFuture<Delivery> send() {
+        public CompletableFuture<?> send() {
             return cache.invalidateAsync(key);
         }
     }
@@ -42,8 +45,29 @@ public sealed interface Change {
     /** Invalidates every key. */
     record Clear(SeawallCache<String, Object> cache) implements Change {
         @Override
-        public CompletableFuture<Delivery> send() {
+        public CompletableFuture<?> send() {
             return cache.clearAsync();
+        }
+    }
+
+    /** Removes what the same change would reach on Spring's cache, outside its own Seawall cache. */
+    record Mirror(Supplier<CompletableFuture<?>> removal) implements Change {
+        @Override
+        public CompletableFuture<?> send() {
+            return removal.get();
+        }
+    }
+
+    /** Changes of different keys, which are sent together. */
+    record All(List<Change> parts) implements Change {
+        @Override
+        public CompletableFuture<?> send() {
+            return CompletableFuture.allOf(parts.stream().map(Change::send).toArray(CompletableFuture<?>[]::new));
+        }
+
+        @Override
+        public Change inDoubt() {
+            return new All(parts.stream().map(Change::inDoubt).toList());
         }
     }
 }

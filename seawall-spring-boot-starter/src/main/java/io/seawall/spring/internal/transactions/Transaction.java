@@ -4,12 +4,10 @@ import io.seawall.SeawallCache;
 import io.seawall.spi.Caller;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -18,9 +16,6 @@ import org.jspecify.annotations.Nullable;
 /** What one database transaction has done to caches, and what must happen to them when it ends. */
 public final class Transaction {
     private static final System.Logger LOG = System.getLogger("io.seawall");
-
-    /** Beyond this many, further changes become a clear of their cache. */
-    private static final int MAX_KEYS = 100_000;
 
     /** Beyond this many bytes, further loads are not kept for the commit. */
     private static final int MAX_HELD = 32 << 20;
@@ -41,18 +36,15 @@ public final class Transaction {
         UNKNOWN
     }
 
-    private record Name(String cache, String key) {}
-
     /** A load that waits for the commit, and the {@link System#nanoTime()} at which it ended. */
     private record Held(Caller.UncommittedValue value, long loadedAt) {}
 
     private final OptionalLong beganAt;
     private final Mode mode;
     private final boolean onJdbc;
-    private final Map<Name, Change> changes = new LinkedHashMap<>();
-    private final Map<String, Change> clears = new LinkedHashMap<>();
-    private final Set<String> changedCaches = new HashSet<>();
     private final Map<String, Map<String, Held>> heldByCache = new LinkedHashMap<>();
+    private final PendingChanges onCommit = new PendingChanges(this::dropHeld);
+    private final PendingChanges onRollback = new PendingChanges((cache, key) -> {});
     private long heldBytes;
     private int suspensions;
     private boolean partlyRolledBack;
@@ -98,37 +90,31 @@ public final class Transaction {
         if (ended) {
             return false;
         }
-        String cache = change.cache().name();
-        changedCaches.add(cache);
-        if (change instanceof Change.Clear || changes.size() >= MAX_KEYS) {
-            heldByCache.remove(cache);
-            changes.keySet().removeIf(name -> name.cache.equals(cache));
-            clears.put(cache, new Change.Clear(change.cache()));
-        } else if (change instanceof Change.Put put) {
-            replace(new Name(cache, put.key()), put);
-        } else if (change instanceof Change.Evict evict) {
-            replace(new Name(cache, evict.key()), evict);
-        }
+        onCommit.add(change);
         return true;
     }
 
-    private void replace(Name name, Change change) {
-        changes.put(name, change);
-        heldByCache.getOrDefault(name.cache, new HashMap<>()).remove(name.key);
+    /** As {@link #defer}, for an eviction that is due after a rollback too. */
+    public synchronized boolean deferWhateverTheEnd(Change eviction) {
+        if (!ended) {
+            onRollback.add(eviction);
+        }
+        return defer(eviction);
     }
 
     /** Returns whether the cached value is not what this transaction would read, because it has changed the key. */
     public synchronized boolean hasChanged(String cache, String key) {
-        return clears.containsKey(cache) || changes.containsKey(new Name(cache, key));
+        return onCommit.includes(cache, key);
     }
 
     synchronized boolean hasChanged(String cache) {
-        return changedCaches.contains(cache);
+        return onCommit.includes(cache);
     }
 
     /** Returns the value that it has put or loaded under this key, if it has one that others cannot see yet. */
     public synchronized @Nullable Supplier<@Nullable Object> ownValue(SeawallCache<String, Object> cache, String key) {
-        if (changes.get(new Name(cache.name(), key)) instanceof Change.Put put) {
+        Change.Put put = onCommit.putOf(cache.name(), key);
+        if (put != null) {
             return partlyRolledBack ? null : put.copy();
         }
         Held held = heldByCache.getOrDefault(cache.name(), Map.of()).get(key);
@@ -158,6 +144,14 @@ public final class Transaction {
         heldByCache.clear();
     }
 
+    private synchronized void dropHeld(String cache, @Nullable String key) {
+        if (key == null) {
+            heldByCache.remove(cache);
+        } else {
+            heldByCache.getOrDefault(cache, new HashMap<>()).remove(key);
+        }
+    }
+
     /** Notes a rollback to a savepoint, after which no value of this transaction can be trusted. */
     synchronized void rolledBackInPart() {
         dropHeld();
@@ -167,18 +161,19 @@ public final class Transaction {
     /** Makes the changes that are due, once. The future never fails, since the transaction's outcome stands. */
     CompletableFuture<?> end(End end) {
         List<Held> held = new ArrayList<>();
-        List<Change> due = new ArrayList<>();
-        List<Change> cleared;
+        List<Change> due;
+        List<Change> wide;
         synchronized (this) {
             if (ended) {
                 return CompletableFuture.completedFuture(true);
             }
             ended = true;
             boolean whole = end == End.COMMITTED && !partlyRolledBack;
-            if (end != End.ROLLED_BACK) {
-                changes.values().forEach(change -> due.add(whole ? change : change.inDoubt()));
-            }
-            cleared = end == End.ROLLED_BACK ? List.of() : List.copyOf(clears.values());
+            PendingChanges pending = end == End.ROLLED_BACK ? onRollback : onCommit;
+            wide = pending.wide();
+            due = whole
+                    ? pending.ofKeys()
+                    : pending.ofKeys().stream().map(Change::inDoubt).toList();
             if (end == End.COMMITTED) {
                 // What it loaded under a key that it has changed may be from before its last write.
                 heldByCache.forEach((cache, loads) -> loads.forEach((key, load) -> {
@@ -188,13 +183,12 @@ public final class Transaction {
                 }));
             }
             dropHeld();
-            changes.clear();
-            clears.clear();
-            changedCaches.clear();
+            onCommit.forget();
+            onRollback.forget();
         }
         // Nobody waits for these, as the caller still holds its connection.
         inBatches(held, load -> load.value.store());
-        return inBatches(cleared, Transaction::send).thenCompose(done -> inBatches(due, Transaction::send));
+        return inBatches(wide, Transaction::send).thenCompose(done -> inBatches(due, Transaction::send));
     }
 
     private static CompletableFuture<?> send(Change change) {

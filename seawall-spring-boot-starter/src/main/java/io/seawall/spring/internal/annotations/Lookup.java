@@ -1,0 +1,56 @@
+package io.seawall.spring.internal.annotations;
+
+import io.seawall.spring.internal.caching.Access;
+import io.seawall.spring.internal.caching.Slot;
+import io.seawall.spring.internal.caching.SpringCaches;
+import java.lang.reflect.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.cache.Cache;
+import org.springframework.cache.interceptor.CacheErrorHandler;
+import org.springframework.cache.interceptor.CacheableOperation;
+import org.springframework.util.ObjectUtils;
+
+/** One cache and key in which a {@code @Cacheable} looks. */
+record Lookup(Operation operation, Slot slot, @Nullable Supplier<@Nullable Object> fallback) {
+
+    /** Evaluates conditions and keys. It must run on the caller's thread, whose tenant or user they may depend on. */
+    static List<Lookup> allOf(List<Operation> operations, Type valueType, CacheErrorHandler errors) {
+        List<Lookup> lookups = new ArrayList<>(1);
+        for (Operation operation : operations) {
+            if (operation.annotation() instanceof CacheableOperation && operation.applies(null)) {
+                Object key = operation.key(null);
+                for (Cache cache : operation.caches()) {
+                    Slot slot;
+                    try {
+                        slot = Objects.requireNonNull(SpringCaches.behind(cache))
+                                .slotToLoad(key, valueType);
+                    } catch (RuntimeException failure) {
+                        errors.handleCacheGetError(failure, cache, key);
+                        continue;
+                    }
+                    if (slot != null) {
+                        lookups.add(new Lookup(operation, slot, slot.fallback()));
+                    }
+                }
+            }
+        }
+        return lookups;
+    }
+
+    /** Returns the cached value, the loader's, or the fallback. */
+    CompletableFuture<@Nullable Object> get(Access access, Supplier<CompletableFuture<@Nullable Object>> loader) {
+        CompletableFuture<@Nullable Object> value = fill(access, loader);
+        Supplier<@Nullable Object> instead = fallback;
+        return instead == null ? value : value.thenApply(found -> found == Slot.FALL_BACK ? instead.get() : found);
+    }
+
+    /** As {@link #get}, for a caller that does not need the value. */
+    CompletableFuture<@Nullable Object> fill(Access access, Supplier<CompletableFuture<@Nullable Object>> loader) {
+        return access.get(slot, loader, value -> operation.allowsStoring(ObjectUtils.unwrapOptional(value)));
+    }
+}

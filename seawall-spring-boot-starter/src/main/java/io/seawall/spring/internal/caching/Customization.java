@@ -1,0 +1,111 @@
+package io.seawall.spring.internal.caching;
+
+import io.seawall.Codec;
+import io.seawall.CodecException;
+import io.seawall.admin.SafeText;
+import java.lang.reflect.Type;
+import java.time.Duration;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.ResolvableType;
+import org.springframework.util.ClassUtils;
+
+/** What a {@code CacheCustomizer} bean sets. Spring's caches take any object, so this checks the types that it names. */
+public final class Customization {
+    static final Customization NONE = new Customization("", Object.class, Object.class, null, null, null);
+
+    private final String cache;
+    private final Class<?> keyClass;
+    private final ResolvableType valueType;
+    private final Class<?> valueClass;
+    private final @Nullable Codec<Object> codec;
+    private final @Nullable Function<Object, Duration> ttl;
+    private final @Nullable Function<Object, @Nullable Object> fallback;
+
+    public Customization(
+            String cache,
+            Class<?> keyType,
+            Type valueType,
+            @Nullable Codec<Object> codec,
+            @Nullable Function<Object, Duration> ttl,
+            @Nullable Function<Object, @Nullable Object> fallback) {
+        this.cache = cache;
+        this.keyClass = ClassUtils.resolvePrimitiveIfNecessary(keyType);
+        this.valueType = ResolvableType.forType(
+                valueType instanceof Class<?> plain ? ClassUtils.resolvePrimitiveIfNecessary(plain) : valueType);
+        this.valueClass = this.valueType.toClass();
+        this.codec = codec;
+        this.ttl = ttl;
+        this.fallback = fallback;
+    }
+
+    String cache() {
+        return cache;
+    }
+
+    /** Throws unless it can take every value of a method that caches this type. */
+    void checkTakes(Type cached, String method) {
+        if (!valueType.isAssignableFrom(ResolvableType.forType(cached))) {
+            throw new IllegalStateException(description() + " is for values of " + valueType + ", but " + method
+                    + " caches " + cached.getTypeName() + ". Give the customizer a type that fits all of the cache's"
+                    + " methods, or give that method a cache of its own");
+        }
+    }
+
+    boolean takes(Object value) {
+        return valueClass.isInstance(value);
+    }
+
+    /** Returns null if it sets no codec. */
+    @Nullable
+    Codec<Object> codec() {
+        return codec == null ? null : checked(codec);
+    }
+
+    /** Returns null if it does not decide this value's TTL. */
+    @Nullable
+    Duration ttlOf(@Nullable Object value) {
+        return ttl != null && value != null && takes(value) ? ttl.apply(value) : null;
+    }
+
+    boolean hasFallback() {
+        return fallback != null;
+    }
+
+    /** Returns null if it has no fallback. A key of the wrong type fails now, and not when the database is in trouble. */
+    @Nullable
+    Supplier<@Nullable Object> fallbackFor(Object key) {
+        Function<Object, @Nullable Object> answer = fallback;
+        if (answer == null) {
+            return null;
+        }
+        if (!keyClass.isInstance(key)) {
+            throw new IllegalStateException(description() + " has a fallback for keys of " + keyClass.getName()
+                    + ", but this call's key is a " + key.getClass().getName() + ". Change the customizer's key type");
+        }
+        return () -> answer.apply(key);
+    }
+
+    private Codec<Object> checked(Codec<Object> typed) {
+        return new Codec<>() {
+            @Override
+            public byte[] encode(Object value) throws Exception {
+                if (!takes(value)) {
+                    throw new CodecException(description() + " has a codec for " + valueType + ", but this value is a "
+                            + value.getClass().getName() + ". Put it in another cache");
+                }
+                return typed.encode(value);
+            }
+
+            @Override
+            public Object decode(byte[] bytes) throws Exception {
+                return typed.decode(bytes);
+            }
+        };
+    }
+
+    private String description() {
+        return "The CacheCustomizer of cache " + SafeText.quote(cache);
+    }
+}
