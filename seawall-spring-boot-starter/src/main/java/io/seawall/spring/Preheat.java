@@ -7,7 +7,8 @@ import java.util.function.Supplier;
 
 /**
  * As a bean, gives a {@code @Cacheable} cache a loader, so that its pinned keys and a campaign's keys can be loaded
- * with no caller. The loader may be the cached method itself:
+ * with no caller. A method whose key is its one argument
+ * often needs no such bean. The loader may be the cached method itself:
  *
  * <pre>{@code
  * Preheat.of("product", Long.class, products::find).withKeys(products::bestSellers)

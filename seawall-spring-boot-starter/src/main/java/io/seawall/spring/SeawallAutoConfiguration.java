@@ -135,6 +135,7 @@ public final class SeawallAutoConfiguration {
     @Bean
     ApplicationRunner seawallPreheater(
             Seawall node,
+            ConfigurableListableBeanFactory beans,
             ConfigurableEnvironment environment,
             InterceptorInstaller installer,
             ObjectProvider<SpringCaches> caches,
@@ -143,8 +144,11 @@ public final class SeawallAutoConfiguration {
                 .bind("seawall.preheat-timeout", Duration.class)
                 .orElse(Duration.ofSeconds(30));
         return arguments -> {
-            StartupPreheater preheater = new StartupPreheater(node);
-            caches.ifAvailable(own -> preheats.orderedStream().forEach(each -> add(preheater, own, installer, each)));
+            StartupPreheater preheater = new StartupPreheater(node, installer.preheating());
+            caches.ifAvailable(own -> {
+                preheats.orderedStream().forEach(each -> add(preheater, own, each));
+                preheater.addCachedMethods(own, beans);
+            });
             preheater.run(limit);
         };
     }
@@ -155,9 +159,8 @@ public final class SeawallAutoConfiguration {
                 : "spring.cache.type is " + CacheTypeCondition.typeIn(environment) + ". Remove it to use Seawall";
     }
 
-    private static <K> void add(
-            StartupPreheater preheater, SpringCaches caches, InterceptorInstaller installer, Preheat<K> each) {
-        preheater.add(caches, installer.preheating(), each.cache(), each.keyType(), each.loader(), each.keys());
+    private static <K> void add(StartupPreheater preheater, SpringCaches caches, Preheat<K> each) {
+        preheater.add(caches, each.cache(), each.keyType(), each.loader(), each.keys());
     }
 
     @Configuration(proxyBeanMethods = false)

@@ -52,7 +52,7 @@ final class RunningPreheat implements FleetOperator.Preheat {
             throw new AdminException(
                     AdminException.Kind.BAD_INPUT,
                     "No node has a loader for cache " + SafeText.quote(cache)
-                            + "; build it with one, or add a Preheat bean");
+                            + "; build it with one, or add a Preheat bean. A Spring application logs why at start-up, with logging.level.io.seawall=debug");
         }
         RunningPreheat preheat = new RunningPreheat(fleet, cache, keys);
         for (int part = 0; part < preheat.job.parts(); part++) {

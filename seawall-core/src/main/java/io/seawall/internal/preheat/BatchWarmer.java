@@ -1,6 +1,7 @@
 package io.seawall.internal.preheat;
 
 import io.seawall.SeawallException;
+import io.seawall.admin.PreheatDeclinedException;
 import io.seawall.internal.copy.ChangeSnapshot;
 import io.seawall.internal.copy.LocalCopies;
 import io.seawall.internal.copy.ReplicaReader;
@@ -125,6 +126,9 @@ public record BatchWarmer(
                 answer -> {
                     if (answer instanceof Outcome.Failure failed) {
                         item.failure = failed.cause();
+                    } else if (answer instanceof Outcome.Personal own
+                            && own.instance() instanceof PreheatDeclinedException declined) {
+                        item.failure = declined;
                     }
                     return loadInTurn(queue, loader, steps);
                 },

@@ -5,6 +5,7 @@ import io.seawall.CodecException;
 import io.seawall.Loader;
 import io.seawall.PreheatReport;
 import io.seawall.ReadOptions;
+import io.seawall.admin.PreheatDeclinedException;
 import io.seawall.internal.key.CacheKey;
 import io.seawall.internal.key.KeyMapper;
 import io.seawall.internal.loader.BoundLoader;
@@ -121,6 +122,19 @@ public record Preheater<K, V>(
     private BoundLoader<K> bind(TaskRunner runner) {
         return bulkLoader != null
                 ? loaders.batch(bulkLoader, runner)
-                : loaders.blocking(loader, ReadOptions.defaults(), runner);
+                : loaders.blocking(
+                        this::loadOrDecline,
+                        ReadOptions.<V>defaults().storeIf(value -> !(value instanceof PreheatDeclinedException)),
+                        runner);
+    }
+
+    /** A refusal travels as a value that may not be stored, since such a value reaches no other caller. */
+    @SuppressWarnings("unchecked")
+    private @Nullable V loadOrDecline(K key) throws Exception {
+        try {
+            return loader.load(key);
+        } catch (PreheatDeclinedException declined) {
+            return (V) declined;
+        }
     }
 }

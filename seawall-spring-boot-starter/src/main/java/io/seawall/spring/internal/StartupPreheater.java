@@ -3,44 +3,58 @@ package io.seawall.spring.internal;
 import io.seawall.Loader;
 import io.seawall.PreheatReport;
 import io.seawall.Seawall;
-import io.seawall.SeawallCache;
 import io.seawall.admin.SafeText;
 import io.seawall.spring.internal.annotations.Preheating;
+import io.seawall.spring.internal.caching.LoadedCache;
 import io.seawall.spring.internal.caching.SpringCache;
 import io.seawall.spring.internal.caching.SpringCaches;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 
 /** Loads pinned and listed keys before the application reports ready. Neither a failure nor a delay stops it starting. */
 public final class StartupPreheater {
     private static final System.Logger LOG = System.getLogger("io.seawall");
 
     private final Seawall node;
+    private final Preheating preheating;
+    private final Set<String> loaded = new HashSet<>();
     private final List<Runnable> lists = new ArrayList<>();
+    private Map<String, String> whyNoLoader = Map.of();
 
-    public StartupPreheater(Seawall node) {
+    public StartupPreheater(Seawall node, Preheating preheating) {
         this.node = node;
+        this.preheating = preheating;
     }
 
     /** Gives a cache its loader, and notes keys to load. */
     public <K> void add(
             SpringCaches caches,
-            Preheating preheating,
             String name,
             Class<K> keyType,
-            Loader<K, ?> method,
+            Loader<K, ?> loader,
             Supplier<? extends Collection<? extends K>> keys) {
-        SpringCache spring = caches.getCache(name);
-        SeawallCache<K, Object> cache = spring.withLoader(keyType, preheating.loaderOf(spring, method));
+        SpringCache spring = caches.find(name);
+        if (spring == null) {
+            LOG.log(
+                    Level.WARNING,
+                    "The Preheat bean of cache " + SafeText.quote(name)
+                            + " is not used, as Seawall protects no cache of that name");
+            return;
+        }
+        LoadedCache<K> cache = preheating.withLoader(spring, keyType, loader);
+        loaded.add(spring.setup().declaredName());
         lists.add(() -> {
             try {
                 log(name, cache.preheat(keys.get()));
@@ -53,12 +67,20 @@ public final class StartupPreheater {
         });
     }
 
+    /** Gives each cache that has no loader yet its {@code @Cacheable} method, where that is safe. */
+    public void addCachedMethods(SpringCaches caches, ConfigurableListableBeanFactory beans) {
+        whyNoLoader = preheating.addMethodLoaders(loaded, caches, beans);
+        whyNoLoader.forEach((cache, reason) -> LOG.log(
+                Level.DEBUG,
+                () -> "Cache " + SafeText.quote(cache) + " needs a Preheat bean to be preheated, because " + reason));
+    }
+
     public void run(Duration limit) throws InterruptedException {
         for (String cache : node.admin().cachesWithPinsButNoLoader()) {
             LOG.log(
                     Level.WARNING,
-                    "The pinned keys of cache " + SafeText.quote(cache)
-                            + " are hot but not preheated, as it has no loader. Declare a Preheat bean for it");
+                    "The pinned keys of cache " + SafeText.quote(cache) + " are hot but not preheated, because "
+                            + whyNoLoader.getOrDefault(cache, "it has no loader") + ". Declare a Preheat bean for it");
         }
         FutureTask<Object> work = new FutureTask<>(() -> {
             lists.forEach(Runnable::run);

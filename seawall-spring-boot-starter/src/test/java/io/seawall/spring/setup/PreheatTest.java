@@ -67,9 +67,10 @@ class PreheatTest {
     }
 
     @Test
-    void pinnedKeysWithNoLoaderAreReported() {
+    void pinnedKeysNeedNoBeanIfTheKeyIsTheMethodsArgument() {
         try (ConfigurableApplicationContext context = start("seawall.caches.product.hot.keys=1", List.of())) {
-            assertThat(log.containing("Declare a Preheat bean")).hasSize(1);
+            assertThat(loadedWhenReady).containsExactly(1L);
+            assertThat(log.containing("Declare a Preheat bean")).isEmpty();
         }
     }
 

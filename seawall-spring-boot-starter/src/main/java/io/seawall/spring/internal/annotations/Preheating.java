@@ -1,100 +1,177 @@
 package io.seawall.spring.internal.annotations;
 
 import io.seawall.Loader;
-import io.seawall.SeawallException;
+import io.seawall.admin.PreheatDeclinedException;
+import io.seawall.spring.internal.caching.LoadedCache;
 import io.seawall.spring.internal.caching.SpringCache;
 import io.seawall.spring.internal.caching.SpringCaches;
+import io.seawall.spring.internal.caching.SpringKeys;
+import java.lang.reflect.Method;
+import java.lang.reflect.RecordComponent;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.concurrent.CompletionStage;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import org.springframework.cache.Cache;
+import org.springframework.aop.support.AopUtils;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.cache.interceptor.CacheEvictOperation;
+import org.springframework.cache.interceptor.CacheOperation;
 import org.springframework.cache.interceptor.CacheableOperation;
-import org.springframework.core.ReactiveAdapter;
-import org.springframework.core.ReactiveAdapterRegistry;
-import reactor.core.publisher.Flux;
+import org.springframework.cache.interceptor.SimpleKey;
+import org.springframework.util.ClassUtils;
+import org.springframework.util.ReflectionUtils;
 
-/** Lets a {@code @Cacheable} method be its own cache's loader: that call goes straight through to the method. */
+/** Gives caches their loaders. When a loader calls its cache's own {@code @Cacheable} method, that call goes straight through. */
 public final class Preheating {
 
-    /** The cache and the key's text that this thread is loading. */
+    /** The entry that this thread is loading. */
     @SuppressWarnings("ThreadLocalUsage") // One for each application context.
-    private final ThreadLocal<@Nullable Target> loading = new ThreadLocal<>();
+    private final ThreadLocal<@Nullable PreheatCall> loading = new ThreadLocal<>();
 
-    private final List<CachedMethod> methods = new CopyOnWriteArrayList<>();
+    /** The {@code @Cacheable} methods of each cache. */
+    private final Map<String, List<CachedMethod>> methods = new LinkedHashMap<>();
 
-    private static final class Target {
-        final String cache;
-        final @Nullable String key;
-
-        @Nullable
-        Operation through;
-
-        Target(String cache, @Nullable String key) {
-            this.cache = cache;
-            this.key = key;
+    /** Notes a method, at start-up. */
+    synchronized void declare(CachedMethod found, SpringCaches caches) {
+        // An overridden method is found once in each class that has it.
+        Method method = AopUtils.getMostSpecificMethod(found.method(), found.target());
+        CachedMethod cached = new CachedMethod(found.bean(), found.target(), method, List.copyOf(found.annotations()));
+        for (CacheOperation annotation : cached.annotations()) {
+            int key = annotation.getKey().strip().startsWith("{") ? -1 : Expressions.keyParameter(annotation, method);
+            for (String name : annotation.getCacheNames()) {
+                if (!(annotation instanceof CacheEvictOperation)) {
+                    caches.keys.declare(name, key < 0 ? null : MethodLoader.parameterType(cached, key));
+                }
+                if (annotation instanceof CacheableOperation) {
+                    List<CachedMethod> known =
+                            methods.computeIfAbsent(SpringKeys.withoutTtl(name), absent -> new ArrayList<>());
+                    known.removeIf(other ->
+                            other.bean().equals(cached.bean()) && other.method().equals(method));
+                    known.add(cached);
+                }
+            }
         }
     }
 
-    /** Notes a method, at start-up. */
-    void declare(CachedMethod method, SpringCaches caches) {
-        methods.add(method);
+    /** Gives a cache the loader of a {@code Preheat} bean. */
+    public synchronized <K> LoadedCache<K> withLoader(SpringCache cache, Class<K> keyType, Loader<K, ?> loader) {
+        Function<K, Object> springKey =
+                standsForArguments(keyType, methods.getOrDefault(cache.setup().declaredName(), List.of()))
+                        ? Preheating::componentsOf
+                        : key -> key;
+        return new LoadedCache<>(cache, keyType, springKey, key -> load(cache, key, loader, false));
     }
 
-    public <K> Loader<K, Object> loaderOf(SpringCache cache, Loader<K, ?> method) {
-        return key -> {
-            Target target = new Target(cache.getName(), cache.textOf(key));
-            loading.set(target);
+    /**
+     * Makes each suitable method the loader of its cache.
+     *
+     * @param loaded the caches that have a loader already
+     * @return for each other cache that has a {@code @Cacheable} method, why it gets none
+     */
+    public synchronized Map<String, String> addMethodLoaders(
+            Set<String> loaded, SpringCaches caches, ConfigurableListableBeanFactory beans) {
+        Map<String, String> reasons = new LinkedHashMap<>();
+        methods.forEach((name, candidates) -> {
             try {
-                Object value = valueOf(method.load(key));
-                if (target.through != null && !target.through.allowsStoring(value)) {
-                    throw new SeawallException("The method's \"unless\" rules out caching its result");
+                if (!loaded.contains(name)) {
+                    add(MethodLoader.of(asWritten(name, candidates.get(0)), candidates, caches.keys, beans));
                 }
-                return value;
-            } finally {
-                loading.remove();
+            } catch (MethodLoader.Unsuitable unsuitable) {
+                reasons.put(name, String.valueOf(unsuitable.getMessage()));
+            } catch (RuntimeException failure) {
+                reasons.put(name, "of " + failure);
             }
-        };
+        });
+        return reasons;
     }
 
     /** Returns whether this call is the one that a loader is making. */
     boolean passesThrough(List<Operation> operations) {
-        Target target = loading.get();
-        if (target == null) {
-            return false;
-        }
-        for (Operation operation : operations) {
-            if (operation.annotation() instanceof CacheableOperation && operation.applies(null)) {
-                for (Cache cache : operation.caches()) {
-                    SpringCache own = SpringCaches.behind(cache);
-                    if (own != null
-                            && own.getName().equals(target.cache)
-                            && Objects.equals(own.textOf(operation.key(null)), target.key)) {
-                        target.through = operation;
-                        return true;
-                    }
-                }
-            }
-        }
-        return false;
+        PreheatCall call = loading.get();
+        return call != null && call.claims(operations);
     }
 
-    private static @Nullable Object valueOf(@Nullable Object result) throws Exception {
-        if (result instanceof Optional<?> optional) {
-            return optional.orElse(null);
+    /** Takes the result of a call that has passed through, and gives what to return. */
+    @Nullable
+    Object returned(@Nullable Object result) {
+        PreheatCall call = loading.get();
+        return call == null ? result : call.returned(result);
+    }
+
+    @SuppressWarnings("unchecked") // The loader takes whatever the key type's texts give.
+    private void add(MethodLoader method) {
+        Class<Object> keyType = (Class<Object>) MethodLoader.parameterType(method.cached(), 0);
+        new LoadedCache<>(method.cache(), keyType, key -> key, key -> {
+            try {
+                return load(method.cache(), key, method, true);
+            } catch (PreheatDeclinedException | InterruptedException passedOn) {
+                throw passedOn;
+            } catch (Exception failure) {
+                // It may have failed for lack of a caller, so readers must not be given this failure.
+                throw new PreheatDeclinedException("The method threw " + failure, failure);
+            }
+        });
+    }
+
+    private <K> @Nullable Object load(
+            SpringCache cache, LoadedCache.Key<K> key, Loader<K, ?> loader, boolean isTheMethod) throws Exception {
+        PreheatCall outer = loading.get();
+        PreheatCall call = new PreheatCall(cache, key.text());
+        loading.set(call);
+        try {
+            return call.value(loader.load(key.argument()), isTheMethod);
+        } finally {
+            loading.set(outer);
         }
-        if (result instanceof CompletionStage<?> stage) {
-            return stage.toCompletableFuture().get();
+    }
+
+    private static String asWritten(String name, CachedMethod method) {
+        return method.annotations().stream()
+                .flatMap(annotation -> annotation.getCacheNames().stream())
+                .filter(written -> SpringKeys.withoutTtl(written).equals(name))
+                .findFirst()
+                .orElse(name);
+    }
+
+    /** Tells whether a record's components are the arguments of each method of a cache. */
+    private static boolean standsForArguments(Class<?> keyType, List<CachedMethod> methods) {
+        if (!keyType.isRecord() || keyType.getRecordComponents().length < 2) {
+            return false;
         }
-        ReactiveAdapter adapter = result == null
-                ? null
-                : ReactiveAdapterRegistry.getSharedInstance().getAdapter(result.getClass());
-        if (adapter == null) {
-            return result;
-        }
-        Flux<Object> elements = Flux.from(adapter.toPublisher(result));
-        return adapter.isMultiValue() ? elements.collectList().block() : elements.blockLast();
+        List<Class<?>> components = boxed(Arrays.stream(keyType.getRecordComponents())
+                .map(RecordComponent::getType)
+                .toArray(Class<?>[]::new));
+        List<CachedMethod> keyed = methods.stream()
+                .filter(each -> each.method().getParameterCount() > 0)
+                .toList();
+        return !keyed.isEmpty()
+                && keyed.stream()
+                        .allMatch(each -> boxed(each.method().getParameterTypes())
+                                        .equals(components)
+                                && each.annotations().stream()
+                                        .allMatch(annotation -> annotation
+                                                        .getKey()
+                                                        .isBlank()
+                                                && annotation.getKeyGenerator().isEmpty()));
+    }
+
+    private static List<Class<?>> boxed(Class<?>[] types) {
+        return Arrays.stream(types)
+                .<Class<?>>map(ClassUtils::resolvePrimitiveIfNecessary)
+                .toList();
+    }
+
+    private static Object componentsOf(Object record) {
+        return new SimpleKey(Arrays.stream(record.getClass().getRecordComponents())
+                .map(component -> {
+                    Method accessor = component.getAccessor();
+                    ReflectionUtils.makeAccessible(accessor);
+                    return ReflectionUtils.invokeMethod(accessor, record);
+                })
+                .toArray());
     }
 }

@@ -69,7 +69,7 @@ final class SeawallCacheInterceptor extends CacheInterceptor {
             return super.invoke(invocation);
         }
         if (preheating.passesThrough(operations)) {
-            return invocation.proceed();
+            return preheating.returned(invocation.proceed());
         }
         Supplier<@Nullable Object> method = new DetachedInvocation(repeatable);
         if (plan.shape.suspends() && plan.reads(any -> true)) {

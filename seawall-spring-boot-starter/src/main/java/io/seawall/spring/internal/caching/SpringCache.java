@@ -2,7 +2,6 @@ package io.seawall.spring.internal.caching;
 
 import io.seawall.CacheBuilder;
 import io.seawall.Codec;
-import io.seawall.Loader;
 import io.seawall.SeawallCache;
 import io.seawall.ValueType;
 import io.seawall.spring.internal.transactions.Change;
@@ -67,14 +66,26 @@ public final class SpringCache implements Cache {
         return viewIn(views, valueType, Use.METHOD);
     }
 
-    /** Returns this cache with a loader of its own, which preheating and pinned keys need. */
-    public <K> SeawallCache<K, Object> withLoader(Class<K> keyType, Loader<K, Object> loader) {
+    public CacheSetup setup() {
+        return setup;
+    }
+
+    /** Returns a value as a hit would give it, or the same instance if it cannot be stored. */
+    public Object copyOf(Object value) {
+        try {
+            Codec<Object> codec = view(usualType).codec();
+            return codec.decode(codec.encode(value));
+        } catch (Exception reportedWhenStored) {
+            return value;
+        }
+    }
+
+    /** Starts a view of this cache for {@link LoadedCache}. */
+    <K> CacheBuilder<K, Object> builder(Class<K> keyType) {
         Type type = usualType;
         return caches.node
                 .cache(name, keyType, ValueType.of(type))
-                .codec(view(type).codec())
-                .ttlOfEntry(this::ttlOf)
-                .build(loader);
+                .codec(view(type).codec());
     }
 
     /** Returns null for a key that has no stable text, and so no entry. */

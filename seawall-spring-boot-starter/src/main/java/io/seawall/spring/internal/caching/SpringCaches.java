@@ -23,7 +23,7 @@ public final class SpringCaches implements CacheManager {
             "org.springframework.cache.transaction.TransactionAwareCacheDecorator";
 
     final Seawall node;
-    final SpringKeys keys = new SpringKeys();
+    public final SpringKeys keys = new SpringKeys();
     private final UnaryOperator<String> keyPrefixes;
     final KnownTypes types;
 

@@ -1,81 +1,85 @@
 package io.seawall.spring.internal.caching;
 
 import io.seawall.CodecException;
-import io.seawall.admin.TextForms;
-import java.lang.reflect.Field;
-import java.time.temporal.Temporal;
-import java.util.Arrays;
+import io.seawall.spring.internal.keys.Converters;
+import io.seawall.spring.internal.keys.KeyTexts;
+import io.seawall.spring.internal.keys.KeyTexts.CollectionKeys;
+import java.util.Collection;
 import java.util.List;
-import java.util.Objects;
-import java.util.UUID;
-import java.util.function.Function;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
-import org.springframework.cache.interceptor.SimpleKey;
-import org.springframework.util.ReflectionUtils;
+import org.springframework.core.convert.ConversionService;
 
-/**
- * Gives Spring's keys their text. As in Spring's Redis cache, {@code 42}, {@code 42L} and {@code "42"} are one key, and
- * it is the key that a cache built with Seawall's own API has for them.
- */
-final class SpringKeys {
-    private final Function<Object, String> anyKey = TextForms.keyWriter(Object.class);
-    private final Function<Object[], String> arguments = TextForms.keyWriter(Object[].class);
-    private final Field argumentsOfSimpleKey =
-            Objects.requireNonNull(ReflectionUtils.findField(SimpleKey.class, "params"));
+/** Names the entries of an application's caches, for the annotations, the {@code Cache} interface and preheating. */
+public final class SpringKeys {
+    private final KeyTexts texts = new KeyTexts();
+    private final Map<String, CollectionKeys> declared = new ConcurrentHashMap<>();
+    private final Map<ConversionService, Converters> converters = new ConcurrentHashMap<>();
 
-    SpringKeys() {
-        ReflectionUtils.makeAccessible(argumentsOfSimpleKey);
+    /**
+     * Notes a method that fills a cache, under the name that its annotation has.
+     *
+     * @param argument the type of the parameter that is its whole key, if there is one
+     */
+    public void declare(String cache, @Nullable Class<?> argument) {
+        boolean mayBeCollection = argument != null
+                && (Collection.class.isAssignableFrom(argument) || argument.isAssignableFrom(Collection.class));
+        String name = withoutTtl(cache);
+        if (mayBeCollection) {
+            declared.put(name, CollectionKeys.ARGUMENTS);
+        } else {
+            declared.putIfAbsent(name, CollectionKeys.EXPRESSIONS);
+        }
+        if (argument != null) {
+            texts.declare(argument);
+        }
     }
 
-    String textOf(Object key, CacheSetup setup) {
-        String prefix = setup.keyPrefix().get();
-        return prefix.isEmpty() ? textOf(key) : prefix + textOf(key);
+    /** Returns {@code user} for {@code user#30s}. */
+    public static String withoutTtl(String cache) {
+        return cache.replaceFirst("(?s)#.*", "");
     }
 
-    /** Returns the text of a key's entry, or null if it has no stable text and so no entry. */
+    /** Tells whether an argument of this type can be made from its text with nothing lost. */
+    public boolean isWholeInItsText(Class<?> type) {
+        return texts.isWholeInItsText(type);
+    }
+
+    /**
+     * Returns the text of a key's entry, or null if it has no stable text and so no entry.
+     *
+     * @throws CodecException if Spring's cache refuses the key too
+     */
     @Nullable
     String entryOf(Object key, CacheSetup setup) {
-        return textOf(key, setup);
+        String text = texts.textOf(key, convertersOf(setup), collectionsOf(setup));
+        String prefix = setup.keyPrefix().get();
+        return text == null || prefix.isEmpty() ? text : prefix + text;
     }
 
     /** Returns the texts of all entries that an eviction of this key removes, its own first. */
     List<String> evictedBy(Object key, CacheSetup setup) {
-        return List.of(textOf(key, setup));
+        List<String> all = texts.evictedBy(key, convertersOf(setup), collectionsOf(setup));
+        String prefix = setup.keyPrefix().get();
+        return prefix.isEmpty() ? all : all.stream().map(prefix::concat).toList();
     }
 
-    private String textOf(Object key) {
-        if (key instanceof Enum<?> constant) {
-            return constant.name();
-        }
-        if (key instanceof CharSequence
-                || key instanceof Number
-                || key instanceof Boolean
-                || key instanceof Character
-                || key instanceof UUID
-                || key instanceof Temporal) {
-            return key.toString();
-        }
-        try {
-            return key instanceof SimpleKey
-                    ? arguments.apply(
-                            (Object[]) Objects.requireNonNull(ReflectionUtils.getField(argumentsOfSimpleKey, key)))
-                    : anyKey.apply(key);
-        } catch (CodecException noStableForm) {
-            // Spring's Redis cache takes any key that has its own toString, and applications rely on that.
-            if (hasOwnText(key)) {
-                return key.toString();
-            }
-            throw noStableForm;
-        }
+    /** Returns the key for a text that an operator gave, or throws {@link CodecException}. */
+    <K> K keyOf(String text, Class<K> type, CacheSetup setup) {
+        return texts.keyOf(text, type, convertersOf(setup), collectionsOf(setup));
     }
 
-    private boolean hasOwnText(Object key) {
-        if (key instanceof SimpleKey) {
-            Object[] parts = (Object[]) Objects.requireNonNull(ReflectionUtils.getField(argumentsOfSimpleKey, key));
-            return Arrays.stream(parts).allMatch(part -> part == null || hasOwnText(part));
+    private CollectionKeys collectionsOf(CacheSetup setup) {
+        return declared.getOrDefault(setup.declaredName(), CollectionKeys.UNKNOWN);
+    }
+
+    private Converters convertersOf(CacheSetup setup) {
+        ConversionService service = setup.keyConverters();
+        if (service == null) {
+            return Converters.NONE;
         }
-        return Objects.requireNonNull(ReflectionUtils.findMethod(key.getClass(), "toString"))
-                        .getDeclaringClass()
-                != Object.class;
+        Converters known = converters.get(service);
+        return known != null ? known : converters.computeIfAbsent(service, Converters::new);
     }
 }
