@@ -3,6 +3,7 @@ package io.seawall;
 import io.seawall.admin.NodeAdmin;
 import io.seawall.internal.node.NodeBuilder;
 import io.seawall.spi.Store;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Executor;
@@ -85,6 +86,12 @@ public interface Seawall extends AutoCloseable {
          * is called on the reading thread, and the task that it returns runs on the executor.
          */
         Builder contextCarrier(UnaryOperator<Runnable> carrier);
+
+        /**
+         * Lets stored values name any class in these packages and those below them, beside the classes that {@link
+         * DefaultCodecs} lists. Later calls add to earlier ones.
+         */
+        Builder trustedPackages(Collection<String> packages);
 
         /**
          * Opens the store and returns the node.

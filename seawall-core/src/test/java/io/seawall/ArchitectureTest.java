@@ -85,8 +85,9 @@ class ArchitectureTest {
                         .distinct())
                 .containsExactlyInAnyOrder(
                         "Seawall.builder",
-                        "Codec.json",
+                        "DefaultCodecs.trusting",
                         "admin.FleetAdmin.connect",
+                        "admin.MixedCodecs.trusting",
                         "admin.TextForms.keyReader",
                         "admin.TextForms.keyWriter",
                         "admin.TextForms.mergedSettings",

@@ -18,9 +18,9 @@ import io.seawall.Campaign;
 import io.seawall.HotKey;
 import io.seawall.Seawall;
 import io.seawall.SeawallCache;
+import io.seawall.internal.codec.StandardCodecs;
 import io.seawall.internal.fleet.FleetPlan;
 import io.seawall.internal.key.KeyFormat;
-import io.seawall.internal.value.JsonCodec;
 import io.seawall.redis.internal.format.ReplicaFormat;
 import io.seawall.spi.Entry;
 import io.seawall.spi.EntryKey;
@@ -111,7 +111,8 @@ class FormatOneTest {
 
     @Test
     void valuesAreReadWhole() throws Exception {
-        assertThat(JsonCodec.of(Product.class).decode(bytes("product.json"))).isEqualTo(PRODUCT);
+        assertThat(new StandardCodecs(List.of()).of(Product.class).decode(bytes("product.json")))
+                .isEqualTo(PRODUCT);
     }
 
     @Test

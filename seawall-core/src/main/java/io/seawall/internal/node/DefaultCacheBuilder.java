@@ -8,10 +8,10 @@ import io.seawall.Loader;
 import io.seawall.SeawallCache;
 import io.seawall.admin.SafeText;
 import io.seawall.internal.cache.ReadThroughCache;
+import io.seawall.internal.codec.StandardCodecs;
 import io.seawall.internal.key.KeyFormat;
 import io.seawall.internal.key.KeyMapper;
 import io.seawall.internal.value.Immutability;
-import io.seawall.internal.value.JsonCodec;
 import java.lang.reflect.Type;
 import java.time.Duration;
 import java.util.Objects;
@@ -25,6 +25,7 @@ final class DefaultCacheBuilder<K, V> implements CacheBuilder<K, V> {
     private static final int MAX_NAME_LENGTH = 200;
 
     private final CacheRegistry caches;
+    private final StandardCodecs codecs;
     private KeyMapper<K> keys;
     private final Type valueType;
     private @Nullable Codec<V> codec;
@@ -32,12 +33,13 @@ final class DefaultCacheBuilder<K, V> implements CacheBuilder<K, V> {
     private @Nullable Function<? super K, ? extends @Nullable V> fallback;
     private @Nullable BulkLoader<K, V> bulkLoader;
 
-    DefaultCacheBuilder(CacheRegistry caches, String name, Class<K> keyType, Type valueType) {
+    DefaultCacheBuilder(CacheRegistry caches, StandardCodecs codecs, String name, Class<K> keyType, Type valueType) {
         if (name.isBlank() || name.length() > MAX_NAME_LENGTH) {
             throw new IllegalArgumentException("A cache's name takes 1 to " + MAX_NAME_LENGTH
                     + " characters and cannot be blank, so " + SafeText.quote(name) + " is not valid");
         }
         this.caches = caches;
+        this.codecs = codecs;
         this.keys = new KeyMapper<>(name, keyType, KeyFormat.of(keyType));
         this.valueType = Objects.requireNonNull(valueType, "valueType");
     }
@@ -90,7 +92,7 @@ final class DefaultCacheBuilder<K, V> implements CacheBuilder<K, V> {
     }
 
     private SeawallCache<K, V> buildWith(@Nullable Loader<K, V> loader) {
-        Codec<V> chosen = codec != null ? codec : JsonCodec.of(valueType);
+        Codec<V> chosen = codec != null ? codec : codecs.of(valueType);
         NamedCache named = caches.open(keys);
         return named.newCache(
                 keys,

@@ -7,6 +7,7 @@ import io.seawall.HotKey;
 import io.seawall.Seawall;
 import io.seawall.ValueType;
 import io.seawall.admin.NodeAdmin;
+import io.seawall.internal.codec.StandardCodecs;
 import io.seawall.internal.fleet.LiveSettings;
 import io.seawall.internal.fleet.PlanEditor;
 import io.seawall.internal.fleet.RegistryWatcher;
@@ -44,12 +45,19 @@ public final class Node implements Seawall {
     private final NestedLoads nested = new NestedLoads();
     private final RequestThreads threads;
     private final UncachedValues uncached;
+    private final StandardCodecs codecs;
     private final NodeView view;
     private final Reporter reporter;
     private final PreheatWorker preheatWorker;
     private final List<Runnable> shutdown;
 
-    Node(StoreClient store, LayeredSettings startup, Environment environment, List<Runnable> shutdown) {
+    Node(
+            StoreClient store,
+            LayeredSettings startup,
+            Environment environment,
+            StandardCodecs codecs,
+            List<Runnable> shutdown) {
+        this.codecs = codecs;
         this.store = store;
         this.environment = environment;
         this.shutdown = shutdown;
@@ -98,12 +106,12 @@ public final class Node implements Seawall {
 
     @Override
     public <K, V> CacheBuilder<K, V> cache(String name, Class<K> keyType, Class<V> valueType) {
-        return new DefaultCacheBuilder<>(caches, name, keyType, valueType);
+        return new DefaultCacheBuilder<>(caches, codecs, name, keyType, valueType);
     }
 
     @Override
     public <K, V> CacheBuilder<K, V> cache(String name, Class<K> keyType, ValueType<V> valueType) {
-        return new DefaultCacheBuilder<>(caches, name, keyType, valueType.type());
+        return new DefaultCacheBuilder<>(caches, codecs, name, keyType, valueType.type());
     }
 
     @Override

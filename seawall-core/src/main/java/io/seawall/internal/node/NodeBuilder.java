@@ -2,6 +2,7 @@ package io.seawall.internal.node;
 
 import io.seawall.Seawall;
 import io.seawall.SettingsException;
+import io.seawall.internal.codec.StandardCodecs;
 import io.seawall.internal.memory.MemoryServer;
 import io.seawall.internal.settings.LayeredSettings;
 import io.seawall.internal.support.Environment;
@@ -12,6 +13,7 @@ import io.seawall.spi.Scheduler;
 import io.seawall.spi.Store;
 import io.seawall.spi.StoreClient;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 /** Builds a {@link Node}, and makes whatever it was not given. */
 public final class NodeBuilder implements Seawall.Builder {
     private final List<Map<String, ?>> settings = new ArrayList<>();
+    private final List<String> trustedPackages = new ArrayList<>();
     private @Nullable Store store;
     private @Nullable Executor executor;
     private @Nullable Scheduler scheduler;
@@ -52,6 +55,12 @@ public final class NodeBuilder implements Seawall.Builder {
     @Override
     public NodeBuilder contextCarrier(UnaryOperator<Runnable> carrier) {
         this.contextCarrier = Objects.requireNonNull(carrier, "carrier");
+        return this;
+    }
+
+    @Override
+    public NodeBuilder trustedPackages(Collection<String> packages) {
+        trustedPackages.addAll(List.copyOf(packages));
         return this;
     }
 
@@ -83,8 +92,12 @@ public final class NodeBuilder implements Seawall.Builder {
                 executor != null ? executor : newLoaderPool(clock, shutdown),
                 contextCarrier,
                 new Lifecycle());
-        Node node =
-                new Node(client != null ? client : new MemoryServer(clock).connect(), startup, environment, shutdown);
+        Node node = new Node(
+                client != null ? client : new MemoryServer(clock).connect(),
+                startup,
+                environment,
+                new StandardCodecs(trustedPackages),
+                shutdown);
         node.open();
         return node;
     }

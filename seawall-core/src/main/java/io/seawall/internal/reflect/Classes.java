@@ -114,6 +114,11 @@ public final class Classes {
                 return constructor;
             }
         }
+        return bareConstructor(type);
+    }
+
+    /** Returns a constructor that runs none of the class's code, and leaves every field at zero. */
+    public static Constructor<?> bareConstructor(Class<?> type) throws ReflectiveOperationException {
         // Exported by jdk.unsupported for libraries such as this; by name, as javac's warning cannot be suppressed.
         Class<?> factory = Class.forName("sun.reflect.ReflectionFactory");
         return (Constructor<?>) factory.getMethod("newConstructorForSerialization", Class.class, Constructor.class)

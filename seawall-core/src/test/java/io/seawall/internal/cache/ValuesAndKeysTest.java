@@ -36,7 +36,7 @@ class ValuesAndKeysTest extends SteppedTestBase {
     }
 
     static final class Discounted extends Item {
-        int percent = 10;
+        Thread owner = Thread.currentThread();
     }
 
     @ParameterizedTest
@@ -123,7 +123,7 @@ class ValuesAndKeysTest extends SteppedTestBase {
     }
 
     @Test
-    void twoVersionsOfAClassShareEntriesWithoutReloading() {
+    void aNewFieldIsLoadedAndTheOldVersionIgnoresIt() {
         SeawallCache<Long, Before> before =
                 node().cache("items", Long.class, Before.class).build(Before::new);
         SeawallCache<Long, After> after =
@@ -131,20 +131,20 @@ class ValuesAndKeysTest extends SteppedTestBase {
         before.get(1L);
         after.get(2L);
 
-        assertThat(after.get(1L)).isEqualTo(new After(1, null));
+        assertThat(after.get(1L)).isEqualTo(new After(1, "new"));
         assertThat(before.get(2L)).isEqualTo(new Before(2));
-        assertThat(before.stats().loads() + after.stats().loads()).isEqualTo(2);
+        assertThat(before.stats().loads() + after.stats().loads()).isEqualTo(3);
     }
 
     @Test
-    void aValueThatWouldLoseFieldsIsRefusedAndEndsTheOldOne() {
+    void aValueThatCannotBeStoredIsRefusedAndEndsTheOldOne() {
         SeawallCache<String, Item> cache =
                 node().cache("items", String.class, Item.class).build(key -> new Discounted());
         cache.put(KEY, new Item());
 
         assertThatThrownBy(() -> cache.put(KEY, new Discounted()))
                 .isInstanceOf(CodecException.class)
-                .hasMessageContainingAll("Discounted", "Declare the exact class");
+                .hasMessageContainingAll("Discounted.owner", "transient");
         assertThatThrownBy(() -> cache.get(KEY)).isInstanceOf(CodecException.class);
     }
 

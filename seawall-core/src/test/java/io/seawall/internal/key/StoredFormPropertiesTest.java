@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.seawall.Codec;
-import io.seawall.internal.value.JsonCodec;
+import io.seawall.internal.codec.StandardCodecs;
 import io.seawall.internal.value.Samples;
 import java.time.Month;
 import java.util.HashMap;
@@ -23,8 +23,8 @@ class StoredFormPropertiesTest {
     record Pair(Object left, String right) {}
 
     private final KeyFormat<Object> keyFormat = KeyFormat.of(Object.class);
-    private final Codec<Object> anyCodec = JsonCodec.of(Object.class);
-    private final Codec<String> stringCodec = JsonCodec.of(String.class);
+    private final Codec<Object> anyCodec = new StandardCodecs(List.of()).of(Object.class);
+    private final Codec<String> stringCodec = new StandardCodecs(List.of()).of(String.class);
 
     @Property(seed = "1", tries = 500)
     void everyStringComesBack(@ForAll("strings") String value) throws Exception {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.seawall.Codec;
+import io.seawall.internal.codec.StandardCodecs;
 import io.seawall.internal.key.KeyFormat;
 import java.io.IOException;
 import java.io.InputStream;
@@ -30,7 +31,7 @@ class RestartClassLoaderTest {
         Class<?> type = loader.restart(Restarted.class);
         Object value = type.getConstructor(List.class, String.class).newInstance(List.of(), "a");
         KeyFormat<Object> keys = KeyFormat.of(Object.class);
-        Codec<Object> values = JsonCodec.of(type);
+        Codec<Object> values = new StandardCodecs(List.of()).of(type);
 
         assertThat(type).isNotEqualTo(Restarted.class);
         // Not by equals: on JDK 17, calling a record's equals pins its class loader.

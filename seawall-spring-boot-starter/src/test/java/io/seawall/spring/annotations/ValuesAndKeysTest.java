@@ -40,9 +40,7 @@ class ValuesAndKeysTest extends TwoInstances {
                     .isInstanceOfSatisfying(
                             Catalog.Dog.class, dog -> assertThat(dog.tricks).isEqualTo(3));
         }
-        assertThat(loads)
-                .as("once on each instance, which then knows the class")
-                .hasValue(2);
+        assertThat(loads).hasValue(1);
         here.pet(id, Catalog.Dog::new);
         assertThat(here.pet(id, () -> null)).isInstanceOf(Catalog.Dog.class);
     }

@@ -307,7 +307,8 @@ public final class SpringCache implements Cache {
         SpringValues values = new SpringValues(caches.types, setup, type, () -> usualType, byHand);
         Codec<Object> codec = Objects.requireNonNullElse(custom.codec(), values);
         // By hand a value may be of any class, so its instance must not be shared on the strength of this type.
-        ValueType<Object> held = ValueType.of(byHand ? (Type) Object.class : type);
+        // Nor may it where the application's serializer decides what a hit shows.
+        ValueType<Object> held = ValueType.of(byHand || setup.serializer() != null ? (Type) Object.class : type);
         CacheBuilder<String, Object> builder =
                 caches.node.cache(name, String.class, held).codec(codec);
         if (use == Use.METHOD_WITH_FALLBACK) {

@@ -1,40 +1,48 @@
 package io.seawall.spring.internal.caching;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.seawall.Codec;
-import io.seawall.CodecException;
+import io.seawall.IncompatibleValueException;
 import io.seawall.admin.SafeText;
-import io.seawall.spring.internal.caching.KnownTypes.Known;
+import java.lang.System.Logger.Level;
 import java.lang.reflect.Type;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.springframework.core.ResolvableType;
+import org.springframework.util.ClassUtils;
 
 /**
- * Stores a value of a cache's usual type as plain JSON. Spring's caches also take other values: those of a second
- * method, a subclass, or anything put by hand. These are stored as {@code @type}, a line feed and their JSON, and a
- * node that does not know that type loads the value for itself.
+ * Stores the values of one of Spring's caches: by the application's own serializer if it has configured one, behind a
+ * {@code !}, and else in the default forms. Those also take what that serializer cannot write or read back.
  */
 final class SpringValues implements Codec<Object> {
+    private static final System.Logger LOG = System.getLogger("io.seawall");
+    private static final byte OWN_FORM = '!';
+    private static final int MAX_CLASSES = 1_000;
 
-    private static final byte NAMED = '@';
-    private static final byte END_OF_NAME = '\n';
-
-    private final KnownTypes types;
-    private final Known declared;
-    private final Class<?> declaredClass;
+    private final String cache;
+    private final Codec<Object> standard;
+    private final @Nullable Codec<Object> serializer;
     private final Class<?> accepted;
-    private final Supplier<Type> usual;
+
+    /** The classes that the serializer has been seen to read back, so that it is not tried for each value. */
+    private final Set<Class<?>> proven = ConcurrentHashMap.newKeySet();
+
+    private final AtomicBoolean warned = new AtomicBoolean();
 
     /** Makes a codec for a method that returns the declared type or, by hand, for a caller that takes any type. */
     SpringValues(KnownTypes types, CacheSetup setup, Type declared, Supplier<Type> usual, boolean byHand) {
-        this.types = types;
-        this.declared = types.learn(declared);
-        this.declaredClass = ResolvableType.forType(declared).toClass();
-        this.accepted = byHand ? Object.class : declaredClass;
-        this.usual = usual;
+        this.cache = setup.declaredName();
+        this.standard = types.codec(declared, usual, byHand);
+        this.serializer = setup.serializer();
+        this.accepted = byHand
+                ? Object.class
+                : ClassUtils.resolvePrimitiveIfNecessary(
+                        ResolvableType.forType(declared).toClass());
     }
 
     boolean accepts(Object value) {
@@ -43,46 +51,61 @@ final class SpringValues implements Codec<Object> {
 
     @Override
     public byte[] encode(Object value) throws Exception {
-        try {
-            if (declaredClass == Object.class || !declaredClass.isInstance(value)) {
-                return named(types.learn(Object.class), value);
-            }
-            return usual.get().getTypeName().equals(declared.name())
-                    ? declared.codec().encode(value)
-                    : named(declared, value);
-        } catch (CodecException notAsDeclared) {
-            return named(types.learn(KnownTypes.typeOf(value)), value);
-        }
+        byte[] own = serializer == null ? null : serialize(serializer, value);
+        return own == null
+                ? standard.encode(value)
+                : ByteBuffer.allocate(own.length + 1).put(OWN_FORM).put(own).array();
     }
 
     @Override
     public Object decode(byte[] bytes) throws Exception {
-        if (bytes.length == 0 || bytes[0] != NAMED) {
-            if (declaredClass == Object.class) {
-                throw new CodecException("The value does not name its type; ask for it with Cache.get(key, type)");
-            }
-            return declared.codec().decode(bytes);
+        if (bytes.length == 0 || bytes[0] != OWN_FORM) {
+            return standard.decode(bytes);
+        } else if (serializer == null) {
+            throw new IncompatibleValueException(
+                    "The value was stored by a serializer that this node has not configured", null);
         }
-        int end = 1;
-        while (end < bytes.length && bytes[end] != END_OF_NAME) {
-            end++;
+        try {
+            return accepted.cast(deserialize(serializer, Arrays.copyOfRange(bytes, 1, bytes.length)));
+        } catch (Exception | StackOverflowError failure) {
+            // It may fail for this version's values too, so those are tried again.
+            proven.clear();
+            throw new IncompatibleValueException(
+                    "The configured serializer cannot read the value: " + SafeText.printable(failure.toString()),
+                    failure);
         }
-        String name = new String(bytes, 1, end - 1, UTF_8);
-        Known type = types.find(name);
-        if (type == null || end == bytes.length) {
-            throw new CodecException("This node has yet to meet the type " + SafeText.quote(name));
-        }
-        return accepted.cast(type.codec().decode(Arrays.copyOfRange(bytes, end + 1, bytes.length)));
     }
 
-    private static byte[] named(Known type, Object value) throws Exception {
-        byte[] name = type.name().getBytes(UTF_8);
-        byte[] json = type.codec().encode(value);
-        return ByteBuffer.allocate(name.length + json.length + 2)
-                .put(NAMED)
-                .put(name)
-                .put(END_OF_NAME)
-                .put(json)
-                .array();
+    private byte @Nullable [] serialize(Codec<Object> own, Object value) {
+        try {
+            byte[] bytes = own.encode(value);
+            if (!proven.contains(value.getClass())) {
+                Class<?> expected = accepts(value) ? accepted : Object.class;
+                if (!expected.isInstance(deserialize(own, bytes))) {
+                    throw new IllegalStateException("It does not come back as a " + expected.getName());
+                } else if (proven.size() < MAX_CLASSES) {
+                    proven.add(value.getClass());
+                }
+            }
+            return bytes;
+        } catch (Exception | StackOverflowError failure) {
+            if (warned.compareAndSet(false, true)) {
+                LOG.log(
+                        Level.WARNING,
+                        "The serializer of cache " + SafeText.quote(cache) + " cannot write and read back a "
+                                + value.getClass().getName()
+                                + ", so Seawall stores such values in its own forms, with all their fields: "
+                                + SafeText.printable(failure.toString()));
+            }
+            return null;
+        }
+    }
+
+    private static Object deserialize(Codec<Object> own, byte[] bytes) throws Exception {
+        Object value = own.decode(bytes);
+        if (value == null) {
+            throw new IllegalStateException("It comes back as null");
+        }
+        return value;
     }
 }

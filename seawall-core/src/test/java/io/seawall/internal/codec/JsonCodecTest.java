@@ -1,4 +1,4 @@
-package io.seawall.internal.value;
+package io.seawall.internal.codec;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -9,9 +9,11 @@ import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
-import io.seawall.Codec;
+import io.seawall.IncompatibleValueException;
 import io.seawall.ValueType;
 import io.seawall.internal.reflect.Scalar;
+import io.seawall.internal.value.Samples;
+import java.io.IOException;
 import java.lang.reflect.Type;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -66,7 +68,7 @@ class JsonCodecTest {
                 ZonedDateTime.parse("2030-01-31T10:00:00.000000001+08:00[Asia/Shanghai]"),
                 Size.LARGE);
 
-        assertThat(new String(JsonCodec.of(Offer.class).encode(offer), UTF_8))
+        assertThat(new String(new StandardCodecs(List.of()).of(Offer.class).encode(offer), UTF_8))
                 .isEqualTo("{\"product\":{\"id\":1,\"name\":\"茶\",\"price\":9.50},"
                         + "\"ends\":\"2030-01-31T10:00:00.000000001+08:00[Asia/Shanghai]\",\"size\":\"LARGE\"}");
         assertThat(copy(offer)).isEqualTo(offer);
@@ -117,7 +119,7 @@ class JsonCodecTest {
                 List<Product> products,
                 Set<String> tags,
                 Map<Long, Product> byId,
-                Map<Size, int[]> counts,
+                EnumMap<Size, int[]> counts,
                 Collection<Size> sizes,
                 EnumSet<Size> stocked,
                 Optional<Product> featured,
@@ -130,11 +132,11 @@ class JsonCodecTest {
         Shelf shelf = new Shelf(
                 List.of(tea),
                 new LinkedHashSet<>(List.of("z", "a", "m")),
-                Map.of(1L, tea),
+                Map.of(1L, new Product(2, "tea", BigDecimal.ONE)),
                 new EnumMap<>(Map.of(Size.LARGE, new int[] {1})),
                 List.of(Size.LARGE),
                 EnumSet.allOf(Size.class),
-                Optional.of(tea),
+                Optional.of(new Product(3, "tea", BigDecimal.ONE)),
                 Optional.empty(),
                 OptionalInt.of(3),
                 new Box<>(4L),
@@ -253,7 +255,10 @@ class JsonCodecTest {
         dog.tricks = 3;
         Cash cash = new Cash(BigDecimal.ONE);
         Order order = new Order(
-                List.of(cash, new Free(), Voucher.GIFT), Optional.of(cash), cash, new Animal[] {dog, new Animal()});
+                List.of(cash, new Free(), Voucher.GIFT),
+                Optional.of(new Cash(BigDecimal.TEN)),
+                new Cash(BigDecimal.ZERO),
+                new Animal[] {dog, new Animal()});
 
         Order copy = copy(order);
 
@@ -274,22 +279,24 @@ class JsonCodecTest {
     }
 
     @Test
-    void twoVersionsOfAClassReadEachOther() throws Exception {
+    void anOlderClassIgnoresAFieldThatItLacks() throws Exception {
         record Before(long id) {}
         record After(long id, int stock, Optional<String> note, List<Payment> payments) {}
-        Codec<Before> before = JsonCodec.of(Before.class);
-        Codec<After> after = JsonCodec.of(After.class);
+        byte[] stored = Graphs.encode(new After(1, 2, Optional.of("n"), List.of(new Free())), After.class);
 
-        assertThat(after.decode(before.encode(new Before(1)))).isEqualTo(new After(1, 0, Optional.empty(), null));
-        assertThat(before.decode(after.encode(new After(1, 2, Optional.of("n"), List.of(new Free())))))
-                .isEqualTo(new Before(1));
+        assertThat(Graphs.<Before>decode(stored, Before.class)).isEqualTo(new Before(1));
     }
 
     @Test
-    void aMissingFieldKeepsItsInitialValue() throws Exception {
-        Account account = JsonCodec.<Account>of(Account.class).decode("{\"pin\":1}".getBytes(UTF_8));
+    void aMissingFieldDoesNotKeepItsInitialValue() {
+        assertThatThrownBy(() -> Graphs.decode("{\"pin\":1}".getBytes(UTF_8), Account.class))
+                .isInstanceOf(IncompatibleValueException.class);
+    }
 
-        assertThat(account.nickname).isEqualTo("initial");
+    @Test
+    void jsonOfAClassWithItsOwnSerializedFormIsNotBelieved() {
+        assertThatThrownBy(() -> Graphs.decode("{\"name\":\"open\"}".getBytes(UTF_8), KeptValuesTest.Status.class))
+                .isInstanceOf(IncompatibleValueException.class);
     }
 
     @Test
@@ -304,7 +311,7 @@ class JsonCodecTest {
     @Test
     void aValueMayBeNestedAsDeepAsTheLimit() throws Exception {
         Object nested = 1L;
-        for (int depth = 0; depth < ValueCheck.MAX_DEPTH; depth++) {
+        for (int depth = 0; depth < JsonFidelity.MAX_DEPTH; depth++) {
             nested = new ArrayList<>(List.of(nested));
         }
 
@@ -312,10 +319,10 @@ class JsonCodecTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "null", "\"", "{\"id\":", "{} {}", "[1]", "{\"id\":1.5}", "\u00ac\u00ed"})
+    @ValueSource(strings = {"", "null", "\"", "{\"id\":", "{} {}", "\u00ac\u00ed"})
     void damagedBytesAreAnErrorAndNotAValue(String stored) {
-        assertThatThrownBy(() -> JsonCodec.of(Product.class).decode(stored.getBytes(UTF_8)))
-                .isInstanceOf(RuntimeException.class);
+        assertThatThrownBy(() -> new StandardCodecs(List.of()).of(Product.class).decode(stored.getBytes(UTF_8)))
+                .isInstanceOf(IOException.class);
     }
 
     @Test
@@ -326,10 +333,14 @@ class JsonCodecTest {
         byte[] field = "{\"type\":\"java.lang.String\"}".getBytes(UTF_8);
         byte[] key = "{\"java.lang.String\":1}".getBytes(UTF_8);
 
-        assertThatThrownBy(() -> JsonCodec.of(Object.class).decode(tagged)).hasMessageContaining("type id");
-        assertThatThrownBy(() -> JsonCodec.of(Payment.class).decode(named)).hasMessageContaining("type id");
-        assertThatThrownBy(() -> JsonCodec.of(Typed.class).decode(field)).hasMessageContaining("stored name");
-        assertThatThrownBy(() -> JsonCodec.of(new ValueType<Map<Class<?>, Integer>>() {}.type())
+        assertThatThrownBy(() -> new StandardCodecs(List.of()).of(Object.class).decode(tagged))
+                .hasMessageContaining("type id");
+        assertThatThrownBy(() -> new StandardCodecs(List.of()).of(Payment.class).decode(named))
+                .hasMessageContaining("type id");
+        assertThatThrownBy(() -> new StandardCodecs(List.of()).of(Typed.class).decode(field))
+                .hasMessageContaining("stored name");
+        assertThatThrownBy(() -> new StandardCodecs(List.of())
+                        .of(new ValueType<Map<Class<?>, Integer>>() {}.type())
                         .decode(key))
                 .hasMessageContaining("stored name");
     }
@@ -339,7 +350,8 @@ class JsonCodecTest {
     }
 
     private static <V> V copy(V value, Type declared) throws Exception {
-        // Two codecs, as on two nodes: the reader has never seen the value.
-        return JsonCodec.<V>of(declared).decode(JsonCodec.<V>of(declared).encode(value));
+        byte[] stored = Graphs.encode(value, declared);
+        assertThat(JavaFormat.isFormOf(stored)).as("stored in the binary form").isFalse();
+        return Graphs.decode(stored, declared);
     }
 }

@@ -1,17 +1,16 @@
-package io.seawall.internal.value;
+package io.seawall.internal.codec;
 
 import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
 import com.fasterxml.jackson.annotation.PropertyAccessor;
 import io.seawall.internal.reflect.Classes;
 import io.seawall.internal.reflect.Scalar;
-import java.lang.reflect.Constructor;
 import java.lang.reflect.Modifier;
 import java.util.Date;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.core.JsonParser;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.StreamWriteConstraints;
 import tools.jackson.core.TokenStreamFactory;
@@ -24,17 +23,18 @@ import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JavaType;
 import tools.jackson.databind.KeyDeserializer;
 import tools.jackson.databind.MapperFeature;
+import tools.jackson.databind.cfg.CoercionAction;
+import tools.jackson.databind.cfg.CoercionInputShape;
 import tools.jackson.databind.cfg.DateTimeFeature;
 import tools.jackson.databind.cfg.EnumFeature;
-import tools.jackson.databind.cfg.JsonNodeFeature;
 import tools.jackson.databind.deser.ValueInstantiator;
 import tools.jackson.databind.deser.std.FromStringDeserializer;
-import tools.jackson.databind.deser.std.StdDeserializer;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.module.SimpleAbstractTypeResolver;
 import tools.jackson.databind.module.SimpleModule;
 import tools.jackson.databind.module.SimpleValueInstantiators;
 import tools.jackson.databind.ser.std.ToStringSerializerBase;
+import tools.jackson.databind.type.LogicalType;
 
 /**
  * The one JSON format of stored values. An object is its fields: getters, setters and Jackson's annotations describe
@@ -52,22 +52,32 @@ final class JsonFormat {
                 .changeDefaultVisibility(checker -> checker.withVisibility(PropertyAccessor.ALL, Visibility.NONE)
                         .withFieldVisibility(Visibility.ANY))
                 .enable(MapperFeature.ALLOW_FINAL_FIELDS_AS_MUTATORS)
-                .disable(
-                        DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES,
+                .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES, DeserializationFeature.ACCEPT_FLOAT_AS_INT)
+                // A field that another version lacks, or has with another type, must not be guessed.
+                .enable(
                         DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES,
-                        DeserializationFeature.ACCEPT_FLOAT_AS_INT)
+                        DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES)
+                .enable(EnumFeature.FAIL_ON_NUMBERS_FOR_ENUMS)
+                .disable(MapperFeature.ALLOW_COERCION_OF_SCALARS)
+                .withCoercionConfig(
+                        LogicalType.Textual,
+                        text -> List.of(
+                                        CoercionInputShape.Integer,
+                                        CoercionInputShape.Float,
+                                        CoercionInputShape.Boolean)
+                                .forEach(shape -> text.setCoercion(shape, CoercionAction.Fail)))
+                .withCoercionConfigDefaults(any -> any.setCoercion(CoercionInputShape.EmptyString, CoercionAction.Fail))
                 .disable(EnumFeature.WRITE_ENUMS_USING_TO_STRING, EnumFeature.READ_ENUMS_USING_TO_STRING)
                 .enable(DateTimeFeature.WRITE_DATES_WITH_ZONE_ID)
                 .disable(DateTimeFeature.ADJUST_DATES_TO_CONTEXT_TIME_ZONE)
-                .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
                 .setDefaultTyping(new TypeTags())
                 .addModule(module())
                 .build();
     }
 
-    /** Size is bounded by {@code max-value-size}, and depth by {@link ValueCheck}. */
+    /** Size is bounded by {@code max-value-size}, and depth by {@link JsonFidelity}. */
     private static JsonFactory unlimitedFactory() {
-        int depth = 2 * ValueCheck.MAX_DEPTH + 2; // a type tag adds a level
+        int depth = 2 * JsonFidelity.MAX_DEPTH + 2; // a type tag adds a level
         return JsonFactory.builder()
                 .streamReadConstraints(StreamReadConstraints.builder()
                         .maxStringLength(Integer.MAX_VALUE)
@@ -85,8 +95,9 @@ final class JsonFormat {
     private static SimpleModule module() {
         SimpleModule module = new SimpleModule("seawall");
         module.setValueInstantiators(new BlankInstances());
+        module.setDeserializerModifier(new StrictReading());
         module.setAbstractTypes(new OrderedSets());
-        module.addDeserializer(Class.class, new NoClasses());
+        module.addDeserializer(Class.class, new StrictReading.Refusing<>(Class.class, NO_CLASSES));
         module.addKeyDeserializer(Class.class, new NoClassKeys());
         for (Scalar scalar : Scalar.all()) {
             // Jackson's own forms of these lose nanoseconds, or depend on the JVM's time zone.
@@ -128,25 +139,17 @@ final class JsonFormat {
         public @Nullable ValueInstantiator findValueInstantiator(
                 DeserializationConfig config, BeanDescription.Supplier bean) {
             Class<?> type = bean.getBeanClass();
-            if (Classes.isJdk(type)
-                    || Classes.jdkBase(type) != Object.class
-                    || Modifier.isAbstract(type.getModifiers())) {
-                return null;
-            }
-            try {
-                return new BlankInstance(type, Classes.blankConstructor(type));
-            } catch (ReflectiveOperationException e) {
-                return null; // Jackson then reports that the class cannot be constructed
-            }
+            boolean plain = !Classes.isJdk(type) && Classes.jdkBase(type) == Object.class;
+            return plain && !Modifier.isAbstract(type.getModifiers()) ? new BlankInstance(type) : null;
         }
     }
 
     private static final class BlankInstance extends ValueInstantiator.Base {
-        private final Constructor<?> constructor;
+        private final ClassShape shape;
 
-        BlankInstance(Class<?> type, Constructor<?> constructor) {
+        BlankInstance(Class<?> type) {
             super(type);
-            this.constructor = constructor;
+            this.shape = ClassShape.of(type);
         }
 
         @Override
@@ -157,21 +160,10 @@ final class JsonFormat {
         @Override
         public Object createUsingDefault(DeserializationContext context) {
             try {
-                return constructor.newInstance();
+                return shape.instances().newBlank();
             } catch (ReflectiveOperationException e) {
                 return context.handleInstantiationProblem(getValueClass(), null, e);
             }
-        }
-    }
-
-    private static final class NoClasses extends StdDeserializer<Class<?>> {
-        NoClasses() {
-            super(Class.class);
-        }
-
-        @Override
-        public Class<?> deserialize(JsonParser parser, DeserializationContext context) {
-            return context.reportInputMismatch(this, NO_CLASSES);
         }
     }
 

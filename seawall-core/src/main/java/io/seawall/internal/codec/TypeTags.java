@@ -1,15 +1,12 @@
-package io.seawall.internal.value;
+package io.seawall.internal.codec;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
-import io.seawall.CodecException;
 import io.seawall.internal.reflect.Classes;
 import io.seawall.internal.reflect.Scalar;
-import java.lang.annotation.Annotation;
 import java.lang.reflect.Modifier;
 import java.util.Collection;
 import java.util.Date;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -70,9 +67,13 @@ final class TypeTags extends StdTypeResolverBuilder {
         return this;
     }
 
+    /** Returns the classes that a tag can name under this declared one, by their tags. If there are none, it has no tag. */
+    static Map<String, Class<?>> classesUnder(Class<?> type) {
+        return Classes.isJdk(type) ? jdkClassesUnder(type) : subtypesOf(type);
+    }
+
     private static @Nullable Names namesUnder(JavaType declared) {
-        Class<?> type = declared.getRawClass();
-        Map<String, Class<?>> classes = Classes.isJdk(type) ? jdkClassesUnder(type) : subtypesOf(type);
+        Map<String, Class<?>> classes = classesUnder(declared.getRawClass());
         return classes.isEmpty() ? null : new Names(declared, classes);
     }
 
@@ -90,9 +91,7 @@ final class TypeTags extends StdTypeResolverBuilder {
     }
 
     private static Map<String, Class<?>> subtypesOf(Class<?> type) {
-        Set<Class<?>> family = new HashSet<>();
-        collect(type, family);
-        family.removeIf(member -> !type.isAssignableFrom(member));
+        Set<Class<?>> family = Subtypes.familyOf(type);
         Map<String, Class<?>> classes = new LinkedHashMap<>();
         if (family.size() > 1) {
             family.removeIf(member -> !member.isEnum() && Modifier.isAbstract(member.getModifiers()));
@@ -104,38 +103,6 @@ final class TypeTags extends StdTypeResolverBuilder {
             }
         }
         return classes;
-    }
-
-    /** Looks upwards too, as {@code @JsonSubTypes} usually lists a whole hierarchy at its root. */
-    private static void collect(@Nullable Class<?> type, Set<Class<?>> family) {
-        if (type == null || Classes.isJdk(type) || !family.add(type) || type.isEnum()) {
-            return;
-        }
-        if (type.isSealed()) {
-            for (Class<?> permitted : type.getPermittedSubclasses()) {
-                collect(permitted, family);
-            }
-        }
-        for (Annotation listed : type.getAnnotations()) {
-            // By name, because the application's Jackson is not the one inside this jar.
-            if (listed.annotationType().getSimpleName().equals("JsonSubTypes")) {
-                for (Annotation subtype : (Annotation[]) valueOf(listed)) {
-                    collect((Class<?>) valueOf(subtype), family);
-                }
-            }
-        }
-        collect(type.getSuperclass(), family);
-        for (Class<?> parent : type.getInterfaces()) {
-            collect(parent, family);
-        }
-    }
-
-    private static Object valueOf(Annotation annotation) {
-        try {
-            return annotation.annotationType().getMethod("value").invoke(annotation);
-        } catch (ReflectiveOperationException e) {
-            throw new CodecException("Cannot read " + annotation, e);
-        }
     }
 
     private static final class Names extends TypeIdResolverBase {

@@ -1,0 +1,175 @@
+package io.seawall.internal.codec;
+
+import io.seawall.CodecException;
+import io.seawall.internal.reflect.Classes;
+import io.seawall.internal.reflect.Scalar;
+import java.io.Externalizable;
+import java.io.Serializable;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** How a class outside the JDK keeps its state. It is worked out once for each class, and runs none of its code. */
+final class ClassShape {
+    private static final Set<String> HOOKS = Set.of("writeObject", "readObject", "writeReplace", "readResolve");
+
+    private static final ClassValue<ClassShape> SHAPES = new ClassValue<>() {
+        @Override
+        protected ClassShape computeValue(Class<?> type) {
+            return new ClassShape(type);
+        }
+    };
+
+    private final Class<?> type;
+    private final boolean hooks;
+    private final List<Field> transients;
+    private final List<Field> captured;
+    private final @Nullable List<Field> state;
+    private final int fingerprint;
+    private volatile @Nullable Instances instances;
+
+    private ClassShape(Class<?> type) {
+        this.type = type;
+        List<Class<?>> owners = new ArrayList<>();
+        for (Class<?> owner = type; owner != null && !Classes.isJdk(owner); owner = owner.getSuperclass()) {
+            owners.add(owner);
+        }
+        List<Field> all = owners.stream()
+                .flatMap(owner -> Arrays.stream(owner.getDeclaredFields()))
+                .filter(field -> !Modifier.isStatic(field.getModifiers()))
+                .toList();
+        this.hooks = Externalizable.class.isAssignableFrom(type)
+                || (Serializable.class.isAssignableFrom(type) && owners.stream().anyMatch(ClassShape::declaresHooks));
+        this.transients = all.stream()
+                .filter(field -> Modifier.isTransient(field.getModifiers()) && !field.isSynthetic())
+                .filter(Field::trySetAccessible)
+                .toList();
+        this.captured = all.stream()
+                .filter(field -> field.isSynthetic() && !Modifier.isTransient(field.getModifiers()))
+                .filter(Field::trySetAccessible)
+                .toList();
+        this.state = captured.isEmpty() && !type.isHidden() && hasStatelessBase(type) ? readableState(type) : null;
+        this.fingerprint = fingerprintOf(type, all, hooks);
+    }
+
+    static ClassShape of(Class<?> type) {
+        return SHAPES.get(type);
+    }
+
+    /** Tells whether copying its fields copies it. */
+    boolean isPlain() {
+        return state != null && !hooks;
+    }
+
+    /** Tells whether it has its own way to be serialized, which its fields alone do not repeat. */
+    boolean hasHooks() {
+        return hooks;
+    }
+
+    boolean hasTransients() {
+        return !transients.isEmpty();
+    }
+
+    /** Returns the fields of a plain class. */
+    List<Field> fields() {
+        return Objects.requireNonNull(state);
+    }
+
+    /** Returns a number that changes when a field is added, removed, renamed or given another type. */
+    int fingerprint() {
+        return fingerprint;
+    }
+
+    /** Tells whether an inner class holds an enclosing object or a variable that is not serializable. */
+    boolean capturesUnserializable(Object value) {
+        return captured.stream()
+                .map(field -> Classes.read(field, value))
+                .anyMatch(held -> held != null && !(held instanceof Serializable));
+    }
+
+    /** Tells whether Java serialization would drop the fields of a superclass that is not serializable. */
+    boolean hasUnserializedFields() {
+        return fields().stream().anyMatch(field -> !Serializable.class.isAssignableFrom(field.getDeclaringClass()));
+    }
+
+    /** Returns the maker of a plain class's instances. The first call may run the class's constructor. */
+    Instances instances() {
+        Instances known = instances;
+        if (known == null) {
+            known = new Instances(type, transients);
+            instances = known;
+        }
+        return known;
+    }
+
+    /** Tells whether this is a record whose constructor, given its own components, would change or refuse them. */
+    boolean changesWhenRebuilt(Object value) {
+        if (!type.isRecord()) {
+            return false;
+        }
+        List<Field> fields = fields();
+        @Nullable Object[] components = new Object[fields.size()];
+        Arrays.setAll(components, i -> Classes.read(fields.get(i), value));
+        try {
+            Object again = instances().newRecord(components);
+            for (int i = 0; i < components.length; i++) {
+                Object component = components[i];
+                // Other components may be defensive copies, which need not be equal.
+                boolean comparable = component != null && Scalar.of(component.getClass()) != null;
+                if (comparable && !Objects.equals(component, Classes.read(fields.get(i), again))) {
+                    return true;
+                }
+            }
+            return false;
+        } catch (ReflectiveOperationException refused) {
+            return true;
+        }
+    }
+
+    private static boolean declaresHooks(Class<?> owner) {
+        return Arrays.stream(owner.getDeclaredMethods()).anyMatch(method -> HOOKS.contains(method.getName()))
+                || Arrays.stream(owner.getDeclaredFields())
+                        .anyMatch(field -> field.getName().equals("serialPersistentFields"));
+    }
+
+    private static boolean hasStatelessBase(Class<?> type) {
+        Class<?> base = Classes.jdkBase(type);
+        boolean abstractCollection =
+                base.getName().startsWith("java.util.Abstract") && Modifier.isAbstract(base.getModifiers());
+        return !type.isArray() && (base == Object.class || base == Record.class || abstractCollection);
+    }
+
+    private static @Nullable List<Field> readableState(Class<?> type) {
+        try {
+            return Classes.state(type);
+        } catch (CodecException closedModule) {
+            return null;
+        }
+    }
+
+    private static int fingerprintOf(Class<?> type, List<Field> all, boolean hooks) {
+        return all.stream()
+                // A hook may write transient fields too.
+                .filter(field -> hooks || !Modifier.isTransient(field.getModifiers()))
+                .filter(field -> !field.isSynthetic())
+                .map(field -> field.getDeclaringClass().getName() + "." + field.getName() + ":" + typeNameOf(field))
+                // A record's fields are stored in the order of its components.
+                .sorted((a, b) -> type.isRecord() ? 0 : a.compareTo(b))
+                .collect(Collectors.joining(";"))
+                .hashCode();
+    }
+
+    private static String typeNameOf(Field field) {
+        try {
+            return field.getGenericType().getTypeName();
+        } catch (TypeNotPresentException optionalLibrary) {
+            return field.getType().getName();
+        }
+    }
+}

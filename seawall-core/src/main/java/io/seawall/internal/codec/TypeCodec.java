@@ -1,0 +1,26 @@
+package io.seawall.internal.codec;
+
+import io.seawall.Codec;
+import io.seawall.IncompatibleValueException;
+import java.io.IOException;
+
+/** The default codec for one declared type. The first byte tells its two forms apart. */
+record TypeCodec(DeclaredType type, JsonCodec json, JavaFormat java) implements Codec<Object> {
+    @Override
+    public byte[] encode(Object value) {
+        byte[] text = json.encodeIfFaithful(value);
+        return text != null ? text : java.encode(value, type);
+    }
+
+    @Override
+    public Object decode(byte[] bytes) throws IOException {
+        if (JavaFormat.isFormOf(bytes)) {
+            return java.decode(bytes, type);
+        }
+        Object value = json.decode(bytes);
+        if (!type.isInstance(value)) {
+            throw new IncompatibleValueException("The stored value is not a " + type.name(), null);
+        }
+        return value;
+    }
+}
