@@ -27,6 +27,7 @@
     <module>seawall-spring-boot-starter</module>
     <module>compatibility/boot</module>
     <module>compatibility/config-centres</module>
+    <module>compatibility/kotlin</module>
     <module>compatibility/upgrade</module>
     <module>examples/drill</module>
     <module>examples/shop</module>

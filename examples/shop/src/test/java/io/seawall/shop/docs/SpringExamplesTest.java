@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.seawall.shop.Product;
+import io.seawall.spring.CacheCustomizer;
 import io.seawall.spring.Preheat;
 import io.seawall.testing.RedisServer;
 import io.seawall.testing.docs.Page;
@@ -14,6 +15,7 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -36,11 +38,12 @@ import org.springframework.core.io.DefaultResourceLoader;
  */
 class SpringExamplesTest {
     private static final Pattern CLASS_NAME = Pattern.compile("(?m)^public class (\\w+)");
-    private static final String IMPORTS = "package page; import io.seawall.*; import io.seawall.spring.*;"
-            + " import io.seawall.shop.Product; import io.seawall.shop.docs.ProductRepository;"
-            + " import org.springframework.beans.factory.annotation.*;"
-            + " import org.springframework.cache.annotation.*; import org.springframework.context.annotation.*;"
-            + " import org.springframework.stereotype.*; import org.springframework.transaction.annotation.*;";
+    private static final String IMPORTS =
+            "package page; import java.time.*; import io.seawall.*; import io.seawall.spring.*;"
+                    + " import io.seawall.shop.Product; import io.seawall.shop.docs.ProductRepository;"
+                    + " import org.springframework.beans.factory.annotation.*;"
+                    + " import org.springframework.cache.annotation.*; import org.springframework.context.annotation.*;"
+                    + " import org.springframework.stereotype.*; import org.springframework.transaction.annotation.*;";
 
     @AutoClose
     private final RedisServer redis = RedisServer.start();
@@ -80,6 +83,11 @@ class SpringExamplesTest {
             type.getMethod("setPrice", long.class, int.class).invoke(products, ProductRepository.BEST_SELLER, 80);
             assertThat(find(type, products).priceCents()).isEqualTo(80);
             assertThat(redis.commands().keys("docs:sw1:product:*")).containsExactly("docs:sw1:product:7");
+            if (context.getBeanNamesForType(CacheCustomizer.class).length > 0) {
+                assertThat(Duration.ofSeconds(redis.commands().ttl("docs:sw1:product:7")))
+                        .as("the TTL that the customizer gives a cheap product")
+                        .isBetween(Duration.ofMinutes(55), Duration.ofHours(2));
+            }
         }
     }
 

@@ -9,6 +9,7 @@ import kotlinx.coroutines.Job;
 import kotlinx.coroutines.reactor.MonoKt;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
+import org.springframework.core.ReactiveAdapter;
 import reactor.core.publisher.Mono;
 
 /** Calls of Kotlin's suspending functions, which reach an interceptor as publishers. It is loaded only for those. */
@@ -23,10 +24,11 @@ final class Coroutines {
     }
 
     /** Returns the method such that the advice around it also runs in the caller's coroutine context. */
-    static Supplier<@Nullable Object> inCallersContext(Object[] arguments, Supplier<@Nullable Object> method) {
+    static Supplier<@Nullable Object> inCallersContext(
+            Object[] arguments, ReactiveAdapter adapter, Supplier<@Nullable Object> method) {
         CoroutineContext context = contextOf(arguments).minusKey(Job.Key);
-        return () -> MonoKt.<Object>mono(context, (scope, continuation) -> method.get())
-                .flatMapMany(returned -> returned instanceof Publisher<?> later ? later : Mono.just(returned));
+        return () -> adapter.fromPublisher(MonoKt.<Object>mono(context, (scope, continuation) -> method.get())
+                .flatMapMany(returned -> returned instanceof Publisher<?> later ? later : Mono.just(returned)));
     }
 
     private static CoroutineContext contextOf(Object[] arguments) {

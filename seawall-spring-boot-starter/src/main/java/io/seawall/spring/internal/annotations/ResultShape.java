@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.support.AopUtils;
 import org.springframework.core.GenericTypeResolver;
@@ -52,7 +53,9 @@ record ResultShape(Kind kind, Type valueType, @Nullable ReactiveAdapter adapter,
         }
         ReactiveAdapter adapter = adapterOf(raw);
         if (adapter == null) {
-            return new ResultShape(Kind.PLAIN, typeOf(returned), null, false);
+            // A put stores the value of any other future, not the future.
+            return new ResultShape(
+                    Kind.PLAIN, Future.class.isAssignableFrom(raw) ? Object.class : typeOf(returned), null, false);
         }
         ResolvableType element = ResolvableType.forType(typeOf(returned.getGeneric()));
         ResolvableType value =

@@ -76,7 +76,8 @@ final class SeawallCacheInterceptor extends CacheInterceptor {
             if (needsCallersThread(plan, invocation, caches)) {
                 return super.invoke(invocation);
             }
-            method = Coroutines.inCallersContext(invocation.getArguments(), method);
+            method = Coroutines.inCallersContext(
+                    invocation.getArguments(), Objects.requireNonNull(plan.shape.adapter()), method);
         }
         try {
             return new AnnotatedCall(plan.shape, operations, caches, getErrorHandler(), method).run();
