@@ -48,7 +48,7 @@ class SuspendingFunctionsTest {
             val otherPage = there.search(Query("tea", page = 1), emptyList())
             there.forget(Query("tea"))
             here.blocking(Query("tea"), products[1])
-            val soldOut = there.blocking(Query("tea"), products[0]).stock == Stock.SoldOut
+            val soldOut = there.blocking(Query("tea"), products[0]).stock === Stock.SoldOut
             listOf(loaded, hit, otherPage, here.search(Query("tea"), emptyList()), soldOut)
         }
         val none = emptyList<Product>()

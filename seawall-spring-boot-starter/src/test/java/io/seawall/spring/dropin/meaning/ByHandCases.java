@@ -30,8 +30,8 @@ abstract class ByHandCases extends Cases {
                     seen.add(here(nodes).get(id));
                     here(nodes).put(id, new Token("ann"));
                     seen.add(here(nodes).get(id).get());
-                    seen.add(there(nodes).get(id, Token.class));
                     seen.add(stored(nodes, "hand", id));
+                    seen.add(there(nodes).get(id, Token.class));
                     here(nodes).put(id, null);
                     seen.add(stored(nodes, "hand", id));
                     seen.add(there(nodes).get(id, Token.class));
@@ -56,7 +56,7 @@ abstract class ByHandCases extends Cases {
                     seen.add(there(nodes).get(id, Number.class));
                     seen.add(there(nodes).get(id, (Class<?>) null));
                     nodes.first.getBean(ResultCases.Methods.class).find(id, () -> "7");
-                    seen.add(resultOf(() -> cache(nodes.second, "text").get(id, Integer.class)));
+                    seen.add(resultOf(() -> cache(nodes.first, "text").get(id, Integer.class)));
                 },
                 "IllegalStateException",
                 "IllegalStateException",
