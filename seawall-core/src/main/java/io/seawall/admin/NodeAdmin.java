@@ -30,6 +30,9 @@ public interface NodeAdmin {
     /** Returns every setting of a cache, with where its value came from. */
     List<SettingInForce> settingsOf(String cache);
 
+    /** Returns an object that stays equal until a setting changes, so that what is read from them can be kept. */
+    Object settingsVersion();
+
     /** Returns how many of a cache's keys are hot on this node. */
     int hotKeyCount(String cache);
 

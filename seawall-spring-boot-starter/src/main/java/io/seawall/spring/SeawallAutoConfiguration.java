@@ -6,13 +6,16 @@ import io.seawall.spring.internal.StartupPreheater;
 import io.seawall.spring.internal.annotations.InterceptorInstaller;
 import io.seawall.spring.internal.caching.Customizations;
 import io.seawall.spring.internal.caching.SpringCaches;
+import io.seawall.spring.internal.config.BootCaching;
 import io.seawall.spring.internal.config.CacheNameCheck;
 import io.seawall.spring.internal.config.CacheTypeCondition;
 import io.seawall.spring.internal.config.EnvironmentSettings;
+import io.seawall.spring.internal.config.NoOwnNodeCondition;
 import io.seawall.spring.internal.config.RedisConnections;
 import io.seawall.spring.internal.config.SettingsRefresher;
-import io.seawall.spring.internal.config.SpringCacheSettings;
 import io.seawall.spring.internal.database.Databases;
+import io.seawall.spring.internal.managers.DefaultManager;
+import io.seawall.spring.internal.managers.Managers;
 import io.seawall.spring.internal.observe.Observability;
 import io.seawall.spring.internal.transactions.ThreadTransactions;
 import io.seawall.spring.internal.transactions.Transactions;
@@ -37,12 +40,16 @@ import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.DependsOn;
 import org.springframework.context.annotation.Import;
 import org.springframework.context.annotation.Role;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.task.TaskDecorator;
 
-/** Adds a {@link Seawall} bean and a {@link CacheManager} on it, unless {@code seawall.enabled} is false. */
+/**
+ * Adds a {@link Seawall} bean and protects the caches of each Redis {@link CacheManager} with it, unless {@code
+ * seawall.enabled} is false. An application that has chosen no cache also gets a manager.
+ */
 @AutoConfiguration(
         beforeName = {
             "org.springframework.boot.autoconfigure.cache.CacheAutoConfiguration",
@@ -64,13 +71,26 @@ public final class SeawallAutoConfiguration {
     }
 
     @Bean
+    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+    static DefaultManager seawallDefaultManager(ConfigurableEnvironment environment) {
+        return new DefaultManager(environment, Annotations.class);
+    }
+
+    @Bean
+    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+    static Managers seawallManagers(ConfigurableListableBeanFactory beans, ConfigurableEnvironment environment) {
+        return new Managers(beans, environment);
+    }
+
+    @Bean
+    @Conditional(NoOwnNodeCondition.class)
     Seawall seawall(
             ConfigurableListableBeanFactory beans,
             ConfigurableEnvironment environment,
             ObjectProvider<Store> stores,
             ObjectProvider<TaskDecorator> decorators) {
         EnvironmentSettings settings = new EnvironmentSettings(environment);
-        boolean servesAnnotations = beans.getBeanNamesForType(SpringCaches.class, true, false).length > 0;
+        boolean servesAnnotations = DefaultManager.followsBootsProperties(beans);
         Seawall.Builder builder = Seawall.builder().settings(settings.startup(beans, servesAnnotations));
         decorators.ifUnique(decorator -> builder.contextCarrier(decorator::decorate));
         Optional.ofNullable(stores.getIfAvailable())
@@ -93,22 +113,24 @@ public final class SeawallAutoConfiguration {
 
     @Bean
     SettingsRefresher seawallSettingsRefresher(Seawall node, ConfigurableApplicationContext application) {
-        return new SettingsRefresher(application, node);
+        boolean ownNode = BootCaching.declaringClass(application.getBeanFactory(), "seawall")
+                .filter(SeawallAutoConfiguration.class.getName()::equals)
+                .isEmpty();
+        return new SettingsRefresher(application, node, ownNode);
     }
 
     @Bean
-    @Conditional(CacheTypeCondition.class)
-    @ConditionalOnMissingBean(CacheManager.class)
-    SpringCaches cacheManager(
+    @DependsOn("seawallSettingsRefresher")
+    SpringCaches seawallCaches(
             Seawall node,
             ObjectProvider<Transactions> transactions,
             ObjectProvider<CacheCustomizer<?, ?>> customizers,
             ConfigurableListableBeanFactory beans,
-            ConfigurableEnvironment environment) {
+            Managers managers) {
         return new SpringCaches(
                 node,
                 transactions.getIfAvailable(() -> Transactions.NONE),
-                SpringCacheSettings.varyingPrefixes(beans, environment),
+                managers::cacheFor,
                 new Customizations(
                         () -> customizers.stream().map(CacheCustomizer::untyped).toList()),
                 beans);
@@ -117,18 +139,14 @@ public final class SeawallAutoConfiguration {
     @Bean
     SmartInitializingSingleton seawallCacheDeclarations(
             ConfigurableListableBeanFactory beans,
-            ConfigurableEnvironment environment,
             InterceptorInstaller installer,
-            ObjectProvider<SpringCaches> caches) {
+            Managers managers,
+            SpringCaches caches) {
         return () -> {
-            SpringCaches own = caches.getIfAvailable();
-            if (own == null) {
-                LOG.log(Level.WARNING, "Seawall does not protect the caching annotations, as " + whyNot(environment));
-                return;
-            }
-            SpringCacheSettings.cacheNames(environment).forEach(own::getCache);
-            installer.declareCaches(beans, own);
-            CacheNameCheck.run(beans.getBean(Seawall.class));
+            managers.readAnnotations();
+            installer.declareCaches(beans, caches);
+            managers.start();
+            CacheNameCheck.run(caches.node(), caches.declaredNames());
         };
     }
 
@@ -151,12 +169,6 @@ public final class SeawallAutoConfiguration {
             });
             preheater.run(limit);
         };
-    }
-
-    private static String whyNot(ConfigurableEnvironment environment) {
-        return CacheTypeCondition.holdsIn(environment)
-                ? "the application has its own CacheManager. Remove that bean to use Seawall's"
-                : "spring.cache.type is " + CacheTypeCondition.typeIn(environment) + ". Remove it to use Seawall";
     }
 
     private static <K> void add(StartupPreheater preheater, SpringCaches caches, Preheat<K> each) {

@@ -8,9 +8,6 @@ import java.util.concurrent.CompletableFuture;
 
 /** What this package needs of its node. */
 public interface ReportedNode extends NodeAdmin {
-    /** Returns an object that stays the same while the settings do. */
-    Object settingsVersion();
-
     Health health();
 
     boolean canPreheat(String cache);

@@ -1,8 +1,8 @@
 package io.seawall.spring.database;
 
 import io.seawall.CacheStats;
-import io.seawall.SeawallCache;
 import io.seawall.spring.Control;
+import io.seawall.spring.internal.caching.SpringCaches;
 import io.seawall.testing.RedisServer;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.EntityManagerFactory;
@@ -107,7 +107,7 @@ final class Shop implements AutoCloseable {
     }
 
     CacheStats stats(String cache) {
-        return ((SeawallCache<?, ?>) cache(cache).getNativeCache()).stats();
+        return SpringCaches.behind(cache(cache)).getNativeCache().stats();
     }
 
     @Override

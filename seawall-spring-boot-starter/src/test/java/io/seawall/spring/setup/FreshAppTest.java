@@ -6,7 +6,7 @@ import static io.seawall.spring.setup.Apps.loadsAfterTwoReads;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.seawall.Seawall;
-import io.seawall.spring.internal.caching.SpringCaches;
+import io.seawall.spring.internal.managers.SeawallCacheManager;
 import java.io.File;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -62,7 +62,7 @@ class FreshAppTest {
         app().withConfiguration(boots("Cache"))
                 .withUserConfiguration(Caching.class)
                 .run(context -> {
-                    assertThat(context.getBean(CacheManager.class)).isInstanceOf(SpringCaches.class);
+                    assertThat(context.getBean(CacheManager.class)).isInstanceOf(SeawallCacheManager.class);
                     assertThat(loadsAfterTwoReads(context)).containsExactly(1L);
                 });
         assertThat(log.containing("No Redis is configured")).hasSize(1);
@@ -97,7 +97,7 @@ class FreshAppTest {
                 .withUserConfiguration(Caching.class)
                 .withPropertyValues("spring.cache.type=" + type)
                 .run(context -> {
-                    assertThat(context).doesNotHaveBean(SpringCaches.class);
+                    assertThat(context).doesNotHaveBean(SeawallCacheManager.class);
                     assertThat(loadsAfterTwoReads(context)).hasSize(type.equals("NONE") ? 2 : 1);
                 });
         assertThat(log.containing("spring.cache.type is")).hasSize(1);

@@ -25,7 +25,6 @@ import org.springframework.boot.diagnostics.FailureAnalyzer;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.cache.Cache;
 import org.springframework.cache.CacheManager;
-import org.springframework.cache.concurrent.ConcurrentMapCacheManager;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
 import org.springframework.core.io.support.SpringFactoriesLoader;
 import org.springframework.data.redis.cache.RedisCacheConfiguration;
@@ -141,18 +140,6 @@ class SettingsTest {
     }
 
     @Test
-    void aComputedTtlMustBeReplacedByAFixedOne() {
-        ApplicationContextRunner computed = withCustomizer(builder ->
-                builder.withCacheConfiguration("stock", PLAIN.entryTtl((key, value) -> Duration.ofSeconds(1))));
-
-        computed.run(context -> assertThat(context).getFailure().hasMessageContaining("seawall.caches.stock.ttl"));
-        computed.withPropertyValues("seawall.caches.stock.ttl=1s")
-                .run(context -> assertThat(settingsOf(context, "stock")).containsEntry("ttl", "1s"));
-        computed.withBean(CacheManager.class, ConcurrentMapCacheManager::new)
-                .run(context -> assertThat(context).hasNotFailed());
-    }
-
-    @Test
     void theMetadataListsEachSettingWithItsDefault() throws IOException {
         Map<String, String> expected = new HashMap<>(Map.of(
                 "seawall.enabled",
@@ -161,6 +148,10 @@ class SettingsTest {
                 "30s",
                 "seawall.watch-transactions",
                 "true",
+                "seawall.mirror-deletes",
+                "true",
+                "seawall.exclude-caches",
+                "",
                 "seawall.caches",
                 "",
                 "management.health.seawall.enabled",

@@ -4,45 +4,56 @@ import io.seawall.Seawall;
 import io.seawall.spring.internal.transactions.Transaction;
 import io.seawall.spring.internal.transactions.Transactions;
 import java.lang.reflect.Type;
-import java.util.Collection;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.cache.Cache;
-import org.springframework.cache.CacheManager;
 import org.springframework.cache.transaction.TransactionAwareCacheDecorator;
 import reactor.util.context.ContextView;
 
-/** The application's {@link CacheManager}. It makes each cache when it is first asked for. */
-public final class SpringCaches implements CacheManager {
+/** What the protected caches of all of the application's managers share. */
+public final class SpringCaches {
     private static final String TRANSACTION_AWARE =
             "org.springframework.cache.transaction.TransactionAwareCacheDecorator";
 
     final Seawall node;
     public final SpringKeys keys = new SpringKeys();
-    private final UnaryOperator<String> keyPrefixes;
     final KnownTypes types;
 
     final Transactions transactions;
     private final Customizations customizations;
     private final Map<String, SpringCache> byName = new ConcurrentHashMap<>();
+    private final Function<String, @Nullable Cache> managers;
+    private final Map<String, Declared> declared = new ConcurrentHashMap<>();
+    private final Set<String> declaredNames = ConcurrentHashMap.newKeySet();
+
+    /** The value types of one name in the annotations, and the caches that have been made for it, such as by tenant. */
+    private static final class Declared {
+        final Set<Type> types = new LinkedHashSet<>();
+        final List<SpringCache> caches = new ArrayList<>();
+    }
 
     @SuppressWarnings("ThreadLocalUsage") // One for each application context.
     private final ThreadLocal<@Nullable Loading> loading = new ThreadLocal<>();
 
+    /** Takes what asks the right manager for the cache of an annotation's name. */
     public SpringCaches(
             Seawall node,
             Transactions transactions,
-            UnaryOperator<String> keyPrefixes,
+            Function<String, @Nullable Cache> managers,
             Customizations customizations,
             BeanFactory beans) {
         this.customizations = customizations;
         this.types = new KnownTypes(beans);
-        this.keyPrefixes = keyPrefixes;
+        this.managers = managers;
         this.node = node;
         this.transactions = transactions;
     }
@@ -63,32 +74,70 @@ public final class SpringCaches implements CacheManager {
 
     /** Notes the value type of a {@code @Cacheable} method, under a cache name as the annotation writes it. */
     public void declare(String name, Type valueType) {
-        getCache(name).declare(valueType);
+        // Whether the manager reads a TTL from the name is not known yet.
+        for (String each : Set.copyOf(List.of(name, withoutTtl(name)))) {
+            declaredNames.add(each);
+            Declared group = declared.computeIfAbsent(each, absent -> new Declared());
+            List<SpringCache> made;
+            synchronized (group) {
+                group.types.add(valueType);
+                made = List.copyOf(group.caches);
+            }
+            made.forEach(cache -> cache.declare(valueType));
+        }
     }
 
     /** Returns the cache that an annotation's name means for this caller, or null if that is not protected. */
     public @Nullable SpringCache find(String name) {
-        return getCache(name);
+        return behind(managers.apply(name));
     }
 
-    @Override
-    public SpringCache getCache(String name) {
+    /** Makes a cache. Those of one name share their entries. */
+    public SpringCache create(String name, CacheSetup setup) {
+        SpringCache cache = new SpringCache(this, name, setup);
+        Declared group = declared.computeIfAbsent(setup.declaredName(), absent -> new Declared());
+        List<Type> known;
+        synchronized (group) {
+            group.caches.add(cache);
+            known = List.copyOf(group.types);
+        }
+        known.forEach(cache::declare);
+        byName.put(name, cache);
+        return cache;
+    }
+
+    /** Returns a way to invalidate a cache's entries, which no manager on this node need have used. */
+    public SpringCache named(String name) {
         SpringCache cache = byName.get(name);
-        return cache != null
-                ? cache
-                : byName.computeIfAbsent(
-                        name,
-                        absent -> new SpringCache(
-                                this, name, CacheSetup.plain(name).withKeyPrefix(() -> keyPrefixes.apply(name))));
+        if (cache == null) {
+            cache = new SpringCache(this, name, CacheSetup.plain(name));
+            byName.putIfAbsent(name, cache);
+        }
+        return cache;
     }
 
-    @Override
-    public Collection<String> getCacheNames() {
-        return Collections.unmodifiableSet(byName.keySet());
+    /** Returns the names in {@code @Cacheable} annotations, with and without a TTL. */
+    public Set<String> declaredNames() {
+        return Collections.unmodifiableSet(declaredNames);
+    }
+
+    /** Many managers read a TTL from the name, as in {@code user#30s}. */
+    public static String withoutTtl(String name) {
+        int mark = name.indexOf('#');
+        return mark > 0 ? name.substring(0, mark) : name;
+    }
+
+    /** Returns the texts of the entries that the eviction of a key ends. */
+    public List<String> textsEvictedBy(Object key, CacheSetup setup) {
+        return List.copyOf(keys.evictedBy(key, setup));
     }
 
     public Customizations customizations() {
         return customizations;
+    }
+
+    public Seawall node() {
+        return node;
     }
 
     /** Returns this thread's way to the caches. */

@@ -5,6 +5,7 @@ import io.seawall.admin.NodeAdmin;
 import io.seawall.admin.SafeText;
 import java.lang.System.Logger.Level;
 import java.util.Set;
+import java.util.TreeSet;
 
 /** Points out settings that name no cache. They are not refused, since a cache may be made at any time. */
 public final class CacheNameCheck {
@@ -12,9 +13,11 @@ public final class CacheNameCheck {
 
     private CacheNameCheck() {}
 
-    public static void run(Seawall node) {
+    /** Takes the names in the annotations, since a tenant's cache is made only when it is used. */
+    public static void run(Seawall node, Set<String> declared) {
         NodeAdmin view = node.admin();
-        Set<String> caches = view.cacheNames();
+        Set<String> caches = new TreeSet<>(view.cacheNames());
+        caches.addAll(declared);
         for (String name : view.cacheNamesInSettings()) {
             if (caches.stream().noneMatch(name::equalsIgnoreCase)) {
                 LOG.log(

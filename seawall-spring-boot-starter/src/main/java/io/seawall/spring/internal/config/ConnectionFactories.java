@@ -7,14 +7,21 @@ import io.lettuce.core.RedisCredentialsProvider;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.SslOptions;
 import io.lettuce.core.SslVerifyMode;
+import io.seawall.SettingsException;
 import io.seawall.redis.RedisStore;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.framework.AopProxyUtils;
 import org.springframework.beans.DirectFieldAccessor;
 import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.cache.CacheManager;
+import org.springframework.core.env.Environment;
+import org.springframework.data.redis.cache.RedisCacheManager;
+import org.springframework.data.redis.cache.RedisCacheWriter;
 import org.springframework.data.redis.connection.RedisClusterConfiguration;
 import org.springframework.data.redis.connection.RedisConfiguration;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
@@ -31,27 +38,66 @@ import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactor
 import org.springframework.util.ClassUtils;
 
 /** Reads the address, login and TLS settings of Spring Data's connection factory, however that was made. */
-final class ConnectionFactories {
+public final class ConnectionFactories {
 
     private ConnectionFactories() {}
 
-    /** Returns nothing if the factory is neither Lettuce's nor Jedis's. */
-    static Optional<RedisStore> find(ListableBeanFactory beans, RedisProperties properties) {
-        Object factory = beans.getBeanProvider(RedisConnectionFactory.class).getIfUnique();
-        if (factory == null) {
-            throw RedisConnections.unclear("there are several RedisConnectionFactory beans", "Mark one as @Primary");
-        }
-        Object target =
-                Optional.ofNullable(AopProxyUtils.getSingletonTarget(factory)).orElse(factory);
-        if (target instanceof LettuceConnectionFactory lettuce) {
-            return Optional.of(storeOf(lettuce));
-        }
-        return target instanceof JedisConnectionFactory jedis
-                ? Optional.of(storeOf(jedis, properties))
+    /** Returns the factory of the manager's writer; nothing if that is not Spring's own writer. */
+    public static Optional<RedisConnectionFactory> of(RedisCacheManager manager) {
+        return Fields.read(manager, RedisCacheManager.class, "cacheWriter", RedisCacheWriter.class)
+                .flatMap(ConnectionFactories::of);
+    }
+
+    /** Returns nothing if the writer is not Spring's own. */
+    public static Optional<RedisConnectionFactory> of(RedisCacheWriter writer) {
+        return writer.getClass().getName().equals("org.springframework.data.redis.cache.DefaultRedisCacheWriter")
+                ? Fields.read(writer, "connectionFactory", RedisConnectionFactory.class)
                 : Optional.empty();
     }
 
-    private static RedisStore storeOf(LettuceConnectionFactory factory) {
+    /** Returns the only or primary factory, or else the one that the caches use. */
+    public static Optional<RedisConnectionFactory> main(ListableBeanFactory beans) {
+        return Optional.ofNullable(
+                        beans.getBeanProvider(RedisConnectionFactory.class).getIfUnique())
+                .or(() -> Stream.concat(
+                                Stream.ofNullable(beans.getBeanProvider(CacheManager.class)
+                                        .getIfUnique()),
+                                beans.getBeanProvider(CacheManager.class).stream())
+                        .flatMap(manager ->
+                                manager instanceof RedisCacheManager redis ? of(redis).stream() : Stream.empty())
+                        .findFirst());
+    }
+
+    /** Returns nothing if the address cannot be read. */
+    public static Optional<RedisAddress> addressOf(
+            RedisConnectionFactory factory, ListableBeanFactory beans, Environment environment) {
+        try {
+            return addressOf(factory, new RedisProperties(Binder.get(environment), beans));
+        } catch (SettingsException unclear) {
+            return Optional.empty();
+        }
+    }
+
+    /** Returns nothing if the factory is not Lettuce's, Jedis's or Redisson's. */
+    static Optional<RedisStore> find(ListableBeanFactory beans, RedisProperties properties) {
+        RedisConnectionFactory factory = main(beans)
+                .orElseThrow(() -> RedisConnections.unclear(
+                        "there are several RedisConnectionFactory beans", "Mark one as @Primary"));
+        return addressOf(factory, properties).map(RedisAddress::store);
+    }
+
+    private static Optional<RedisAddress> addressOf(RedisConnectionFactory factory, RedisProperties properties) {
+        Object target =
+                Optional.ofNullable(AopProxyUtils.getSingletonTarget(factory)).orElse(factory);
+        if (target instanceof LettuceConnectionFactory lettuce) {
+            return Optional.of(addressOf(lettuce));
+        }
+        return target instanceof JedisConnectionFactory jedis
+                ? Optional.of(jedisAddressOf(jedis, properties))
+                : RedissonConfigs.ofFactory(target);
+    }
+
+    private static RedisAddress addressOf(LettuceConnectionFactory factory) {
         // The getters answer "localhost" for a fixed list of replicas, and for some ways of giving one server.
         RedisConfiguration servers =
                 new DirectFieldAccessor(factory).getPropertyValue("configuration") instanceof RedisConfiguration given
@@ -73,7 +119,7 @@ final class ConnectionFactories {
             uri.setVerifyPeer(verifyModeOf(client));
             uri.setStartTls(client.isStartTls());
         });
-        return RedisStore.connect(
+        return new RedisAddress(
                 seeds,
                 client.getClientOptions().map(ClientOptions::getSslOptions).orElseGet(SslOptions::create));
     }
@@ -86,7 +132,7 @@ final class ConnectionFactories {
         return client.isVerifyPeer() ? SslVerifyMode.FULL : SslVerifyMode.NONE;
     }
 
-    private static RedisStore storeOf(JedisConnectionFactory factory, RedisProperties properties) {
+    private static RedisAddress jedisAddressOf(JedisConnectionFactory factory, RedisProperties properties) {
         RedisConfiguration servers = Optional.<RedisConfiguration>ofNullable(factory.getSentinelConfiguration())
                 .or(() -> Optional.ofNullable(factory.getClusterConfiguration()))
                 .orElseGet(factory::getStandaloneConfiguration);
@@ -98,7 +144,7 @@ final class ConnectionFactories {
         }
         List<RedisURI> seeds = seedsOf(servers);
         RedisAddresses.withSentinels(seeds).forEach(uri -> uri.setSsl(client.isUseSsl()));
-        return RedisStore.connect(seeds, bundle.orElseGet(SslOptions::create));
+        return new RedisAddress(seeds, bundle.orElseGet(SslOptions::create));
     }
 
     private static List<RedisURI> seedsOf(RedisConfiguration servers) {

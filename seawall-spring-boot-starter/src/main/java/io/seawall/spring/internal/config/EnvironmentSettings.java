@@ -10,8 +10,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.core.env.CompositePropertySource;
@@ -32,7 +34,10 @@ public final class EnvironmentSettings {
             Pattern.compile("(?i)seawall[._]((?:defaults|caches|hot_?store)[._].+|namespace|redis[._]timeout)");
 
     private static final Pattern STARTER_ONLY =
-            Pattern.compile("(?i)enabled|preheat[-_.]?timeout|watch[-_.]?transactions");
+            Pattern.compile("(?i)enabled|preheat[-_.]?timeout|watch[-_.]?transactions"
+                    + "|mirror[-_.]?deletes|exclude[-_.]?caches(\\[\\d+])?");
+
+    private static final List<String> FIXED = List.of("namespace", "hot-store.uri");
 
     private final ConfigurableEnvironment environment;
 
@@ -52,14 +57,26 @@ public final class EnvironmentSettings {
         Map<String, Object> settings = new HashMap<>();
         settings.put("namespace", application.isBlank() ? "application" : application);
         if (servesAnnotations) {
-            settings.putAll(SpringCacheSettings.read(beans, environment, own.keySet()));
+            settings.putAll(SpringCacheSettings.read(beans, environment));
         }
-        for (String fixed : List.of("namespace", "hot-store.uri")) {
+        for (String fixed : FIXED) {
             if (own.containsKey(fixed)) {
                 settings.put(fixed, own.get(fixed));
             }
         }
         return settings;
+    }
+
+    /** Returns the names of the settings that are given, in their standard spelling. */
+    public Set<String> names() {
+        return sources().stream().flatMap(source -> namesIn(source).stream()).collect(Collectors.toUnmodifiableSet());
+    }
+
+    /** As {@link #applyTo}, for a node that the application has built: what cannot change stays as that has it. */
+    public void applyToOwn(Seawall node) {
+        Map<String, String> live = new HashMap<>(TextForms.mergedSettings(sources()));
+        live.keySet().removeAll(FIXED);
+        node.reconfigure(live);
     }
 
     /** Puts the environment's settings in force, or throws {@link SettingsException} and changes nothing. */
@@ -74,6 +91,18 @@ public final class EnvironmentSettings {
             }
         }
         node.reconfigure(TextForms.mergedSettings(sources));
+    }
+
+    private static Set<String> namesIn(Map<String, String> source) {
+        try {
+            return TextForms.mergedSettings(List.of(source)).keySet();
+        } catch (SettingsException refused) {
+            return Set.of();
+        }
+    }
+
+    boolean isEmpty() {
+        return sources().stream().allMatch(Map::isEmpty);
     }
 
     /** Returns each source's settings, the weakest source first. */

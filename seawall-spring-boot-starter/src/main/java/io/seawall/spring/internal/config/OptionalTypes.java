@@ -7,7 +7,7 @@ import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.util.ClassUtils;
 
 /** Looks up types that the application may lack, or that differ between Spring Boot's lines. */
-final class OptionalTypes {
+public final class OptionalTypes {
 
     private OptionalTypes() {}
 
@@ -18,7 +18,7 @@ final class OptionalTypes {
     }
 
     /** Returns the names of the beans of a type, and makes none of them. */
-    static List<String> beanNames(ListableBeanFactory beans, String type) {
+    public static List<String> beanNames(ListableBeanFactory beans, String type) {
         return named(type)
                 .map(found -> List.of(BeanFactoryUtils.beanNamesForTypeIncludingAncestors(beans, found, true, false)))
                 .orElse(List.of());

@@ -1,6 +1,5 @@
 package io.seawall.spring.internal.config;
 
-import io.seawall.SettingsException;
 import io.seawall.spring.internal.config.SpringCacheSettings.CacheOptions;
 import io.seawall.spring.internal.config.SpringCacheSettings.Rules;
 import java.lang.reflect.Method;
@@ -8,11 +7,10 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.function.UnaryOperator;
-import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.ListableBeanFactory;
-import org.springframework.data.redis.cache.CacheKeyPrefix;
+import org.springframework.core.env.Environment;
 import org.springframework.data.redis.cache.RedisCacheConfiguration;
 import org.springframework.data.redis.cache.RedisCacheManager;
 import org.springframework.data.redis.cache.RedisCacheManager.RedisCacheManagerBuilder;
@@ -20,61 +18,59 @@ import org.springframework.data.redis.cache.RedisCacheWriter.TtlFunction;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
 
-/** Finds out what Spring Boot's Redis cache would have done, by preparing its builder as Boot does. */
-final class RedisCacheBeans {
+/**
+ * Finds out how Spring Boot configures its Redis cache, by preparing a builder as Boot does. The node needs that before
+ * Boot's manager exists, and where Boot makes none.
+ */
+public final class RedisCacheBeans {
     private static final List<String> CUSTOMIZERS = List.of(
             "org.springframework.boot.autoconfigure.cache.RedisCacheManagerBuilderCustomizer",
             "org.springframework.boot.cache.autoconfigure.RedisCacheManagerBuilderCustomizer");
 
-    private final ListableBeanFactory beans;
-    private final Set<String> ownNames;
+    private final CacheOptions properties;
+    private final RedisCacheConfiguration fromProperties;
+    private final RedisCacheManagerBuilder builder;
 
-    RedisCacheBeans(ListableBeanFactory beans, Set<String> ownNames) {
-        this.beans = beans;
-        this.ownNames = ownNames;
+    public RedisCacheBeans(ListableBeanFactory beans, Environment environment) {
+        properties = SpringCacheSettings.fromProperties(environment);
+        fromProperties = configurationOf(properties);
+        builder = RedisCacheManager.builder()
+                .cacheDefaults(
+                        beans.getBeanProvider(RedisCacheConfiguration.class).getIfAvailable(() -> fromProperties))
+                .initialCacheNames(Set.copyOf(SpringCacheSettings.cacheNames(environment)));
+        CUSTOMIZERS.forEach(name -> OptionalTypes.named(name).ifPresent(type -> customize(beans, type)));
     }
 
-    CacheOptions over(CacheOptions properties, List<String> cacheNames) {
-        RedisCacheConfiguration fromProperties = configurationOf(properties);
-        RedisCacheManagerBuilder builder = builderOver(fromProperties, cacheNames);
-        RedisCacheConfiguration common = builder.cacheDefaults();
-        Rules defaults = common.equals(fromProperties) ? properties.defaults() : rulesOf(common, "defaults.", false);
+    /** Returns the TTL that a function gives every entry, or nothing if it computes one. */
+    public static Optional<Duration> fixedTtl(TtlFunction function) {
+        return function.getClass() == TtlFunction.just(Duration.ZERO).getClass()
+                ? Optional.of(function.getTimeToLive("", null))
+                : Optional.empty();
+    }
+
+    public RedisCacheConfiguration defaults() {
+        return builder.cacheDefaults();
+    }
+
+    public RedisCacheConfiguration configurationOf(String cache) {
+        return builder.getCacheConfigurationFor(cache).orElse(defaults());
+    }
+
+    CacheOptions options() {
+        RedisCacheConfiguration common = defaults();
+        Rules defaults = common.equals(fromProperties) ? properties.defaults() : rulesOf(common, false);
         Map<String, Rules> caches = new HashMap<>();
         for (String name : builder.getConfiguredCaches()) {
-            RedisCacheConfiguration own = builder.getCacheConfigurationFor(name).orElseThrow();
+            RedisCacheConfiguration own = configurationOf(name);
             if (!own.equals(common)) {
-                String section = name.contains(".") ? "caches[" + name + "]." : "caches." + name + ".";
-                caches.put(name, rulesOf(own, section, defaults.ttl() != null));
+                boolean overrides = defaults.ttl() != null;
+                caches.put(name, rulesOf(own, overrides));
             }
         }
         return new CacheOptions(prefixOf(common), defaults, caches);
     }
 
-    /** Returns what gives a cache's key prefix for the current caller, or nothing while that is as at start-up. */
-    UnaryOperator<String> varyingPrefixes(CacheOptions properties) {
-        RedisCacheManagerBuilder builder = builderOver(configurationOf(properties), List.of());
-        String common = prefixOf(builder.cacheDefaults());
-        Map<String, RedisCacheConfiguration> configured = new HashMap<>();
-        builder.getConfiguredCaches()
-                .forEach(name -> configured.put(
-                        name, builder.getCacheConfigurationFor(name).orElseThrow()));
-        return name -> {
-            RedisCacheConfiguration own = configured.getOrDefault(name, builder.cacheDefaults());
-            boolean computed = own.getKeyPrefix().getClass().getNestHost() != CacheKeyPrefix.class;
-            return computed && !own.getKeyPrefixFor("").equals(common) ? own.getKeyPrefixFor(name) : "";
-        };
-    }
-
-    private RedisCacheManagerBuilder builderOver(RedisCacheConfiguration fromProperties, List<String> cacheNames) {
-        RedisCacheManagerBuilder builder = RedisCacheManager.builder()
-                .cacheDefaults(
-                        beans.getBeanProvider(RedisCacheConfiguration.class).getIfAvailable(() -> fromProperties))
-                .initialCacheNames(Set.copyOf(cacheNames));
-        CUSTOMIZERS.forEach(name -> OptionalTypes.named(name).ifPresent(type -> customize(builder, type)));
-        return builder;
-    }
-
-    private void customize(RedisCacheManagerBuilder builder, Class<?> type) {
+    private void customize(ListableBeanFactory beans, Class<?> type) {
         Method customize = ClassUtils.getMethod(type, "customize", RedisCacheManagerBuilder.class);
         beans.getBeanProvider(type)
                 .orderedStream()
@@ -92,21 +88,12 @@ final class RedisCacheBeans {
     }
 
     /** Spring's default TTL is zero, so zero means no expiry only where it overrides another. */
-    private Rules rulesOf(RedisCacheConfiguration configuration, String section, boolean overrides) {
-        Duration ttl = fixedTtl(configuration.getTtlFunction(), section);
+    private static Rules rulesOf(RedisCacheConfiguration configuration, boolean overrides) {
         return new Rules(
-                ttl != null && ttl.isZero() && !overrides ? null : ttl, configuration.getAllowCacheNullValues());
-    }
-
-    private @Nullable Duration fixedTtl(TtlFunction function, String section) {
-        if (function.getClass() == TtlFunction.just(Duration.ZERO).getClass()) {
-            return function.getTimeToLive("", null);
-        }
-        if (ownNames.stream().noneMatch((section + "ttl")::equalsIgnoreCase)) {
-            throw new SettingsException("A RedisCacheConfiguration computes a TTL for each entry, which Seawall cannot"
-                    + " do for annotated methods. Set seawall." + section + "ttl to the shortest TTL that it gives");
-        }
-        return null;
+                fixedTtl(configuration.getTtlFunction())
+                        .filter(ttl -> overrides || !ttl.isZero())
+                        .orElse(null),
+                configuration.getAllowCacheNullValues());
     }
 
     private static String prefixOf(RedisCacheConfiguration configuration) {

@@ -11,6 +11,7 @@ import org.springframework.core.env.Environment;
 /** Finds the Redis that the application uses. Seawall makes its own connections to it, with its own deadlines. */
 public final class RedisConnections {
     private static final String FACTORY = "org.springframework.data.redis.connection.RedisConnectionFactory";
+    private static final String REDISSON = "org.redisson.api.RedissonClient";
 
     /** Beans that show that there is a Redis, but not where. */
     private static final List<String> OTHER_CLIENTS = List.of(
@@ -20,7 +21,7 @@ public final class RedisConnections {
             "org.springframework.boot.data.redis.autoconfigure.DataRedisConnectionDetails",
             "io.lettuce.core.AbstractRedisClient",
             "io.lettuce.core.api.StatefulConnection",
-            "org.redisson.api.RedissonClient",
+            REDISSON,
             "redis.clients.jedis.Jedis",
             "redis.clients.jedis.UnifiedJedis",
             "redis.clients.jedis.util.Pool");
@@ -43,6 +44,13 @@ public final class RedisConnections {
         }
         if (properties.hasAddress()) {
             return Optional.of(properties.store());
+        }
+        List<String> redisson = OptionalTypes.beanNames(beans, REDISSON);
+        if (redisson.size() == 1) {
+            Optional<RedisAddress> address = RedissonConfigs.ofClient(beans.getBean(redisson.get(0)));
+            if (address.isPresent()) {
+                return address.map(RedisAddress::store);
+            }
         }
         for (String type : OTHER_CLIENTS) {
             List<String> names = OptionalTypes.beanNames(beans, type);

@@ -21,11 +21,18 @@ public final class SettingsRefresher implements GenericApplicationListener {
     private final ConfigurableApplicationContext application;
     private final EnvironmentSettings settings;
     private final Seawall node;
+    private final boolean ownNode;
+    private boolean givenSettings;
 
-    public SettingsRefresher(ConfigurableApplicationContext application, Seawall node) {
+    /** Takes whether the application has built the node. That one is given the environment's settings now. */
+    public SettingsRefresher(ConfigurableApplicationContext application, Seawall node, boolean ownNode) {
         this.application = application;
         this.settings = new EnvironmentSettings(application.getEnvironment());
         this.node = node;
+        this.ownNode = ownNode;
+        if (ownNode) {
+            apply();
+        }
     }
 
     @Override
@@ -40,13 +47,23 @@ public final class SettingsRefresher implements GenericApplicationListener {
             if (!event.getClass().getName().equals(NACOS_EVENT)
                     || EmptiedNacosDocuments.dropSettings(
                             event, application, application.getEnvironment().getPropertySources())) {
-                settings.applyTo(node);
+                apply();
             }
         } catch (SettingsException refusal) {
             LOG.log(Level.ERROR, "Seawall keeps its last good settings. " + refusal.getMessage());
         } catch (RuntimeException failure) {
             // Thrown on, it would keep the change from the application's other listeners.
             LOG.log(Level.ERROR, "Seawall could not read the changed settings, and keeps its last good ones", failure);
+        }
+    }
+
+    private synchronized void apply() {
+        if (!ownNode) {
+            settings.applyTo(node);
+        } else if (givenSettings || !settings.isEmpty()) {
+            // Until then the live settings are the application's.
+            givenSettings = true;
+            settings.applyToOwn(node);
         }
     }
 }

@@ -5,8 +5,6 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.boot.context.properties.bind.Bindable;
@@ -15,7 +13,8 @@ import org.springframework.core.env.Environment;
 
 /** Turns what an application has told Spring's Redis cache into Seawall's start-up settings. */
 public final class SpringCacheSettings {
-    private static final Duration NO_EXPIRY = Duration.ofDays(3650);
+    /** The longest TTL that there is. */
+    public static final Duration NO_EXPIRY = Duration.ofDays(3650);
 
     /**
      * What is asked of a cache.
@@ -39,19 +38,9 @@ public final class SpringCacheSettings {
                 .toList();
     }
 
-    /** Returns what gives the part of a cache's keys that depends on the caller, as a tenant does; mostly nothing. */
-    public static UnaryOperator<String> varyingPrefixes(ListableBeanFactory beans, Environment environment) {
-        return hasRedisCache()
-                ? new RedisCacheBeans(beans, Set.of()).varyingPrefixes(fromProperties(Binder.get(environment)))
-                : cache -> "";
-    }
-
-    /** Takes the names that are set under {@code seawall.}, in their canonical spelling. */
-    static Map<String, Object> read(ListableBeanFactory beans, Environment environment, Set<String> ownNames) {
-        CacheOptions options = fromProperties(Binder.get(environment));
-        if (hasRedisCache()) {
-            options = new RedisCacheBeans(beans, ownNames).over(options, cacheNames(environment));
-        }
+    static Map<String, Object> read(ListableBeanFactory beans, Environment environment) {
+        CacheOptions options =
+                hasRedisCache() ? new RedisCacheBeans(beans, environment).options() : fromProperties(environment);
         Map<String, Object> settings = new HashMap<>();
         String prefix = options.keyPrefix().replaceAll("^:+|:+$", "");
         if (!prefix.isBlank()) {
@@ -63,12 +52,13 @@ public final class SpringCacheSettings {
         return settings;
     }
 
-    private static boolean hasRedisCache() {
+    public static boolean hasRedisCache() {
         return OptionalTypes.named("org.springframework.data.redis.cache.RedisCacheManager")
                 .isPresent();
     }
 
-    private static CacheOptions fromProperties(Binder binder) {
+    static CacheOptions fromProperties(Environment environment) {
+        Binder binder = Binder.get(environment);
         String prefix = "spring.cache.redis.";
         Rules defaults = new Rules(
                 binder.bind(prefix + "time-to-live", Duration.class).orElse(null),

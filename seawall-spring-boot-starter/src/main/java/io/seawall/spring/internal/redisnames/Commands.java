@@ -1,0 +1,176 @@
+package io.seawall.spring.internal.redisnames;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.lang.System.Logger.Level;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.springframework.data.redis.connection.RedisClusterConnection;
+import org.springframework.data.redis.connection.RedisClusterNode;
+import org.springframework.data.redis.connection.RedisConnection;
+import org.springframework.data.redis.connection.RedisConnectionFactory;
+import org.springframework.data.redis.core.Cursor;
+import org.springframework.data.redis.core.ScanOptions;
+import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
+
+/**
+ * Runs commands on the application's own Redis client. That may wait a minute for a Redis that is down, so they run on
+ * other threads, and a caller waits only for Seawall's deadline, or not at all once a command has missed that.
+ */
+final class Commands implements AutoCloseable {
+    private static final System.Logger LOG = System.getLogger("io.seawall");
+    private static final int THREADS = 8;
+    private static final int QUEUE_LIMIT = 10_000;
+    private static final int PAGE_SIZE = 1_000;
+    private static final long WARNING_PAUSE = Duration.ofMinutes(1).toNanos();
+
+    private final RedisConnectionFactory factory;
+    private final Duration deadline;
+    private final ExecutorService quick = pool(THREADS);
+    private final ExecutorService scans = pool(1);
+    private final Map<String, CompletableFuture<Boolean>> queuedScans = new ConcurrentHashMap<>();
+    private final AtomicLong nextWarningAt = new AtomicLong(System.nanoTime());
+    private volatile boolean stalled;
+
+    Commands(RedisConnectionFactory factory, Duration deadline) {
+        this.factory = factory;
+        this.deadline = deadline;
+    }
+
+    /** Returns a future that tells whether the commands succeeded, however long that takes. */
+    CompletableFuture<Boolean> run(Consumer<RedisConnection> commands) {
+        CompletableFuture<Boolean> done = new CompletableFuture<>();
+        submit(quick, done, () -> {}, commands);
+        inTime(done).thenRun(() -> stalled = !done.isDone());
+        return done;
+    }
+
+    /** Deletes the names that start with a prefix. Calls that come before its scan has begun share that scan. */
+    CompletableFuture<Boolean> deleteAll(String prefix) {
+        CompletableFuture<Boolean> done = new CompletableFuture<>();
+        CompletableFuture<Boolean> queued = queuedScans.putIfAbsent(prefix, done);
+        if (queued != null) {
+            return queued;
+        }
+        done.thenRun(() -> queuedScans.remove(prefix, done));
+        submit(scans, done, () -> queuedScans.remove(prefix, done), redis -> scanAndDelete(redis, prefix));
+        return done;
+    }
+
+    /** Returns a future that ends, without a failure, when the work does or when a caller should stop waiting. */
+    CompletableFuture<?> bounded(CompletableFuture<?> work) {
+        return stalled ? CompletableFuture.completedFuture(false) : inTime(work);
+    }
+
+    boolean isStalled() {
+        return stalled;
+    }
+
+    void warn(Throwable failure) {
+        long now = System.nanoTime();
+        if (nextWarningAt.getAndUpdate(due -> now - due < 0 ? due : now + WARNING_PAUSE) - now <= 0) {
+            LOG.log(
+                    Level.WARNING,
+                    "A change may not have reached other tenants, other applications, or the keys that have Spring's"
+                            + " Redis names. If nothing needs that, set seawall.mirror-deletes=false. The cause: "
+                            + failure);
+        }
+    }
+
+    @Override
+    public void close() {
+        long end = System.nanoTime() + deadline.toNanos();
+        for (ExecutorService pool : List.of(quick, scans)) {
+            pool.shutdown();
+            try {
+                pool.awaitTermination(end - System.nanoTime(), TimeUnit.NANOSECONDS);
+            } catch (InterruptedException stop) {
+                Thread.currentThread().interrupt();
+            }
+            pool.shutdownNow();
+        }
+    }
+
+    static CustomizableThreadFactory threads() {
+        CustomizableThreadFactory threads = new CustomizableThreadFactory("seawall-names-");
+        threads.setDaemon(true);
+        return threads;
+    }
+
+    private CompletableFuture<Boolean> inTime(CompletableFuture<?> work) {
+        // The timer's one thread serves the whole JVM, so callers go on elsewhere.
+        return work.handle((result, failure) -> true)
+                .orTimeout(deadline.toNanos(), TimeUnit.NANOSECONDS)
+                .exceptionallyAsync(late -> false);
+    }
+
+    private void submit(
+            ExecutorService pool, CompletableFuture<Boolean> done, Runnable first, Consumer<RedisConnection> commands) {
+        try {
+            pool.execute(() -> {
+                first.run();
+                boolean succeeded = false;
+                try (RedisConnection redis = factory.getConnection()) {
+                    commands.accept(redis);
+                    stalled = false;
+                    succeeded = true;
+                } catch (RuntimeException failure) {
+                    warn(failure);
+                } finally {
+                    done.complete(succeeded);
+                }
+            });
+        } catch (RejectedExecutionException full) {
+            warn(full);
+            done.complete(false);
+        }
+    }
+
+    private static void scanAndDelete(RedisConnection redis, String prefix) {
+        ScanOptions options = ScanOptions.scanOptions()
+                .match((prefix.replaceAll("[\\\\*?\\[\\]]", "\\\\$0") + '*').getBytes(UTF_8))
+                .count(PAGE_SIZE)
+                .build();
+        if (redis instanceof RedisClusterConnection cluster) {
+            for (RedisClusterNode node : cluster.clusterGetNodes()) {
+                if (node.isMaster() && !node.isMarkedAsFail()) {
+                    delete(redis, () -> cluster.scan(node, options));
+                }
+            }
+        } else {
+            delete(redis, () -> redis.keyCommands().scan(options));
+        }
+    }
+
+    private static void delete(RedisConnection redis, Supplier<Cursor<byte[]>> scan) {
+        List<byte[]> page = new ArrayList<>();
+        try (Cursor<byte[]> names = scan.get()) {
+            while (names.hasNext()) {
+                page.add(names.next());
+                if (page.size() == PAGE_SIZE || !names.hasNext()) {
+                    redis.keyCommands().del(page.toArray(byte[][]::new));
+                    page.clear();
+                }
+            }
+        }
+    }
+
+    private static ExecutorService pool(int size) {
+        ThreadPoolExecutor pool = new ThreadPoolExecutor(
+                size, size, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>(QUEUE_LIMIT), threads());
+        pool.allowCoreThreadTimeOut(true);
+        return pool;
+    }
+}

@@ -1,0 +1,122 @@
+package io.seawall.spring.internal.redisnames;
+
+import io.seawall.SeawallException;
+import io.seawall.spi.EntryKey;
+import io.seawall.spi.FleetRegistry;
+import io.seawall.spi.Scheduler;
+import io.seawall.spi.Store;
+import io.seawall.spi.StoreClient;
+import io.seawall.spi.StoreContext;
+import io.seawall.spi.StoreListener;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Invalidates entries in other namespaces, without being one of their nodes. */
+final class OtherFleets implements Scheduler, AutoCloseable {
+    private static final int LIMIT = 64;
+
+    private final Store store;
+    private final Duration deadline;
+    private final ScheduledExecutorService timers;
+    private final long startedAt = System.nanoTime();
+    private final Map<String, CompletableFuture<StoreClient>> clients = new HashMap<>();
+    private boolean closed;
+
+    OtherFleets(Store store, Duration deadline, ScheduledExecutorService timers) {
+        this.store = store;
+        this.deadline = deadline;
+        this.timers = timers;
+    }
+
+    /** Invalidates a key, or the whole cache for null. */
+    CompletableFuture<Void> invalidate(String namespace, String cache, @Nullable String key) {
+        return clientOf(namespace)
+                .thenCompose(
+                        client -> key == null ? client.clear(cache) : client.invalidate(new EntryKey(cache, key), 0));
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
+        clients.values().forEach(client -> client.thenAccept(StoreClient::close));
+        clients.clear();
+    }
+
+    @Override
+    public long nanoTime() {
+        return System.nanoTime() - startedAt;
+    }
+
+    @Override
+    public Timer schedule(Runnable task, long delayNanos) {
+        try {
+            Future<?> scheduled = timers.schedule(task, delayNanos, TimeUnit.NANOSECONDS);
+            return () -> scheduled.cancel(false);
+        } catch (RejectedExecutionException stopped) {
+            return () -> {};
+        }
+    }
+
+    @Override
+    public void execute(Runnable task) {
+        schedule(task, 0);
+    }
+
+    private synchronized CompletableFuture<StoreClient> clientOf(String namespace) {
+        if (!clients.containsKey(namespace) && (closed || clients.size() >= LIMIT)) {
+            return CompletableFuture.failedFuture(new SeawallException(
+                    closed ? "The application has stopped" : "Over " + LIMIT + " namespaces share one cache's prefix"));
+        }
+        // Opening waits for the connection.
+        return clients.computeIfAbsent(
+                namespace,
+                name -> CompletableFuture.supplyAsync(
+                        () -> {
+                            StoreClient client = store.newClient();
+                            client.open(new Visitor(name, deadline, this));
+                            return client;
+                        },
+                        task -> Commands.threads().newThread(task).start()));
+    }
+
+    /** It holds no copies and no leases, so no message concerns it. */
+    private record Visitor(String namespace, Duration timeout, Scheduler scheduler)
+            implements StoreContext, StoreListener {
+        @Override
+        public @Nullable String hotStoreUri() {
+            return null;
+        }
+
+        @Override
+        public StoreListener listener() {
+            return this;
+        }
+
+        @Override
+        public void changed(EntryKey key) {}
+
+        @Override
+        public void leaseEnded(EntryKey key) {}
+
+        @Override
+        public void cleared(String cache) {}
+
+        @Override
+        public void registryChanged(List<FleetRegistry.Update> preview) {}
+
+        @Override
+        public void changesMayBeLost(Predicate<EntryKey> affected) {}
+
+        @Override
+        public void subscribed(boolean subscribed) {}
+    }
+}

@@ -1,0 +1,251 @@
+package io.seawall.spring.internal.redisnames;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.seawall.admin.SafeText;
+import io.seawall.spi.Store;
+import io.seawall.spring.internal.caching.CacheSetup;
+import io.seawall.spring.internal.caching.SpringCaches;
+import java.lang.System.Logger.Level;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.springframework.data.redis.connection.RedisConnectionFactory;
+import reactor.core.scheduler.Schedulers;
+
+/**
+ * On Spring's cache a change is the deletion of a Redis name, or of all names with a prefix, so it reaches whatever has
+ * that name: the caches of other tenants, managers and applications, and keys written by hand. In the other direction,
+ * any code that deletes the name evicts. This class keeps both true for one Redis database.
+ */
+public final class RedisNames implements AutoCloseable {
+    private static final System.Logger LOG = System.getLogger("io.seawall");
+    private static final Duration EXCHANGE_PAUSE = Duration.ofSeconds(10);
+
+    /** What follows a prefix in the name that stands for all of a cache's entries. */
+    private static final String EVERY_KEY = "*";
+
+    /** Shows that a key may have several parts, which Spring and Seawall write differently. */
+    private static final Pattern COMPOSITE = Pattern.compile("[\\[({,=]");
+
+    private final SpringCaches caches;
+    private final String namespace;
+    private final Prefixes known = new Prefixes();
+    private final SharedPrefixes shared = new SharedPrefixes(known);
+    private final Commands commands;
+    private final ScheduledThreadPoolExecutor timers = new ScheduledThreadPoolExecutor(1, Commands.threads());
+    private final OtherFleets otherFleets;
+    private final Set<String> cachesReadByName = ConcurrentHashMap.newKeySet();
+
+    public RedisNames(
+            SpringCaches caches, String namespace, RedisConnectionFactory factory, Store store, Duration deadline) {
+        this.caches = caches;
+        this.namespace = namespace;
+        this.commands = new Commands(factory, deadline);
+        this.otherFleets = new OtherFleets(store, deadline, timers);
+        timers.setRemoveOnCancelPolicy(true);
+        long pause = EXCHANGE_PAUSE.toSeconds();
+        timers.scheduleWithFixedDelay(
+                () -> {
+                    if (!commands.isStalled()) {
+                        exchange();
+                    }
+                },
+                pause,
+                pause,
+                TimeUnit.SECONDS);
+    }
+
+    /**
+     * Notes a prefix that this node is about to use.
+     *
+     * @param share whether to tell the other nodes and applications
+     */
+    public void add(Prefix prefix, boolean share) {
+        if (!known.add(prefix)) {
+            commands.warn(new IllegalStateException("There are over " + Prefixes.LIMIT + " key prefixes"));
+        } else if (share) {
+            shared.add(prefix);
+            await(exchange());
+        }
+    }
+
+    public Prefix prefix(String text, String cache, String keyPrefix) {
+        return new Prefix(text, namespace, cache, keyPrefix);
+    }
+
+    /** Carries the change of one key on to its Redis name, and to other caches that have the same prefix. */
+    public CompletableFuture<?> changed(Prefix source, byte[] redisName, List<String> keys) {
+        CompletableFuture<?> deleted = commands.run(redis -> {
+            if (shared.isUsed()) {
+                shared.exchange(redis);
+            }
+            redis.keyCommands().del(redisName);
+        });
+        return spread(source, () -> known.equalTo(source.text()), keys, deleted);
+    }
+
+    /** Carries a clear on to the Redis names, and to other caches, whose prefix starts with this one. */
+    public CompletableFuture<?> cleared(Prefix source) {
+        CompletableFuture<?> spread = spread(source, () -> known.startingWith(source.text()), null, exchange());
+        // Spring's cache would empty the database, or at least delete Seawall's own keys.
+        boolean tooWide = (namespace + ":sw1").startsWith(source.text()) || "seawall:sw1".startsWith(source.text());
+        return tooWide ? spread : CompletableFuture.allOf(spread, commands.bounded(commands.deleteAll(source.text())));
+    }
+
+    /** Evicts what the application deletes by name. */
+    void deleted(List<byte[]> redisNames) {
+        List<String> names =
+                redisNames.stream().map(name -> new String(name, UTF_8)).toList();
+        if (names.stream().anyMatch(this::mayBeUnknown)) {
+            await(exchange());
+        }
+        Set<Eviction> evictions = new HashSet<>();
+        for (String name : names) {
+            for (Prefix prefix : known.of(name)) {
+                String key = name.substring(prefix.text().length());
+                // With no prefix, most names have nothing to do with the cache.
+                boolean all = !prefix.text().isEmpty()
+                        && (key.equals(EVERY_KEY) || COMPOSITE.matcher(key).find());
+                evictions.addAll(evictionsIn(prefix, all ? null : textsOf(prefix, key)));
+            }
+        }
+        evictions.stream()
+                .filter(each -> each.key == null || !evictions.contains(new Eviction(each.namespace, each.cache, null)))
+                .forEach(this::evictNow);
+    }
+
+    /** Clears the caches that a pattern may match. */
+    void deletedMatches(byte[] pattern) {
+        deleted(standInsFor(pattern));
+    }
+
+    /** Evicts what the application overwrites by name, so that the next read loads it. */
+    void written(byte[] redisName) {
+        String name = new String(redisName, UTF_8);
+        for (Prefix prefix : known.of(name)) {
+            if (!prefix.text().isEmpty()) {
+                evictionsIn(prefix, textsOf(prefix, name.substring(prefix.text().length())))
+                        .forEach(this::evictNow);
+            }
+        }
+    }
+
+    /** Says once for each cache that reading its entries by name finds nothing. */
+    void read(byte[] redisName) {
+        for (Prefix prefix : known.of(new String(redisName, UTF_8))) {
+            if (prefix.text().endsWith("::") && cachesReadByName.add(prefix.cache())) {
+                LOG.log(
+                        Level.WARNING,
+                        "The application looks up a Redis key that starts with " + SafeText.quote(prefix.text())
+                                + ", but the entries of cache " + SafeText.quote(prefix.cache())
+                                + " have other names under Seawall. If it expects to find them, add that cache to"
+                                + " seawall.exclude-caches");
+            }
+        }
+    }
+
+    /** Returns a name for each cache whose entries a pattern may match. Deleting that name clears the cache. */
+    List<byte[]> standInsFor(byte[] pattern) {
+        NamePattern names = new NamePattern(new String(pattern, UTF_8));
+        if (mayBeUnknown(names.text())) {
+            await(exchange());
+        }
+        return names.among(known).stream()
+                .map(prefix -> prefix.text() + EVERY_KEY)
+                .distinct()
+                .map(name -> name.getBytes(UTF_8))
+                .toList();
+    }
+
+    @Override
+    public void close() {
+        commands.close();
+        otherFleets.close();
+        timers.shutdownNow();
+    }
+
+    /** A key, or a whole cache for null. */
+    private record Eviction(
+            String namespace, String cache, @Nullable String key) {}
+
+    /** Returns whether a name may belong to a cache that only other nodes have used. */
+    private boolean mayBeUnknown(String name) {
+        return shared.isUsed()
+                && (name.contains("::")
+                        || name.endsWith(EVERY_KEY)
+                        || caches.declaredNames().stream().anyMatch(name::contains));
+    }
+
+    private CompletableFuture<?> exchange() {
+        return shared.isUsed() ? commands.run(shared::exchange) : CompletableFuture.completedFuture(true);
+    }
+
+    /** Sends a change to the caches that are known now, and then to those that the exchange brings. */
+    private CompletableFuture<?> spread(
+            Prefix source, Supplier<List<Prefix>> targets, @Nullable List<String> keys, CompletableFuture<?> exchange) {
+        Set<Eviction> sent = ConcurrentHashMap.newKeySet();
+        sent.addAll(evictionsIn(source, keys));
+        Supplier<CompletableFuture<?>> sendRest = () -> {
+            List<CompletableFuture<?>> sends = new ArrayList<>();
+            for (Prefix target : targets.get()) {
+                evictionsIn(target, keys).stream().filter(sent::add).forEach(each -> sends.add(send(each)));
+            }
+            return CompletableFuture.allOf(sends.toArray(CompletableFuture[]::new));
+        };
+        CompletableFuture<?> atOnce = sendRest.get();
+        return commands.bounded(CompletableFuture.allOf(atOnce, exchange.thenCompose(done -> sendRest.get())));
+    }
+
+    private CompletableFuture<?> send(Eviction eviction) {
+        CompletableFuture<?> sent;
+        try {
+            sent = eviction.namespace.equals(namespace)
+                    ? caches.named(eviction.cache).sendInvalidation(eviction.key)
+                    : otherFleets.invalidate(eviction.namespace, eviction.cache, eviction.key);
+        } catch (RuntimeException refusal) {
+            sent = CompletableFuture.failedFuture(refusal);
+        }
+        return sent.handle((result, failure) -> {
+            if (failure != null) {
+                commands.warn(failure);
+            }
+            return true;
+        });
+    }
+
+    private void evictNow(Eviction eviction) {
+        if (eviction.namespace.equals(namespace)) {
+            caches.named(eviction.cache).invalidateText(eviction.key);
+        } else {
+            await(send(eviction));
+        }
+    }
+
+    private static List<Eviction> evictionsIn(Prefix place, @Nullable List<String> keys) {
+        return keys == null
+                ? List.of(new Eviction(place.namespace(), place.cache(), null))
+                : keys.stream()
+                        .map(key -> new Eviction(place.namespace(), place.cache(), key))
+                        .toList();
+    }
+
+    private List<String> textsOf(Prefix prefix, String key) {
+        return caches.textsEvictedBy(key, CacheSetup.plain(prefix.cache()).withKeyPrefix(prefix::keyPrefix));
+    }
+
+    private void await(CompletableFuture<?> work) {
+        if (!Schedulers.isInNonBlockingThread()) {
+            commands.bounded(work).join();
+        }
+    }
+}
