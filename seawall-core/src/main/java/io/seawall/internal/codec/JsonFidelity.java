@@ -12,6 +12,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.YearMonth;
+import java.time.ZoneId;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -135,7 +136,7 @@ final class JsonFidelity {
         Scalar scalar = Scalar.of(value.getClass());
         if (scalar != null) {
             return (raw == scalar.type()
-                            || raw == value.getClass()
+                            || raw == ZoneId.class
                             || types.taggedUnder(raw).contains(scalar.type()))
                     && keepsScalar(value);
         } else if (value instanceof Enum) {

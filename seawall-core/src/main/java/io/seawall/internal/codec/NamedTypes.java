@@ -19,6 +19,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JavaType;
@@ -53,6 +54,9 @@ final class NamedTypes {
         JavaType type = typeOf(value, 0);
         String name = nameOf(type);
         TypeCodec known = declared.get(name);
+        if (known == null && !othersWouldTrust(type)) {
+            return null;
+        }
         TypeCodec codec = known != null ? known : codecs.codec(name, type);
         byte[] json = codec.json().encodeIfFaithful(value);
         if (json == null) {
@@ -105,21 +109,36 @@ final class NamedTypes {
     }
 
     private boolean isTrustedThroughout(Class<?> root) {
-        AtomicBoolean all = new AtomicBoolean(true);
+        return holdsThroughout(root, type -> isInert(type) && codecs.trusted().find(type.getName()) == type);
+    }
+
+    /** A reader judges JSON by all of its type's fields, and the binary form only by those that are not null. */
+    private boolean othersWouldTrust(JavaType type) {
+        Class<?> root = type.getRawClass();
+        return holdsThroughout(
+                        root,
+                        held -> isInert(held)
+                                && (held == root || codecs.trusted().isTrustedAsData(held)))
+                && type.getBindings().getTypeParameters().stream().allMatch(this::othersWouldTrust);
+    }
+
+    /** JSON would call a constructor of a class such as {@code FileOutputStream}, which a declared type may lead to. */
+    private static boolean isInert(Class<?> type) {
+        return !Classes.isJdk(type)
+                || type.isInterface()
+                || type.isPrimitive()
+                || type == Object.class
+                || Serializable.class.isAssignableFrom(type)
+                || JdkCopies.TYPES.contains(type);
+    }
+
+    private static boolean holdsThroughout(Class<?> root, Predicate<Class<?>> condition) {
+        AtomicBoolean holds = new AtomicBoolean(true);
         TypeGraph.walk(root, type -> {
-            // JSON would call a constructor of a class such as FileOutputStream, which a declared type may well lead
-            // to.
-            boolean inert = !Classes.isJdk(type)
-                    || type.isInterface()
-                    || type.isPrimitive()
-                    || type == Object.class
-                    || Serializable.class.isAssignableFrom(type)
-                    || JdkCopies.TYPES.contains(type);
-            boolean trusted = codecs.trusted().find(type.getName()) == type;
-            all.compareAndSet(true, inert && trusted);
-            return all.get();
+            holds.set(holds.get() && condition.test(type));
+            return holds.get();
         });
-        return all.get();
+        return holds.get();
     }
 
     private JavaType typeOf(@Nullable Object value, int nesting) {

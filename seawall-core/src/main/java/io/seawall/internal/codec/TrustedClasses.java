@@ -69,6 +69,17 @@ final class TrustedClasses {
         add(type);
     }
 
+    /** Tells whether a node that has written nothing trusts this class as the type of a trusted record's field. */
+    boolean isTrustedAsData(Class<?> type) {
+        String name = type.getName();
+        return type.isPrimitive()
+                || type == Object.class
+                || JdkCopies.TYPES.contains(type)
+                || (isData(type) && !NOT_BY_FIELD.matcher(name).matches())
+                || BUILT_IN.matcher(name).matches()
+                || packages.stream().anyMatch(name::startsWith);
+    }
+
     Class<?> require(String name) throws InvalidClassException {
         Class<?> type = find(name);
         if (type == null) {
@@ -127,9 +138,12 @@ final class TrustedClasses {
 
     /** Stored bytes chose this class. If it is a service, they must not gain what the service's fields hold. */
     private Class<?> addWithItsData(Class<?> type) {
-        TypeGraph.walk(
-                type, held -> (held.isRecord() || Serializable.class.isAssignableFrom(held)) && addDeclared(held));
+        TypeGraph.walk(type, held -> isData(held) && addDeclared(held));
         return addWithSuperclasses(type);
+    }
+
+    private static boolean isData(Class<?> type) {
+        return type.isRecord() || Serializable.class.isAssignableFrom(type);
     }
 
     private boolean addDeclared(Class<?> type) {
