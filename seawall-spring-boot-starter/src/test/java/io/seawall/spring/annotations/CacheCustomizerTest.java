@@ -75,6 +75,11 @@ class CacheCustomizerTest {
             return body;
         }
 
+        @Cacheable(cacheNames = "stock", key = "#id")
+        public String stock(int id, Supplier<String> body) {
+            return body.get();
+        }
+
         public String welcome(int page) {
             return "Welcome to page " + page;
         }
@@ -97,6 +102,11 @@ class CacheCustomizerTest {
         CacheCustomizer<Integer, List<String>> news() {
             return CacheCustomizer.of("news", Integer.class, new ValueType<List<String>>() {})
                     .fallback(page -> List.of("No news"));
+        }
+
+        @Bean
+        CacheCustomizer<Integer, String> stock() {
+            return CacheCustomizer.of("stock", int.class, String.class).fallback(id -> "unknown");
         }
 
         @Bean
@@ -131,6 +141,8 @@ class CacheCustomizerTest {
                 redis,
                 List.of(Offers.class, Customizers.class),
                 "seawall.defaults.max-stale=0",
+                "seawall.caches.stock.max-wait=100ms",
+                "seawall.caches.stock.on-timeout=fail",
                 "seawall.caches.banner.soft-timeout=50ms",
                 "seawall.caches.news.soft-timeout=50ms");
         offers = app.getBean(Offers.class);
@@ -197,6 +209,23 @@ class CacheCustomizerTest {
         database.complete("Half price");
 
         await().until(() -> "Half price".equals(offers.news(2, Flux.empty()).blockLast()));
+    }
+
+    @Test
+    void withoutASoftTimeoutTheFallbackAnswersACallerThatHasWaitedTooLong() {
+        CountDownLatch loading = new CountDownLatch(1);
+        CountDownLatch database = new CountDownLatch(1);
+        Supplier<String> hanging = () -> {
+            loading.countDown();
+            Apps.pass(database);
+            return "loaded";
+        };
+        CompletableFuture<String> first = Apps.onNewThread(() -> offers.stock(1, hanging));
+        Apps.pass(loading);
+
+        assertThat(offers.stock(1, hanging)).isEqualTo("unknown");
+        database.countDown();
+        assertThat(first.join()).isEqualTo("loaded");
     }
 
     @Test

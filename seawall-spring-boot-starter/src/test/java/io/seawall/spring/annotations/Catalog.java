@@ -127,6 +127,11 @@ class Catalog {
         return Mono.empty();
     }
 
+    @CacheEvict(cacheNames = "text", key = "#id", beforeInvocation = true)
+    public Mono<Void> evictFirstMono(Object id) {
+        return Mono.empty();
+    }
+
     @CacheEvict(cacheNames = "text", key = "#id")
     public Flux<String> evictFlux(Object id, Flux<String> body) {
         return body;

@@ -86,6 +86,17 @@ class ReactiveTest extends TwoInstances {
     }
 
     @Test
+    void anEarlyEvictionIsRepeatedAfterTheCommit() {
+        here.save(id, "old");
+        here.evictFirstMono(id)
+                .then(Mono.fromFuture(() -> here.future(id, () -> "before the commit")))
+                .as(transaction::transactional)
+                .block();
+
+        assertThat(there.text(id, () -> "new")).isEqualTo("new");
+    }
+
+    @Test
     void aRolledBackPutIsNotMade() {
         here.save(id, "old");
         Mono<Object> failing = here.saveMono(id, Mono.just("draft")).then(Mono.error(new IllegalStateException()));

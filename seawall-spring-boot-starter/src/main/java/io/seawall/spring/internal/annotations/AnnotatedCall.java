@@ -12,7 +12,6 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.cache.interceptor.CacheErrorHandler;
 import org.springframework.cache.interceptor.CachePutOperation;
-import org.springframework.cache.interceptor.CacheableOperation;
 import org.springframework.core.ReactiveAdapter;
 import org.springframework.util.ObjectUtils;
 
@@ -42,9 +41,7 @@ final class AnnotatedCall {
 
     @Nullable
     Object run() {
-        if (shape.isBlocking()
-                && operations.size() == 1
-                && operations.get(0).annotation() instanceof CacheableOperation) {
+        if (shape.isBlocking() && Changes.onlyRead(operations)) {
             List<Lookup> lookups = lookups();
             return lookups.isEmpty() ? method.get() : readBlocking(lookups, false);
         }

@@ -17,6 +17,7 @@ import org.springframework.cache.Cache;
 import org.springframework.cache.interceptor.CacheErrorHandler;
 import org.springframework.cache.interceptor.CacheEvictOperation;
 import org.springframework.cache.interceptor.CachePutOperation;
+import org.springframework.cache.interceptor.CacheableOperation;
 import reactor.util.context.ContextView;
 
 /** The evictions and puts of one call. Their keys are computed on the thread that asks for them, which never waits. */
@@ -40,6 +41,16 @@ final class Changes {
         this.errors = errors;
         this.access = access;
         this.suspensionsBefore = suspensions();
+    }
+
+    /** Returns whether these annotations can change nothing, so that a hit needs none of this class. */
+    static boolean onlyRead(List<Operation> operations) {
+        for (Operation operation : operations) {
+            if (!(operation.annotation() instanceof CacheableOperation)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** Starts the {@code beforeInvocation} evictions. */
@@ -80,6 +91,9 @@ final class Changes {
      * @param result an eviction's {@code #result}
      */
     CompletableFuture<?> finish(@Nullable Object value, @Nullable Object result) {
+        if (onlyRead(operations)) {
+            return DONE;
+        }
         List<Due> puts = new ArrayList<>(0);
         CompletableFuture<?> evaluated = DONE.thenRun(() -> addPuts(puts, value));
         CompletableFuture<?> stored = CompletableFuture.allOf(evaluated, send(puts, this::sendLate));

@@ -2,13 +2,10 @@ package io.seawall.spring.internal.annotations;
 
 import io.seawall.spring.internal.caching.SpringCaches;
 import java.lang.reflect.Type;
-import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashSet;
-import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import org.springframework.aop.framework.autoproxy.AutoProxyUtils;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
@@ -19,7 +16,7 @@ import org.springframework.cache.interceptor.CacheableOperation;
 import org.springframework.core.Ordered;
 import org.springframework.core.PriorityOrdered;
 import org.springframework.util.ClassUtils;
-import org.springframework.util.ReflectionUtils;
+import org.springframework.util.function.SingletonSupplier;
 
 /** Replaces Spring's cache interceptor. It runs first, as other post-processors may create that bean early. */
 public final class InterceptorInstaller implements BeanPostProcessor, PriorityOrdered {
@@ -38,6 +35,9 @@ public final class InterceptorInstaller implements BeanPostProcessor, PriorityOr
 
     @Override
     public Object postProcessAfterInitialization(Object bean, String name) {
+        if (bean instanceof SpringCaches caches && beans instanceof ConfigurableListableBeanFactory factory) {
+            caches.expectTypes(SingletonSupplier.of(() -> CachedMethods.expectedTypes(factory))::obtain);
+        }
         if (bean.getClass() != CacheInterceptor.class) {
             return bean;
         }
@@ -57,12 +57,13 @@ public final class InterceptorInstaller implements BeanPostProcessor, PriorityOr
 
     /** Tells the caches which types their {@code @Cacheable} methods return, and preheating which methods there are. */
     public void declareCaches(ConfigurableListableBeanFactory factory, SpringCaches caches) {
+        caches.expectTypes(Map::of);
         CacheOperationSource source = annotations;
         if (source == null) {
             return;
         }
         Set<String> names = new HashSet<>();
-        for (CachedMethod method : cachedMethods(factory, source)) {
+        for (CachedMethod method : CachedMethods.of(factory, source)) {
             Type valueType = ResultShape.of(method.method(), method.target()).valueType();
             for (CacheOperation operation : method.annotations()) {
                 names.addAll(operation.getCacheNames());
@@ -77,27 +78,5 @@ public final class InterceptorInstaller implements BeanPostProcessor, PriorityOr
             preheating.declare(method, caches);
         }
         caches.customizations().warnOfOthersThan(names);
-    }
-
-    private static List<CachedMethod> cachedMethods(
-            ConfigurableListableBeanFactory factory, CacheOperationSource source) {
-        List<CachedMethod> methods = new ArrayList<>();
-        for (String bean : factory.getBeanDefinitionNames()) {
-            Class<?> type = AutoProxyUtils.determineTargetClass(factory, bean);
-            if (type == null || !source.isCandidateClass(type)) {
-                continue;
-            }
-            Class<?> target = ClassUtils.getUserClass(type);
-            ReflectionUtils.doWithMethods(
-                    target,
-                    method -> {
-                        Collection<CacheOperation> found = source.getCacheOperations(method, target);
-                        if (found != null && !found.isEmpty()) {
-                            methods.add(new CachedMethod(bean, target, method, found));
-                        }
-                    },
-                    ReflectionUtils.USER_DECLARED_METHODS);
-        }
-        return methods;
     }
 }

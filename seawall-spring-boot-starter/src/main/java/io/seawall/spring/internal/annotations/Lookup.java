@@ -1,9 +1,11 @@
 package io.seawall.spring.internal.annotations;
 
+import io.seawall.ReadOptions;
 import io.seawall.spring.internal.caching.Access;
 import io.seawall.spring.internal.caching.Slot;
 import io.seawall.spring.internal.caching.SpringCaches;
 import java.lang.reflect.Type;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -16,7 +18,12 @@ import org.springframework.cache.interceptor.CacheableOperation;
 import org.springframework.util.ObjectUtils;
 
 /** One cache and key in which a {@code @Cacheable} looks. */
-record Lookup(Operation operation, Slot slot, @Nullable Supplier<@Nullable Object> fallback) {
+record Lookup(
+        Operation operation,
+        Cache cache,
+        CacheErrorHandler errors,
+        Slot slot,
+        @Nullable Supplier<@Nullable Object> fallback) {
 
     /** Evaluates conditions and keys. It must run on the caller's thread, whose tenant or user they may depend on. */
     static List<Lookup> allOf(List<Operation> operations, Type valueType, CacheErrorHandler errors) {
@@ -34,7 +41,7 @@ record Lookup(Operation operation, Slot slot, @Nullable Supplier<@Nullable Objec
                         continue;
                     }
                     if (slot != null) {
-                        lookups.add(new Lookup(operation, slot, slot.fallback()));
+                        lookups.add(new Lookup(operation, cache, errors, slot, slot.fallback()));
                     }
                 }
             }
@@ -51,6 +58,21 @@ record Lookup(Operation operation, Slot slot, @Nullable Supplier<@Nullable Objec
 
     /** As {@link #get}, for a caller that does not need the value. */
     CompletableFuture<@Nullable Object> fill(Access access, Supplier<CompletableFuture<@Nullable Object>> loader) {
-        return access.get(slot, loader, value -> operation.allowsStoring(ObjectUtils.unwrapOptional(value)));
+        return access.get(
+                slot,
+                loader,
+                ReadOptions.defaults()
+                        .storeIf(value -> operation.allowsStoring(ObjectUtils.unwrapOptional(value)))
+                        .ttl(this::ttlOf));
+    }
+
+    /** In Spring, a TTL function that throws fails only the put. */
+    private @Nullable Duration ttlOf(@Nullable Object value) {
+        try {
+            return slot.ttlOf(value);
+        } catch (RuntimeException failure) {
+            errors.handleCachePutError(failure, cache, slot.key(), value);
+            return Duration.ZERO;
+        }
     }
 }

@@ -150,8 +150,7 @@ record ReactiveCall(ReactiveAdapter adapter, List<Operation> operations, Type va
                 .findFirst()
                 .orElseThrow();
         Object copy = Objects.requireNonNull(SpringCaches.behind(storing))
-                .view(valueType)
-                .copyOf(new ArrayList<>(List.of(element)));
+                .copyOf(new ArrayList<>(List.of(element)), valueType);
         return copy instanceof List<?> list && list.size() == 1 ? list.get(0) : element;
     }
 

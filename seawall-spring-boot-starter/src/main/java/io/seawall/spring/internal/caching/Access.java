@@ -7,7 +7,6 @@ import io.seawall.spring.internal.transactions.Transaction;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -42,8 +41,9 @@ public record Access(
                 : view.cache().getOrDefaultAsync(key, ABSENT);
     }
 
+    /** Takes {@code rules} to say whether a loaded value is stored, and for how long. */
     public CompletableFuture<@Nullable Object> get(
-            Slot slot, Supplier<CompletableFuture<@Nullable Object>> loader, Predicate<@Nullable Object> storeIf) {
+            Slot slot, Supplier<CompletableFuture<@Nullable Object>> loader, ReadOptions<Object> rules) {
         View view = slot.view();
         String key = slot.text();
         String cache = slot.cacheName();
@@ -55,8 +55,8 @@ public record Access(
         if (own != ABSENT) {
             return CompletableFuture.completedFuture(own);
         }
-        ReadOptions<Object> options = new SpringCaller(caches.transactions, transaction, cache, key, blocking)
-                .describeIn(ReadOptions.defaults().storeIf(storeIf).ttl(slot::ttlOf), caches.node);
+        ReadOptions<Object> options =
+                new SpringCaller(caches.transactions, transaction, cache, key, blocking).describeIn(rules, caches.node);
         return blocking
                 ? CompletableFuture.completedFuture(view.cache().get(key, same -> await(loader.get()), options))
                 : view.cache().getAsync(key, same -> loader.get(), options);

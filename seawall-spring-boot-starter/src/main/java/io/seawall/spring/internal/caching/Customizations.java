@@ -31,7 +31,7 @@ public final class Customizations {
     /** Warns of each customizer that is for none of these caches, since that is usually a typo. */
     public void warnOfOthersThan(Collection<String> annotated) {
         Set<String> unused = new TreeSet<>(all().keySet());
-        annotated.forEach(name -> unused.remove(withoutTtl(name)));
+        annotated.forEach(name -> unused.remove(SpringCaches.withoutTtl(name)));
         for (String cache : unused) {
             LOG.log(
                     Level.WARNING,
@@ -41,7 +41,7 @@ public final class Customizations {
     }
 
     Customization of(String cache) {
-        return all().getOrDefault(withoutTtl(cache), Customization.NONE);
+        return all().getOrDefault(SpringCaches.withoutTtl(cache), Customization.NONE);
     }
 
     /** Takes no lock, because creating a bean may need one that another thread holds. */
@@ -50,7 +50,7 @@ public final class Customizations {
         if (known == null) {
             known = new HashMap<>();
             for (Customization each : beans.get()) {
-                if (known.put(withoutTtl(each.cache()), each) != null) {
+                if (known.put(SpringCaches.withoutTtl(each.cache()), each) != null) {
                     throw new IllegalStateException("Cache " + SafeText.quote(each.cache())
                             + " has more than one CacheCustomizer bean. Merge them into one");
                 }
@@ -58,11 +58,5 @@ public final class Customizations {
             byCache = known;
         }
         return known;
-    }
-
-    /** Many managers read a TTL from the name, as in {@code user#30s}. */
-    private static String withoutTtl(String name) {
-        int mark = name.indexOf('#');
-        return mark > 0 ? name.substring(0, mark) : name;
     }
 }

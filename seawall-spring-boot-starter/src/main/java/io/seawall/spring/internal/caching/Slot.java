@@ -30,8 +30,8 @@ public record Slot(SpringCache cache, View view, Object key, String text, boolea
         return new Change.Evict(view.cache(), text);
     }
 
-    @Nullable
-    Duration ttlOf(@Nullable Object value) {
+    /** Returns null if the settings decide. */
+    public @Nullable Duration ttlOf(@Nullable Object value) {
         return cache.ttlOf(key, value);
     }
 }

@@ -1,21 +1,16 @@
 package io.seawall.spring.internal.caching;
 
 import io.seawall.CacheBuilder;
-import io.seawall.Codec;
+import io.seawall.ReadOptions;
 import io.seawall.SeawallCache;
 import io.seawall.ValueType;
 import io.seawall.spring.internal.transactions.Change;
 import java.lang.reflect.Type;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.cache.Cache;
@@ -28,42 +23,18 @@ public final class SpringCache implements Cache {
     private final SpringCaches caches;
     private final String name;
     private final CacheSetup setup;
-    private final Map<Type, View> views = new ConcurrentHashMap<>();
-    private final Map<Type, View> viewsWithFallback = new ConcurrentHashMap<>();
-    private final Map<Type, View> viewsByHand = new ConcurrentHashMap<>();
-    private final Set<Type> declaredTypes = new HashSet<>();
-
-    /** The type that all of this cache's {@code @Cacheable} methods return, if they agree on one. */
-    private volatile Type usualType = Object.class;
-
-    private volatile @Nullable Customization customization;
-
-    /** Who reads through a view. */
-    private enum Use {
-        METHOD,
-        METHOD_WITH_FALLBACK,
-        BY_HAND
-    }
+    private final Views views;
 
     SpringCache(SpringCaches caches, String name, CacheSetup setup) {
         this.setup = setup;
         this.caches = caches;
         this.name = name;
-        // This makes the cache known to the node. Customizer beans may not exist yet.
-        newView(Object.class, Use.METHOD, Customization.NONE);
+        this.views = new Views(caches, name, setup);
     }
 
     /** Notes the value type of a {@code @Cacheable} method. */
     public void declare(Type valueType) {
-        synchronized (declaredTypes) {
-            declaredTypes.add(valueType);
-            usualType = declaredTypes.size() == 1 ? valueType : Object.class;
-        }
-        view(valueType);
-    }
-
-    public View view(Type valueType) {
-        return viewIn(views, valueType, Use.METHOD);
+        views.declare(valueType);
     }
 
     public CacheSetup setup() {
@@ -72,20 +43,20 @@ public final class SpringCache implements Cache {
 
     /** Returns a value as a hit would give it, or the same instance if it cannot be stored. */
     public Object copyOf(Object value) {
-        try {
-            Codec<Object> codec = view(usualType).codec();
-            return codec.decode(codec.encode(value));
-        } catch (Exception reportedWhenStored) {
-            return value;
-        }
+        return views.usual().copyOf(value);
+    }
+
+    /** As {@link #copyOf(Object)}, for a method of this type. */
+    public Object copyOf(Object value, Type valueType) {
+        return views.ofMethod(valueType).copyOf(value);
     }
 
     /** Starts a view of this cache for {@link LoadedCache}. */
     <K> CacheBuilder<K, Object> builder(Class<K> keyType) {
-        Type type = usualType;
+        Type type = views.usualType();
         return caches.node
                 .cache(name, keyType, ValueType.of(type))
-                .codec(view(type).codec());
+                .codec(views.ofMethod(type).codec());
     }
 
     /** Returns null for a key that has no stable text, and so no entry. */
@@ -96,12 +67,12 @@ public final class SpringCache implements Cache {
     /** Returns where a {@code @Cacheable} method of this type looks, or null if the key has no entry. */
     public @Nullable Slot slotToLoad(Object key, Type valueType) {
         return customization().hasFallback()
-                ? slot(key, viewIn(viewsWithFallback, valueType, Use.METHOD_WITH_FALLBACK), true)
-                : slot(key, view(valueType), false);
+                ? slot(key, views.withFallback(valueType), true)
+                : slot(key, views.ofMethod(valueType), false);
     }
 
     public Change putting(Object key, @Nullable Object value, Type valueType) {
-        return putting(key, value, view(valueType));
+        return putting(key, value, views.ofMethod(valueType));
     }
 
     public Change eviction(Object key) {
@@ -136,20 +107,20 @@ public final class SpringCache implements Cache {
 
     @Override
     public SeawallCache<String, Object> getNativeCache() {
-        return view(usualType).cache();
+        return views.usual().cache();
     }
 
     @Override
     public @Nullable ValueWrapper get(Object key) {
-        return Access.await(peek(key, usualType, true));
+        return Access.await(peek(key, Object.class, true));
     }
 
     @Override
     @SuppressWarnings("unchecked") // Checked against the type, unless the caller gave none.
     public <T> @Nullable T get(Object key, @Nullable Class<T> type) {
-        Type asked = type == null ? Object.class : ClassUtils.resolvePrimitiveIfNecessary(type);
+        Class<?> asked = type == null ? Object.class : ClassUtils.resolvePrimitiveIfNecessary(type);
         caches.types.learn(asked);
-        ValueWrapper found = Access.await(peek(key, usualType.equals(Object.class) ? asked : usualType, true));
+        ValueWrapper found = Access.await(peek(key, asked, true));
         Object value = found == null ? null : found.get();
         if (value != null && type != null && !ClassUtils.isAssignableValue(type, value)) {
             throw new IllegalStateException("Cached value is not of required type [" + type.getName() + "]: it is a "
@@ -177,7 +148,7 @@ public final class SpringCache implements Cache {
 
     @Override
     public CompletableFuture<@Nullable ValueWrapper> retrieve(Object key) {
-        return peek(key, usualType, false);
+        return peek(key, Object.class, false);
     }
 
     @Override
@@ -191,13 +162,13 @@ public final class SpringCache implements Cache {
 
     @Override
     public void put(Object key, @Nullable Object value) {
-        Access.await(caches.access(true).change(putting(key, value, byHand(usualType))));
+        Access.await(caches.access(true).change(putting(key, value, views.byHand(Object.class))));
     }
 
     @Override
     public @Nullable ValueWrapper putIfAbsent(Object key, @Nullable Object value) {
         Access access = caches.access(true);
-        Slot slot = slot(key, byHand(usualType), false);
+        Slot slot = slot(key, views.byHand(Object.class), false);
         return slot == null ? null : wrap(access.putIfAbsent(slot, value));
     }
 
@@ -226,12 +197,7 @@ public final class SpringCache implements Cache {
     }
 
     Customization customization() {
-        Customization known = customization;
-        if (known == null) {
-            known = caches.customizations().of(setup.declaredName());
-            customization = known;
-        }
-        return known;
+        return views.customization();
     }
 
     /** Returns null if the settings decide. */
@@ -246,8 +212,8 @@ public final class SpringCache implements Cache {
         return text == null ? null : new Slot(this, view, key, text, fallsBack);
     }
 
-    private CompletableFuture<@Nullable ValueWrapper> peek(Object key, Type unnamedType, boolean blocking) {
-        Slot slot = slot(key, byHand(unnamedType), false);
+    private CompletableFuture<@Nullable ValueWrapper> peek(Object key, Class<?> asked, boolean blocking) {
+        Slot slot = slot(key, views.byHand(asked), false);
         return slot == null
                 ? CompletableFuture.completedFuture(null)
                 : caches.access(blocking).peek(slot).thenApply(SpringCache::wrap);
@@ -255,12 +221,14 @@ public final class SpringCache implements Cache {
 
     private CompletableFuture<@Nullable Object> load(
             Access access, Object key, Supplier<CompletableFuture<@Nullable Object>> loader) {
-        Slot slot = slot(key, byHand(usualType), false);
+        Slot slot = slot(key, views.byHand(Object.class), false);
         if (slot == null) {
             return loader.get();
         }
         return access.get(
-                slot, () -> caches.within(new Loading(name, slot.text(), access.enclosing()), loader), value -> true);
+                slot,
+                () -> caches.within(new Loading(name, slot.text(), access.enclosing()), loader),
+                ReadOptions.defaults().ttl(slot::ttlOf));
     }
 
     /** Also evicts the other entries that Spring's put would overwrite. */
@@ -286,35 +254,6 @@ public final class SpringCache implements Cache {
 
     private Change invalidation(@Nullable String keyText) {
         return keyText == null ? new Change.Clear(getNativeCache()) : new Change.Evict(getNativeCache(), keyText);
-    }
-
-    private View byHand(Type unnamedType) {
-        return viewIn(viewsByHand, unnamedType, Use.BY_HAND);
-    }
-
-    private View viewIn(Map<Type, View> known, Type type, Use use) {
-        View view = known.get(type);
-        if (view != null) {
-            return view;
-        }
-        // Outside the map's lock, since it may create beans.
-        Customization custom = customization();
-        return known.computeIfAbsent(type, absent -> newView(type, use, custom));
-    }
-
-    private View newView(Type type, Use use, Customization custom) {
-        boolean byHand = use == Use.BY_HAND;
-        SpringValues values = new SpringValues(caches.types, setup, type, () -> usualType, byHand);
-        Codec<Object> codec = Objects.requireNonNullElse(custom.codec(), values);
-        // By hand a value may be of any class, so its instance must not be shared on the strength of this type.
-        // Nor may it where the application's serializer decides what a hit shows.
-        ValueType<Object> held = ValueType.of(byHand || setup.serializer() != null ? (Type) Object.class : type);
-        CacheBuilder<String, Object> builder =
-                caches.node.cache(name, String.class, held).codec(codec);
-        if (use == Use.METHOD_WITH_FALLBACK) {
-            builder.fallback(text -> Slot.FALL_BACK);
-        }
-        return new View(builder.build(), codec, values::accepts, caches.node.admin());
     }
 
     private static @Nullable ValueWrapper wrap(@Nullable Object found) {

@@ -30,6 +30,7 @@ public final class SpringCaches {
 
     final Transactions transactions;
     private final Customizations customizations;
+    private volatile Supplier<Map<String, Type>> expectedTypes = Map::of;
     private final Map<String, SpringCache> byName = new ConcurrentHashMap<>();
     private final Function<String, @Nullable Cache> managers;
     private final Map<String, Declared> declared = new ConcurrentHashMap<>();
@@ -138,6 +139,15 @@ public final class SpringCaches {
 
     public Seawall node() {
         return node;
+    }
+
+    /** Gives caches' value types to the beans that read by hand while they start, before any type is declared. */
+    public void expectTypes(Supplier<Map<String, Type>> byCache) {
+        expectedTypes = byCache;
+    }
+
+    Type expectedType(String declaredName) {
+        return expectedTypes.get().getOrDefault(declaredName, Object.class);
     }
 
     /** Returns this thread's way to the caches. */

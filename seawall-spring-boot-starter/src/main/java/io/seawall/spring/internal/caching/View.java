@@ -46,12 +46,12 @@ public final class View {
         return bytes == null ? new Change.Evict(cache, key) : new Change.Put(cache, key, () -> decode(bytes), ttl);
     }
 
-    /** Returns null for a value that cannot be stored. */
-    public @Nullable Object copyOf(Object value) {
+    /** Returns a value as a hit would give it, or the same instance if it cannot be stored. */
+    Object copyOf(Object value) {
         try {
             return codec.decode(codec.encode(value));
-        } catch (Exception refusal) {
-            return null;
+        } catch (Exception | StackOverflowError reportedWhenStored) {
+            return value;
         }
     }
 

@@ -104,7 +104,7 @@ abstract class LifecycleCases extends Cases {
         @PostConstruct
         void start() {
             seen.add(manager.getCache("session").get("evicted at start", String.class));
-            seen.add(manager.getCache("text").get("cached earlier", String.class));
+            seen.add(manager.getCache("session").get("cached earlier").get());
             manager.getCache("session").evictIfPresent("evicted at start");
             manager.getCache("session").putIfAbsent("put at start", "saved");
             // Spring ignores the annotations until every bean exists.
@@ -116,7 +116,7 @@ abstract class LifecycleCases extends Cases {
     void changesLandFromTheStartToTheEnd() throws Exception {
         bothSee(
                 (nodes, seen) -> {
-                    nodes.first.getBean(ResultCases.Methods.class).find("cached earlier", () -> "tea");
+                    nodes.first.getBean(Sessions.class).find("cached earlier");
                     for (String step : List.of("start", "closed event", "stop", "pre-destroy", "destroy")) {
                         cache(nodes.first, "session").put("evicted at " + step, "old");
                     }
@@ -139,7 +139,7 @@ abstract class LifecycleCases extends Cases {
                     }
                 },
                 "old",
-                "tea",
+                "loaded",
                 "loaded",
                 "absent",
                 "saved");

@@ -190,6 +190,7 @@ abstract class ResultCases extends Cases {
                 (nodes, seen) -> {
                     Methods methods = nodes.first.getBean(Methods.class);
                     List<String> errors = nodes.first.getBean(Wiring.class).errors;
+                    errors.clear();
                     seen.add(methods.findForgiving(failing));
                     seen.add(errors.get(0));
                     errors.clear();

@@ -13,6 +13,8 @@ class SpringsMeaningTest {
         Cases.both = new SideBySide(
                 List.of(
                         Wiring.class,
+                        ConfigurationCases.Manager.class,
+                        ConfigurationCases.Methods.class,
                         ResultCases.Methods.class,
                         AsyncCases.Methods.class,
                         CombinationCases.Methods.class,
@@ -22,6 +24,7 @@ class SpringsMeaningTest {
                         AspectCases.Inner.class),
                 "spring.autoconfigure.exclude=org.springframework.boot.autoconfigure.orm.jpa.HibernateJpaAutoConfiguration,"
                         + "org.springframework.boot.hibernate.autoconfigure.HibernateJpaAutoConfiguration",
+                "seawall.caches.timed.max-stale=0",
                 "seawall.caches.logical.strategy=logical",
                 "seawall.caches.logical.ttl=100ms",
                 "seawall.caches.ahead.strategy=refresh-ahead",
@@ -42,6 +45,9 @@ class SpringsMeaningTest {
 
     @Nested
     class Combinations extends CombinationCases {}
+
+    @Nested
+    class Configuration extends ConfigurationCases {}
 
     @Nested
     class Aspects extends AspectCases {}
