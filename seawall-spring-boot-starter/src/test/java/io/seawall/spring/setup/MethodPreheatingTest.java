@@ -116,6 +116,19 @@ class MethodPreheatingTest {
         }
     }
 
+    interface Finder<K> {
+        String find(K key);
+    }
+
+    /** It gets a proxy that has only the interface. */
+    static class ByInterface implements Finder<Integer> {
+        @Override
+        @Cacheable("generic")
+        public String find(Integer id) {
+            return loaded("generic", id);
+        }
+    }
+
     static class Unsuitable {
         static final ThreadLocal<String> TENANT = new ThreadLocal<>();
 
@@ -237,6 +250,7 @@ class MethodPreheatingTest {
                             Beans.class,
                             Brackets.class,
                             Suitable.class,
+                            ByInterface.class,
                             Unsuitable.class,
                             Visitor.class,
                             Scoped.class,
@@ -252,7 +266,7 @@ class MethodPreheatingTest {
                             "seawall.caches.sku.hot.keys=[1,\"en\"]",
                             "seawall.caches.pair.hot.keys=[1,\"en\"]")
                     .properties(Stream.of(
-                                    "product user wrapped twice expression generated resolved conditional secured personal tenant partial scoped"
+                                    "product generic user wrapped twice expression generated resolved conditional secured personal tenant partial scoped"
                                             .split(" "))
                             .map(cache -> "seawall.caches." + cache + ".hot.keys=1")
                             .toArray(String[]::new))
@@ -272,9 +286,11 @@ class MethodPreheatingTest {
     }
 
     @Test
+    @SuppressWarnings("unchecked")
     void pinnedAndListedKeysFillTheEntriesThatTheMethodsRead() {
         List<String> answers = List.of(
                 suitable.product(1),
+                app.getBean(Finder.class).find(1),
                 suitable.colour(Colour.RED).orElseThrow(),
                 suitable.sku(new Sku(1, "en")).join(),
                 suitable.user(new UserId(1)).blockLast(),
