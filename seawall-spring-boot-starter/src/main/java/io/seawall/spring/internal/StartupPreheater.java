@@ -16,6 +16,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
@@ -76,10 +77,15 @@ public final class StartupPreheater {
     }
 
     public void run(Duration limit) throws InterruptedException {
-        for (String cache : node.admin().cachesWithPinsButNoLoader()) {
+        Set<String> unloaded = new TreeSet<>(node.admin().cachesWithPinsButNoLoader());
+        // The node knows only the caches that have been made, and some are made for each tenant.
+        whyNoLoader.keySet().stream()
+                .filter(cache -> !node.admin().cacheNames().contains(cache) && hasPins(cache))
+                .forEach(unloaded::add);
+        for (String cache : unloaded) {
             LOG.log(
                     Level.WARNING,
-                    "The pinned keys of cache " + SafeText.quote(cache) + " are hot but not preheated, because "
+                    "The pinned keys of cache " + SafeText.quote(cache) + " are not preheated, because "
                             + whyNoLoader.getOrDefault(cache, "it has no loader") + ". Declare a Preheat bean for it");
         }
         FutureTask<Object> work = new FutureTask<>(() -> {
@@ -100,6 +106,12 @@ public final class StartupPreheater {
         } catch (ExecutionException failed) {
             LOG.log(Level.WARNING, "Preheating failed; keys will load as they are read", failed.getCause());
         }
+    }
+
+    private boolean hasPins(String cache) {
+        return node.admin().settingsOf(cache).stream()
+                .anyMatch(setting ->
+                        setting.name().equals("hot.keys") && !setting.value().isEmpty());
     }
 
     private static void log(String cache, PreheatReport<?> report) {

@@ -182,6 +182,8 @@ class KeysTest {
                 arguments(new Request(1, "a trace"), new Request(1, "another")),
                 arguments(new Sku(1, "en").toString(), new Sku(1, "en")),
                 arguments(new Query("tea", 1), new Query("tea", 1)),
+                arguments(new Ticket(7, "new"), new Ticket(7, "closed")),
+                arguments(new Ticket(7, "new"), "T7"),
                 arguments(PageRequest.of(1, 20, Sort.by("name")), PageRequest.of(1, 20, Sort.by("name"))));
     }
 

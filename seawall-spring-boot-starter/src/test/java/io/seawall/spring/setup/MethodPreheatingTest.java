@@ -316,6 +316,7 @@ class MethodPreheatingTest {
         "twice, several methods",
         "expression, one argument",
         "generated, one argument",
+        "resolved, a cache resolver",
         "conditional, its condition",
         "secured, @PreAuthorize",
         "personal, SecurityContextHolder",
