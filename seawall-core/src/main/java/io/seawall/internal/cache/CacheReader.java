@@ -8,6 +8,7 @@ import io.seawall.internal.copy.Confirmations;
 import io.seawall.internal.copy.LocalCopies;
 import io.seawall.internal.copy.LocalCopy;
 import io.seawall.internal.copy.ReplicaReader;
+import io.seawall.internal.copy.Substitutes;
 import io.seawall.internal.flight.Flights;
 import io.seawall.internal.flight.Goal;
 import io.seawall.internal.flight.LastRead;
@@ -42,10 +43,16 @@ public final class CacheReader<K, V> {
     /** What {@link #localHit} returns when it has no answer. */
     static final Object MISS = new Object();
 
+    /** A read that has been given this many values that it cannot decode loads for itself. */
+    private static final int MAX_UNREADABLE = 6;
+
+    private static final long NO_SUBSTITUTE = -1;
+
     private final ValueMapper<K, V> values;
     private final Codec<V> codec;
     private final @Nullable Function<? super K, ? extends @Nullable V> fallback;
     private final LocalCopies copies;
+    private final Substitutes substitutes;
     private final Confirmations confirmations;
     private final ReplicaReader replicas;
     private final Flights flights;
@@ -70,6 +77,7 @@ public final class CacheReader<K, V> {
         this.codec = values.codec();
         this.fallback = fallback;
         this.copies = copies;
+        this.substitutes = copies.substitutes();
         this.confirmations = confirmations;
         this.replicas = replicas;
         this.flights = flights;
@@ -112,7 +120,7 @@ public final class CacheReader<K, V> {
 
     private @Nullable Object decode(LocalCopy copy) {
         try {
-            V value = values.decode(copy.encoded());
+            V value = substitutes.decode(values, copy.key().entry(), copy.valueId(), copy.encoded());
             copy.noteSharedInstance();
             return value;
         } catch (Exception unreadable) {
@@ -155,6 +163,11 @@ public final class CacheReader<K, V> {
         private boolean counted;
         private @Nullable V ifAbsent;
         private Outcome.@Nullable Cached replaced;
+        private int unreadableValues;
+        private long slowSince;
+
+        /** While it wants a substitute for {@link #replaced}: how many there were when it looked for one. */
+        private long substitutesTried = NO_SUBSTITUTE;
 
         /** How often it has joined a flight. Only the last time counts. */
         private final AtomicInteger joins = new AtomicInteger();
@@ -171,7 +184,7 @@ public final class CacheReader<K, V> {
 
         CompletableFuture<@Nullable V> start() {
             if (goal == Goal.REFRESH || goal == Goal.BYPASS || (!tryCopy() && !tryReplica())) {
-                joinFlight(LastRead.NEEDED, null);
+                joinFlight(LastRead.NEEDED);
             }
             return result;
         }
@@ -199,7 +212,7 @@ public final class CacheReader<K, V> {
             }
             V value;
             try {
-                value = values.decode(copy.encoded());
+                value = substitutes.decode(values, copy.key().entry(), copy.valueId(), copy.encoded());
             } catch (Exception unreadable) {
                 copies.drop(copy);
                 return false;
@@ -232,15 +245,20 @@ public final class CacheReader<K, V> {
         /** Continues after a read of a replica or of the store, which found this value or none. */
         void resume(Outcome.@Nullable Cached found, LastRead lastRead) {
             if (found == null) {
-                joinFlight(lastRead, null);
+                joinFlight(lastRead);
             } else {
                 onCached(found, false);
             }
         }
 
-        private void joinFlight(LastRead lastRead, Outcome.@Nullable Cached unreadable) {
+        private void joinFlight(LastRead lastRead) {
+            joinFlight(lastRead, null, NO_SUBSTITUTE);
+        }
+
+        private void joinFlight(LastRead lastRead, Outcome.@Nullable Cached unreadable, long tried) {
+            substitutesTried = tried;
             join(
-                    goal,
+                    unreadableValues < MAX_UNREADABLE ? goal : Goal.BYPASS,
                     lastRead,
                     unreadable,
                     this::onOutcome,
@@ -263,7 +281,7 @@ public final class CacheReader<K, V> {
                 }
                 result.complete(own(uncommitted.loaded().instance()));
             } else if (outcome instanceof Outcome.Shared shared) {
-                result.complete(decodeShared(shared.encoded()));
+                onShared(shared.encoded());
             } else if (outcome instanceof Outcome.TimedOut timedOut) {
                 if (fallback == null) {
                     counters.timeouts.increment();
@@ -277,21 +295,30 @@ public final class CacheReader<K, V> {
             }
         }
 
+        private void onShared(EncodedValue encoded) {
+            V value;
+            try {
+                value = values.decode(encoded);
+            } catch (Exception unreadable) {
+                // It came from a cache of this name with another value type.
+                unreadableValues++;
+                joinFlight(LastRead.NEEDED);
+                return;
+            }
+            result.complete(value);
+        }
+
         private void onCached(Outcome.Cached cached, boolean waited) {
             if (goal == Goal.PEEK && scheduler.nanoTime() >= cached.deadlines().freshUntil()) {
                 onOutcome(Outcome.NONE, false);
                 return;
             }
+            long tried = substitutes.count();
             V value;
             try {
-                value = values.decode(cached.encoded());
+                value = substitutes.decode(values, id.entry(), cached.valueId(), cached.encoded());
             } catch (Exception unreadable) {
-                counters.unreadable(id.entry(), unreadable);
-                if (goal == Goal.PEEK) {
-                    onOutcome(Outcome.NONE, false);
-                } else {
-                    joinFlight(LastRead.DONE, cached);
-                }
+                onUnreadable(cached, unreadable, tried);
                 return;
             }
             count(!waited, waited);
@@ -299,6 +326,19 @@ public final class CacheReader<K, V> {
                 reload(cached, value, LastRead.DONE);
             } else {
                 serve(cached, value);
+            }
+        }
+
+        private void onUnreadable(Outcome.Cached cached, Exception failure, long tried) {
+            counters.unreadable(id.entry(), failure);
+            unreadableValues++;
+            if (goal == Goal.PEEK) {
+                onOutcome(Outcome.NONE, false);
+            } else if (substitutes.standInFor(id.entry(), cached, failure)) {
+                // The flight decides by the value's age, for which it needs a reply of its own.
+                joinFlight(LastRead.NEEDED, cached, tried);
+            } else {
+                joinFlight(LastRead.DONE, cached, NO_SUBSTITUTE);
             }
         }
 
@@ -329,9 +369,10 @@ public final class CacheReader<K, V> {
                 } else if (outcome instanceof Outcome.Failure) {
                     onOutcome(outcome, false);
                 } else {
-                    joinFlight(LastRead.NEEDED, null);
+                    joinFlight(LastRead.NEEDED);
                 }
             };
+            substitutesTried = NO_SUBSTITUTE;
             join(Goal.RELOAD, lastRead, held, onEnd, () -> {
                 if (servable.getAsBoolean()) {
                     serve(held, heldValue);
@@ -339,7 +380,7 @@ public final class CacheReader<K, V> {
                     fallBack();
                 } else {
                     // As an ordinary waiter, so that the flight knows what this caller holds.
-                    joinFlight(LastRead.NEEDED, null);
+                    joinFlight(LastRead.NEEDED);
                 }
             });
         }
@@ -374,6 +415,11 @@ public final class CacheReader<K, V> {
             Runnable soft = softTimeout > 0 && !loader.holdings().written() && canLoadElsewhere() ? ifSlow : null;
             replaced = held;
             int turn = joins.incrementAndGet();
+            long now = scheduler.nanoTime();
+            // After a value that it could not decode, its time runs on.
+            if (turn == 1 || unreadableValues == 0) {
+                slowSince = now;
+            }
             Waiter waiter = new Waiter(
                     wanted, key, soft == null ? loader : loader.inBackground(), lastRead, held, (outcome, waited) -> {
                         if (result.isDone()) {
@@ -382,14 +428,19 @@ public final class CacheReader<K, V> {
                             onCallersSide(turn, () -> next.answered(outcome, waited));
                         }
                     });
-            flights.join(id, waiter);
+            enter(waiter);
             if (soft != null && !result.isDone()) {
-                Scheduler.Timer timer = scheduler.schedule(() -> onCallersSide(turn, soft), softTimeout);
+                Scheduler.Timer timer =
+                        scheduler.schedule(() -> onCallersSide(turn, soft), Math.max(0, slowSince + softTimeout - now));
                 result.whenComplete((value, failure) -> {
                     timer.cancel();
                     flights.withdraw(id.entry(), waiter);
                 });
             }
+        }
+
+        private void enter(Waiter waiter) {
+            flights.join(id, substitutesTried == NO_SUBSTITUTE ? waiter : waiter.wantingSubstitute(substitutesTried));
         }
 
         /** Runs a step, unless the read has ended, or has joined a flight more than {@code turn} times by then. */
@@ -422,7 +473,7 @@ public final class CacheReader<K, V> {
             }
         }
 
-        private @Nullable V decodeShared(EncodedValue encoded) {
+        private @Nullable V decodeOwn(EncodedValue encoded) {
             try {
                 return values.decode(encoded);
             } catch (Exception failure) {
@@ -450,7 +501,7 @@ public final class CacheReader<K, V> {
 
             @Override
             public @Nullable Object get() {
-                return decodeShared(loaded.encoded());
+                return decodeOwn(loaded.encoded());
             }
 
             @Override
@@ -466,16 +517,13 @@ public final class CacheReader<K, V> {
                     return CompletableFuture.completedFuture(Outcome.NONE);
                 }
                 CompletableFuture<Outcome> done = new CompletableFuture<>();
-                flights.join(
-                        id,
-                        new Waiter(
-                                Goal.RELOAD,
-                                key,
-                                new FinishedLoad<>(
-                                        new Outcome.Loaded(null, loaded.encoded(), ttlLeft), loader.snapshotTime()),
-                                LastRead.DONE,
-                                replaced,
-                                (outcome, waited) -> done.complete(outcome)));
+                enter(new Waiter(
+                        Goal.RELOAD,
+                        key,
+                        new FinishedLoad<>(new Outcome.Loaded(null, loaded.encoded(), ttlLeft), loader.snapshotTime()),
+                        substitutesTried == NO_SUBSTITUTE ? LastRead.DONE : LastRead.NEEDED,
+                        replaced,
+                        (outcome, waited) -> done.complete(outcome)));
                 return done;
             }
         }

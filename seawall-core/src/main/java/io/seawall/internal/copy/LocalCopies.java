@@ -28,6 +28,7 @@ public final class LocalCopies {
     private final Lifecycle lifecycle;
     private final ChangeTimes changes = new ChangeTimes();
     private final ChangeTimes ownWrites = new ChangeTimes();
+    private final Substitutes substitutes;
     private final Cache<Object, LocalCopy> copies;
     private final com.github.benmanes.caffeine.cache.Policy<Object, LocalCopy> lookups;
 
@@ -35,6 +36,7 @@ public final class LocalCopies {
         this.policies = policies;
         this.clock = clock;
         this.lifecycle = lifecycle;
+        this.substitutes = new Substitutes(policies, clock);
         this.copies = Caffeine.newBuilder()
                 .executor(Runnable::run)
                 .maximumWeight(policies.settings().localSize())
@@ -47,6 +49,10 @@ public final class LocalCopies {
     public @Nullable LocalCopy find(Object localKey) {
         LocalCopy copy = lookups.getIfPresentQuietly(localKey);
         return copy == null || copy.predatesChange(changes) ? null : copy;
+    }
+
+    public Substitutes substitutes() {
+        return substitutes;
     }
 
     /** Tells Caffeine that a copy is in use. Doing that on every hit would cost more than the lookup does. */
@@ -174,11 +180,13 @@ public final class LocalCopies {
     public void sweep() {
         long now = clock.nanoTime();
         copies.asMap().values().removeIf(copy -> !copy.isTrusted(now) || copy.predatesChange(changes));
+        substitutes.sweep();
     }
 
     /** Takes the new size, and drops every copy: their deadlines and their sharing came from the old settings. */
     public void settingsChanged() {
         lookups.eviction().orElseThrow().setMaximum(policies.settings().localSize());
+        substitutes.clear();
         allChanged();
     }
 

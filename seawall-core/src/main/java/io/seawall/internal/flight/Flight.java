@@ -3,12 +3,14 @@ package io.seawall.internal.flight;
 import io.seawall.CacheSettings;
 import io.seawall.WaitTimeoutException;
 import io.seawall.admin.SafeText;
+import io.seawall.internal.copy.Substitutes;
 import io.seawall.internal.key.CacheKey;
 import io.seawall.internal.loader.LoadTimes;
 import io.seawall.internal.policy.Policies;
 import io.seawall.internal.support.Environment;
 import io.seawall.internal.support.Lifecycle;
 import io.seawall.internal.support.SerialExecutor;
+import io.seawall.internal.value.EncodedValue;
 import io.seawall.internal.value.Outcome;
 import io.seawall.spi.EntryKey;
 import io.seawall.spi.Lease;
@@ -44,7 +46,8 @@ import org.jspecify.annotations.Nullable;
  *
  * The diagram has the usual moves. A hit goes from ASKING straight to RETIRED, and a caller who arrives in LOADING makes
  * the flight WAITING. Waiting must never hurt, so {@link #awaitLoad} starts a second load when the first hangs, or may
- * be waiting for one of the waiters.
+ * be waiting for one of the waiters. Callers that cannot decode the stored value skip the lease, and load one of the
+ * node's {@link Substitutes}.
  */
 final class Flight {
     /** Pub/Sub messages wake a flight; this is for when one is lost. */
@@ -72,6 +75,7 @@ final class Flight {
     private final Policies policies;
     private final LoadTimes times;
     private final KeyNotes notes;
+    private final Substitutes substitutes;
     private final Environment environment;
     private final Consumer<Flight> onRetired;
     private final SerialExecutor events = new SerialExecutor();
@@ -90,6 +94,7 @@ final class Flight {
         this.policies = parts.policies();
         this.times = parts.times();
         this.notes = parts.notes();
+        this.substitutes = parts.copies().substitutes();
         this.environment = parts.environment();
         this.onRetired = onRetired;
         this.exchange = new StoreExchange(
@@ -161,6 +166,12 @@ final class Flight {
             waiter.answer(Outcome.NONE);
             return;
         }
+        EncodedValue substitute = waiter.missedSubstitute(substitutes, key);
+        if (substitute != null) {
+            waiter.answer(new Outcome.Shared(substitute));
+            advance();
+            return;
+        }
         if (state == State.NEW) {
             exchange.startFrom(waiter);
         }
@@ -197,8 +208,14 @@ final class Flight {
             exchange.read();
             return State.ASKING;
         }
+        if (!isLoading() && exchange.hasUsableValue() && waiters.any(exchange::needsSubstitute)) {
+            // Another node's load would not help, so the lease does not matter.
+            return load(starter.bestRunner(exchange::needsSubstitute), LoadStarter.Ground.BESIDE);
+        }
         Lease.State lease = exchange.lease().state();
-        Waiter committed = lease == Lease.State.FREE ? null : starter.bestRunnerOrNone(Waiter::hasValue);
+        Waiter committed = lease == Lease.State.FREE
+                ? null
+                : starter.bestRunnerOrNone(waiter -> waiter.hasValue() && !exchange.needsSubstitute(waiter));
         if (committed != null) {
             // It replaces the lease, or a key whose every load is uncommitted would never be stored.
             starter.start(committed, LoadStarter.Ground.LEASE);
@@ -213,17 +230,19 @@ final class Flight {
         if (isLoading() || lease == Lease.State.HELD) {
             return awaitLoad();
         }
-        return load(exchange.hasFailed() ? LoadStarter.Ground.STORE_DOWN : LoadStarter.Ground.LEASE);
+        return load(
+                starter.bestRunner(waiter -> true),
+                exchange.hasFailed() ? LoadStarter.Ground.STORE_DOWN : LoadStarter.Ground.LEASE);
     }
 
     /** Starts the load that the callers need, or queues for its permit. */
-    private State load(LoadStarter.Ground ground) {
+    private State load(Waiter runner, LoadStarter.Ground ground) {
         if (state == State.QUEUED && ground == LoadStarter.Ground.BESIDE) {
             // The other node's load may have ended meanwhile, and no request for the lease would show that.
             exchange.startOver();
             return nextStep();
         }
-        return switch (starter.start(starter.bestRunner(waiter -> true), ground)) {
+        return switch (starter.start(runner, ground)) {
             case BEGUN -> nextStep();
             case QUEUED -> queue();
             case REFUSED -> {
@@ -264,7 +283,7 @@ final class Flight {
             return loadAgain(starter.bestRunner(waiter -> true), LoadStarter.Ground.TAKEOVER, overdueAt);
         }
         if (!isLoading() && !waitsForOtherNode()) {
-            return load(LoadStarter.Ground.BESIDE);
+            return load(starter.bestRunner(waiter -> true), LoadStarter.Ground.BESIDE);
         }
         if (isLoading() && waiters.any(waiter -> waiter.holdings.outer() != null)) {
             loads.running().forEach(load -> load.progress().markAwaitedByLoad());

@@ -14,6 +14,7 @@ import io.seawall.spi.Scheduler;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +31,8 @@ final class LoadRunner {
         LEASED,
         /** Another load has the lease, and the callers cannot wait for it. */
         UNLEASED,
+        /** The entry has a value that other nodes can decode and this caller cannot. The result stays on this node. */
+        SUBSTITUTE,
         /** The store is unreachable. */
         OFFLINE
     }
@@ -196,9 +199,22 @@ final class LoadRunner {
                 fill(loaded);
             } else if (mode == Mode.OFFLINE && copies.keepOffline(key, token, loaded, begun)) {
                 sharedUpTo = waiters.lastTicket();
+            } else if (mode == Mode.SUBSTITUTE) {
+                keepSubstitute(loaded);
             }
             runner.answer(loaded);
-            waiters.offerResult(sharedUpTo, loaded.encoded(), mode == Mode.UNLEASED);
+            waiters.offerResult(sharedUpTo, loaded.encoded(), mode == Mode.UNLEASED || mode == Mode.SUBSTITUTE);
+        }
+
+        /** It also answers callers who came during the load, if they were given the same stored value. */
+        private void keepSubstitute(Outcome.Loaded loaded) {
+            Outcome.Cached stored = Objects.requireNonNull(runner.held);
+            Lifetime lifetime = loaded.isStorable() ? lifetimeOf(loaded) : null;
+            if (lifetime != null) {
+                copies.substitutes().keep(key.entry(), stored, loaded.encoded(), lifetime);
+                waiters.answer(
+                        waiter -> waiter.wantsSubstituteFor(stored.valueId()), new Outcome.Shared(loaded.encoded()));
+            }
         }
 
         /** A caller that is about to see a new value must not then find the old one in a copy. */

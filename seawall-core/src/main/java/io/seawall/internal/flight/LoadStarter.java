@@ -23,7 +23,7 @@ final class LoadStarter {
         LEASE,
         /** The load that has the lease hangs. */
         TAKEOVER,
-        /** Another load is running, but the callers cannot wait for it. The result is not stored. */
+        /** The callers cannot wait for the running load, or cannot decode the stored value. The result is not stored. */
         BESIDE,
         STORE_DOWN
     }
@@ -36,7 +36,7 @@ final class LoadStarter {
     }
 
     /** The caller whose loader would run next, with its permit or its place in the queue for one. */
-    private record Candidate(Waiter waiter, Permit permit) {}
+    private record Candidate(Waiter waiter, Permit permit, long lastTicket) {}
 
     private final EntryKey key;
     private final Waiters waiters;
@@ -121,7 +121,9 @@ final class LoadStarter {
         if (chosen == null || chosen.waiter != runner) {
             // The new place in the queue is taken first, so that a batch does not let go of its permit in between.
             chosen = new Candidate(
-                    runner, runner.requestPermit(environment.now(), maxWait(), () -> events.execute(() -> {})));
+                    runner,
+                    runner.requestPermit(environment.now(), maxWait(), () -> events.execute(() -> {})),
+                    waiters.lastTicket());
             dropCandidate();
             candidate = chosen;
         }
@@ -177,7 +179,11 @@ final class LoadStarter {
     private void run(LoadRunner.Mode mode, Candidate chosen, long token, long covered) {
         candidate = null;
         waiters.remove(chosen.waiter);
-        loads.start(mode, chosen.waiter, chosen.permit, token, covered);
+        boolean substitute = exchange.needsSubstitute(chosen.waiter);
+        if (substitute && mode == LoadRunner.Mode.LEASED) {
+            exchange.release(token, Lease.Release.UNUSED);
+        }
+        loads.start(substitute ? LoadRunner.Mode.SUBSTITUTE : mode, chosen.waiter, chosen.permit, token, covered);
     }
 
     /** Has these callers leave the flight and load for themselves, and returns whether there were any. */
@@ -204,13 +210,15 @@ final class LoadStarter {
         Outcome outcome = Outcome.ofRefusal(Objects.requireNonNull(refused.permit.refusal()));
         long now = environment.now();
         boolean early = now < refused.waiter.deadline();
-        // A caller with clearly more time left asks for itself.
+        // A caller that came after the request, or has clearly more time left, asks for itself.
         long waitedAboutAsLong = refused.waiter.waited(now) - maxWait() / 10;
         dropCandidate();
         waiters.dismiss(Goal.RELOAD);
         waiters.answer(
                 waiter -> waiter == refused.waiter
-                        || ((early ? waiter.waited(now) >= waitedAboutAsLong : now >= waiter.deadline())
+                        || ((early
+                                        ? waiter.ticket <= refused.lastTicket && waiter.waited(now) >= waitedAboutAsLong
+                                        : now >= waiter.deadline())
                                 && !waiter.holdings.holdsResources()
                                 && waiter.holdings.thread() == like.thread()
                                 && waiter.holdings.independent() == like.independent()),

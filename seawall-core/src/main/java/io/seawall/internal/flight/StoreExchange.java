@@ -3,6 +3,7 @@ package io.seawall.internal.flight;
 import io.seawall.internal.copy.ChangeSnapshot;
 import io.seawall.internal.copy.LocalCopies;
 import io.seawall.internal.copy.LocalCopy;
+import io.seawall.internal.copy.Substitutes;
 import io.seawall.internal.journal.JournaledStore;
 import io.seawall.internal.key.CacheKey;
 import io.seawall.internal.stats.CacheCounters;
@@ -104,6 +105,17 @@ final class StoreExchange {
 
     boolean hasUsableValue() {
         return usable != null;
+    }
+
+    /** Returns whether this caller's load must leave the entry as it is, and give only a substitute for its value. */
+    boolean needsSubstitute(Waiter waiter) {
+        StoredValue current = entry.currentValue();
+        if (usable == null || current == null || !waiter.wantsSubstituteFor(current.id())) {
+            return false;
+        }
+        // A value that is due for a reload would be replaced anyway.
+        long now = environment.now();
+        return Substitutes.isYoung(current, now) && now < usable.deadlines().reloadAt();
     }
 
     boolean isBusy() {

@@ -1,10 +1,12 @@
 package io.seawall.internal.flight;
 
+import io.seawall.internal.copy.Substitutes;
 import io.seawall.internal.loader.BoundLoader;
 import io.seawall.internal.loader.FinishedLoad;
 import io.seawall.internal.loader.Holdings;
 import io.seawall.internal.loader.LoadProgress;
 import io.seawall.internal.loader.Permit;
+import io.seawall.internal.value.EncodedValue;
 import io.seawall.internal.value.Outcome;
 import io.seawall.spi.Entry;
 import io.seawall.spi.EntryKey;
@@ -48,6 +50,7 @@ public final class Waiter {
     private boolean overdue;
     private boolean sawFailure;
     private boolean undecided;
+    private long substitutesTried = UNKNOWN;
 
     public <K> Waiter(
             Goal goal,
@@ -67,6 +70,28 @@ public final class Waiter {
         if (holdings.outer() != null) {
             holdings.outer().pause();
         }
+    }
+
+    /**
+     * Says that it cannot decode the value that it holds, and wants a substitute for that and not a replacement.
+     *
+     * @param tried {@code Substitutes.count} from before it looked for one
+     */
+    public Waiter wantingSubstitute(long tried) {
+        substitutesTried = tried;
+        return this;
+    }
+
+    boolean wantsSubstituteFor(long valueId) {
+        return substitutesTried != UNKNOWN && held != null && held.valueId() == valueId;
+    }
+
+    /** Returns a substitute that was kept while this caller was on its way to the flight. */
+    @Nullable
+    EncodedValue missedSubstitute(Substitutes substitutes, EntryKey key) {
+        return held == null || substitutesTried == UNKNOWN
+                ? null
+                : substitutes.keptSince(substitutesTried, key, held.valueId());
     }
 
     /** Looks at the reply to a command sent after it arrived, and returns whether its value is new enough. */

@@ -73,7 +73,9 @@ public final class CacheCounters {
     public void unreadable(EntryKey key, Exception cause) {
         unreadableValues.increment();
         unreadableLog.warn(
-                () -> "The value of " + SafeText.describe(key) + " cannot be read, and will be replaced", cause);
+                () -> "The stored value of " + SafeText.describe(key)
+                        + " cannot be read, so this node loads its own. That is expected while two versions of a class are deployed",
+                cause);
     }
 
     public void storeFailed(Throwable cause) {

@@ -33,6 +33,14 @@ class SimulationTest {
     }
 
     @Test
+    void twoVersionsThatCannotReadEachOthersValuesKeepAllButOneLoad() {
+        Report report = Simulation.checkRollingDeploys(1, 40);
+
+        report.assertClean();
+        assertThat(report.strictReads()).isGreaterThan(report.reads() * 8 / 10);
+    }
+
+    @Test
     void aSeedReplaysExactly() {
         for (long seed = 1; seed <= 10; seed++) {
             assertThat(transcriptOf(seed)).isEqualTo(transcriptOf(seed));

@@ -68,7 +68,13 @@ public final class Client {
         }
     }
 
-    Client(Workload workload, int node, Seawall seawall, Workload.Delays delays, Application application) {
+    Client(
+            Workload workload,
+            int node,
+            Seawall seawall,
+            Workload.Delays delays,
+            Application application,
+            VersionCodec codec) {
         this.delays = delays;
         this.workload = workload;
         this.history = workload.history;
@@ -78,7 +84,8 @@ public final class Client {
         this.pool = application.connections() == 0
                 ? null
                 : new ConnectionPool(history, node, application.connections(), application.poolIsVisible());
-        CacheBuilder<Integer, Row> builder = seawall.cache(Workload.CACHE, Integer.class, Row.class);
+        CacheBuilder<Integer, Row> builder =
+                seawall.cache(Workload.CACHE, Integer.class, Row.class).codec(codec);
         this.cache = (application.hasFallback() ? builder.fallback(key -> Row.FALLBACK) : builder).build();
         history.add(new Event.Started(history.now(), node, application));
         switchTo(Map.of("jitter", "0%"));

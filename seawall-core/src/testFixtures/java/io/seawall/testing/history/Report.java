@@ -65,6 +65,13 @@ public final class Report {
         other.shortest.values().forEach(this::keepIfShortest);
     }
 
+    /** Forgets the violations of a guarantee that this fleet does not give. */
+    public Report without(Guarantee guarantee) {
+        violations.remove(guarantee);
+        shortest.remove(guarantee);
+        return this;
+    }
+
     /** Throws an {@link AssertionError} with this report if any guarantee was broken. */
     public void assertClean() {
         if (!violations.isEmpty()) {

@@ -58,12 +58,12 @@ public final class Workload {
 
     /** Makes the cache on a node. Nodes are numbered from zero, and stay open until every call has ended. */
     public Client join(Seawall node) {
-        return join(node, delays, Application.PLAIN);
+        return join(node, delays, Application.PLAIN, VersionCodec.ONLY);
     }
 
     /** As {@link #join(Seawall)}, for a node whose loads stand still when it does. */
-    public Client join(Seawall node, Delays ownDelays, Application application) {
-        return new Client(this, nodes.getAndIncrement(), node, ownDelays, application);
+    public Client join(Seawall node, Delays ownDelays, Application application, VersionCodec codec) {
+        return new Client(this, nodes.getAndIncrement(), node, ownDelays, application, codec);
     }
 
     /** Draws a key, with the bias that operations have. */

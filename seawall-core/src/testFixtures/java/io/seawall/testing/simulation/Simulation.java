@@ -12,12 +12,15 @@ import io.seawall.testing.history.Client;
 import io.seawall.testing.history.History;
 import io.seawall.testing.history.Report;
 import io.seawall.testing.history.Tolerance;
+import io.seawall.testing.history.VersionCodec;
+import io.seawall.testing.history.Violation.Guarantee;
 import io.seawall.testing.history.Workload;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.IntConsumer;
+import java.util.function.LongFunction;
 import java.util.function.UnaryOperator;
 import java.util.logging.Level;
 import java.util.logging.Logger;
@@ -39,13 +42,15 @@ public final class Simulation {
     private final SplittableRandom random;
     private final Servers servers;
     private final long length;
+    private final boolean rollingDeploy;
 
     /** What a test puts around each node's store, and around each caller, to take a safeguard away. */
     record Defect(UnaryOperator<StoreClient> store, UnaryOperator<Caller> caller) {
         static final Defect NONE = new Defect(UnaryOperator.identity(), UnaryOperator.identity());
     }
 
-    private Simulation(long seed) {
+    private Simulation(long seed, boolean rollingDeploy) {
+        this.rollingDeploy = rollingDeploy;
         random = new SplittableRandom(seed);
         servers = new Servers(
                 clock, random.nextBoolean() ? MemoryReplicas.onShards(clock) : MemoryReplicas.onHotStore(clock));
@@ -58,22 +63,37 @@ public final class Simulation {
             throw new IllegalArgumentException("Give the number of schedules and the first seed, such as: 10000 1");
         }
         long started = System.nanoTime();
-        Report report = check(Long.parseLong(args[1]), Integer.parseInt(args[0]), Defect.NONE);
+        long firstSeed = Long.parseLong(args[1]);
+        int schedules = Integer.parseInt(args[0]);
+        Report report = check(firstSeed, schedules, Defect.NONE);
         report.assertClean();
+        Report deploys = checkRollingDeploys(firstSeed, schedules / 2);
+        deploys.assertClean();
         System.out.println(args[0] + " schedules in "
                 + Duration.ofNanos(System.nanoTime() - started).toSeconds() + " s");
         System.out.println(report);
+        System.out.println("And " + schedules / 2 + " with two versions of the application:");
+        System.out.println(deploys);
     }
 
     /** Runs and checks the schedules of consecutive seeds. */
     static Report check(long firstSeed, int schedules, Defect defect) {
+        return check(firstSeed, schedules, seed -> run(seed, defect));
+    }
+
+    /** As {@link #check}, with nodes that cannot decode each other's values. They load beside each other, with no lease. */
+    static Report checkRollingDeploys(long firstSeed, int schedules) {
+        return check(firstSeed, schedules, seed -> run(seed, Defect.NONE, true)).without(Guarantee.ONE_LOAD);
+    }
+
+    private static Report check(long firstSeed, int schedules, LongFunction<History> schedule) {
         Logger log = Logger.getLogger("io.seawall");
         Level before = log.getLevel();
         log.setLevel(Level.SEVERE);
         try {
             Report total = new Report();
             for (long seed = firstSeed; seed < firstSeed + schedules; seed++) {
-                total.add(Checker.check(seed, run(seed, defect), TOLERANCE));
+                total.add(Checker.check(seed, schedule.apply(seed), TOLERANCE));
             }
             return total;
         } finally {
@@ -82,8 +102,12 @@ public final class Simulation {
     }
 
     static History run(long seed, Defect defect) {
+        return run(seed, defect, false);
+    }
+
+    private static History run(long seed, Defect defect, boolean rollingDeploy) {
         try {
-            Simulation simulation = new Simulation(seed);
+            Simulation simulation = new Simulation(seed, rollingDeploy);
             simulation.buildFleet(defect);
             simulation.plan();
             simulation.play();
@@ -117,7 +141,8 @@ public final class Simulation {
             store.host.setImmediate(false);
             Application application = new Application(
                     connections, random.nextInt(3) > 0, transactions, random.nextInt(3) == 0, defect.caller());
-            Client client = workload.join(node, (nanos, task) -> store.host.schedule(task, nanos), application);
+            VersionCodec codec = rollingDeploy ? new VersionCodec(count % 2, random.nextInt(3) > 0) : VersionCodec.ONLY;
+            Client client = workload.join(node, (nanos, task) -> store.host.schedule(task, nanos), application, codec);
             if (!defaults) {
                 client.switchSettings(new SplittableRandom(sharedSettings));
             }
