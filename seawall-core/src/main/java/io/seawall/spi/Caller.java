@@ -42,7 +42,7 @@ public interface Caller {
 
     /**
      * Returns whether the caller was written for a cache that never merges loads, and so does not expect to fail on
-     * another caller's account. It then runs its own loader instead of timing out, and takes another caller's exception
+     * another caller's account. It then runs its own loader instead of timing out, unless the cache has a fallback, and takes another caller's exception
      * only after two loads in a row have failed. If the codec refuses its loader's value, it gets that value and no exception.
      */
     default boolean isIndependent() {

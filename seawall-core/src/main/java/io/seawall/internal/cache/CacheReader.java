@@ -428,6 +428,7 @@ public final class CacheReader<K, V> {
                             onCallersSide(turn, () -> next.answered(outcome, waited));
                         }
                     });
+            waiter.addEarlierWait(now - slowSince);
             enter(waiter);
             if (soft != null && !result.isDone()) {
                 Scheduler.Timer timer =

@@ -397,7 +397,7 @@ final class Flight {
         if (policies.settings().onTimeout() == CacheSettings.OnTimeout.LOAD) {
             List<Waiter> firstTime = waiters.matching(waiter -> now >= waiter.deadline() && !waiter.isOverdue());
             starter.sendAlone(
-                    waiter -> now >= waiter.deadline() && waiter.isOverdue() && waiter.holdings.independent());
+                    waiter -> now >= waiter.deadline() && waiter.isOverdue() && waiter.holdings.neverTimesOut());
             waiters.answer(waiter -> now >= waiter.deadline() && waiter.isOverdue(), timedOut());
             firstTime.forEach(waiter -> waiter.becomeOverdue(now + maxWait()));
         } else {

@@ -202,7 +202,12 @@ final class LoadRunner {
             } else if (mode == Mode.SUBSTITUTE) {
                 keepSubstitute(loaded);
             }
-            runner.answer(loaded);
+            if (mode == Mode.LEASED && runner.holdings.independent() && LeaseTokens.isRetry(token)) {
+                // No node waits for such a lease, so the caller's next call, on another node, could load again.
+                exchange.afterFill(() -> runner.answer(loaded));
+            } else {
+                runner.answer(loaded);
+            }
             waiters.offerResult(sharedUpTo, loaded.encoded(), mode == Mode.UNLEASED || mode == Mode.SUBSTITUTE);
         }
 

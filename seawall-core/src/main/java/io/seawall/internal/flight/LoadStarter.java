@@ -36,7 +36,7 @@ final class LoadStarter {
     }
 
     /** The caller whose loader would run next, with its permit or its place in the queue for one. */
-    private record Candidate(Waiter waiter, Permit permit, long lastTicket) {}
+    private record Candidate(Waiter waiter, Permit permit) {}
 
     private final EntryKey key;
     private final Waiters waiters;
@@ -46,6 +46,9 @@ final class LoadStarter {
     private final Environment environment;
     private final Executor events;
     private @Nullable Candidate candidate;
+
+    /** The last ticket when the candidate's permit was asked for, or decided. */
+    private long decidedUpTo;
 
     LoadStarter(
             EntryKey key,
@@ -122,8 +125,8 @@ final class LoadStarter {
             // The new place in the queue is taken first, so that a batch does not let go of its permit in between.
             chosen = new Candidate(
                     runner,
-                    runner.requestPermit(environment.now(), maxWait(), () -> events.execute(() -> {})),
-                    waiters.lastTicket());
+                    runner.requestPermit(environment.now(), maxWait(), () -> events.execute(this::noteDecision)));
+            noteDecision();
             dropCandidate();
             candidate = chosen;
         }
@@ -141,6 +144,10 @@ final class LoadStarter {
             acquire(chosen, ground);
         }
         return Result.BEGUN;
+    }
+
+    private void noteDecision() {
+        decidedUpTo = waiters.lastTicket();
     }
 
     private void acquire(Candidate chosen, Ground ground) {
@@ -210,18 +217,18 @@ final class LoadStarter {
         Outcome outcome = Outcome.ofRefusal(Objects.requireNonNull(refused.permit.refusal()));
         long now = environment.now();
         boolean early = now < refused.waiter.deadline();
-        // A caller that came after the request, or has clearly more time left, asks for itself.
+        // A caller that came after the refusal, or has clearly more time left, asks for itself.
         long waitedAboutAsLong = refused.waiter.waited(now) - maxWait() / 10;
         dropCandidate();
         waiters.dismiss(Goal.RELOAD);
         waiters.answer(
                 waiter -> waiter == refused.waiter
                         || ((early
-                                        ? waiter.ticket <= refused.lastTicket && waiter.waited(now) >= waitedAboutAsLong
+                                        ? waiter.ticket <= decidedUpTo && waiter.waited(now) >= waitedAboutAsLong
                                         : now >= waiter.deadline())
                                 && !waiter.holdings.holdsResources()
                                 && waiter.holdings.thread() == like.thread()
-                                && waiter.holdings.independent() == like.independent()),
+                                && waiter.holdings.neverTimesOut() == like.neverTimesOut()),
                 outcome);
     }
 

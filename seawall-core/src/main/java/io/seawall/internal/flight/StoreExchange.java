@@ -52,6 +52,7 @@ final class StoreExchange {
     private long seenId;
     private @Nullable EncodedValue seen;
 
+    private CompletableFuture<Boolean> lastFill = CompletableFuture.completedFuture(true);
     private long awaitedToken;
     private long grantedToken;
     private @Nullable ChangeSnapshot grantAsked;
@@ -225,6 +226,8 @@ final class StoreExchange {
     private void fill(long token, EncodedValue loaded, Lifetime lifetime, @Nullable LocalCopy provisional) {
         seenId = token;
         seen = loaded;
+        CompletableFuture<Boolean> ended = new CompletableFuture<>();
+        lastFill = ended;
         ask(() -> store.fill(key.entry(), token, loaded.payload(), lifetime), (reply, covers) -> {
             StoredValue current = reply == null ? null : reply.currentValue();
             if (reply == null) {
@@ -237,7 +240,13 @@ final class StoreExchange {
             } else if (provisional != null) {
                 copies.drop(provisional);
             }
+            ended.complete(true);
         });
+    }
+
+    /** Runs an action once the store has answered the last fill, or failed it. */
+    void afterFill(Runnable action) {
+        lastFill.thenRun(action);
     }
 
     void release(long token, Lease.Release reason) {

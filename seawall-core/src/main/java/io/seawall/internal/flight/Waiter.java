@@ -46,6 +46,7 @@ public final class Waiter {
     private long firstGen = UNKNOWN;
 
     private long waitingSince = UNKNOWN;
+    private long waitedBefore;
     private long deadline = UNKNOWN;
     private boolean overdue;
     private boolean sawFailure;
@@ -80,6 +81,11 @@ public final class Waiter {
     public Waiter wantingSubstitute(long tried) {
         substitutesTried = tried;
         return this;
+    }
+
+    /** Says that its caller has held its resources this long already, waiting for values that it could not decode. */
+    public void addEarlierWait(long nanos) {
+        waitedBefore = nanos;
     }
 
     boolean wantsSubstituteFor(long valueId) {
@@ -135,7 +141,7 @@ public final class Waiter {
     }
 
     long waited(long now) {
-        return hasWaited() ? now - waitingSince : 0;
+        return waitedBefore + (hasWaited() ? now - waitingSince : 0);
     }
 
     long deadline() {

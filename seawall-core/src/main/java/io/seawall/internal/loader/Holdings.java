@@ -14,15 +14,17 @@ import org.jspecify.annotations.Nullable;
  * @param outer the load that it is nested in, whose permit and lease it holds
  * @param thread whether it blocks a thread, on which its loader would run
  * @param independent as {@link Caller#isIndependent}
+ * @param neverTimesOut whether it loads for itself when its time is up, as it is independent and has no fallback
  */
 public record Holdings(
         List<Caller.Pool> pools,
         boolean written,
         NestedLoads.@Nullable Frame outer,
         boolean thread,
-        boolean independent) {
+        boolean independent,
+        boolean neverTimesOut) {
     /** Those of a load that no caller is blocked on. */
-    public static final Holdings NONE = new Holdings(List.of(), false, null, false, false);
+    public static final Holdings NONE = new Holdings(List.of(), false, null, false, false, false);
 
     /** How long a load may wait for an executor thread before a blocked caller suspects that it has that thread. */
     public static final long EXECUTOR_PATIENCE = Duration.ofMillis(250).toNanos();
@@ -31,9 +33,15 @@ public record Holdings(
         if (caller == Caller.PLAIN && outer != null && thread) {
             // A loader's own reads use its connection.
             Holdings inherited = outer.holdings();
-            return new Holdings(inherited.pools, inherited.written, outer, true, false);
+            return new Holdings(inherited.pools, inherited.written, outer, true, false, false);
         }
-        return new Holdings(caller.connections(), caller.hasWritten(), outer, thread, caller.isIndependent());
+        boolean independent = caller.isIndependent();
+        return new Holdings(caller.connections(), caller.hasWritten(), outer, thread, independent, independent);
+    }
+
+    /** Returns the same for a cache whose fallback answers when the caller's time is up. */
+    Holdings withFallback() {
+        return new Holdings(pools, written, outer, thread, independent, false);
     }
 
     /** Returns whether it holds more than a thread. */

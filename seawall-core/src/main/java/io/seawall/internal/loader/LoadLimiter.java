@@ -165,7 +165,7 @@ public final class LoadLimiter {
     /** Grants or refuses a claim that finds no permit free, or returns false if it should wait. */
     private boolean decide(Claim claim, int ahead, double margin, long now) {
         // Such a caller is left to the timeout of its own connection pool.
-        boolean neverLate = isAuto() && claim.holdings.independent();
+        boolean neverLate = isAuto() && claim.holdings.neverTimesOut();
         if (closed) {
             refuse(claim, Lifecycle.closedException());
         } else if (granted.mayOvertake(claim, now) || (neverLate && now >= claim.deadline)) {

@@ -36,6 +36,7 @@ import org.jspecify.annotations.Nullable;
 public final class Loaders<K, V> {
     private final String cache;
     private final ValueMapper<K, V> values;
+    private final boolean hasFallback;
     private final LoadLimiter limiter;
     private final NestedLoads nested;
     private final CacheCounters counters;
@@ -52,12 +53,14 @@ public final class Loaders<K, V> {
     public Loaders(
             String cache,
             ValueMapper<K, V> values,
+            boolean hasFallback,
             LoadLimiter limiter,
             NestedLoads nested,
             CacheCounters counters,
             Environment environment) {
         this.cache = cache;
         this.values = values;
+        this.hasFallback = hasFallback;
         this.limiter = limiter;
         this.nested = nested;
         this.counters = counters;
@@ -116,7 +119,8 @@ public final class Loaders<K, V> {
     }
 
     private Holdings holdingsOf(Caller caller, TaskRunner runner) {
-        return Holdings.of(caller, nested.current(), runner instanceof CallerThread);
+        Holdings holdings = Holdings.of(caller, nested.current(), runner instanceof CallerThread);
+        return hasFallback ? holdings.withFallback() : holdings;
     }
 
     private Outcome load(K key, Run run, Loader<K, V> loader, ReadOptions<V> options) {

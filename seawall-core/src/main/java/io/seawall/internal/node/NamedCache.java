@@ -113,7 +113,8 @@ final class NamedCache implements CacheWriter.ChangeListener {
                 options.codec,
                 options.immutable,
                 options.ttl);
-        Loaders<K, V> loaders = new Loaders<>(name(), values, limiter, nested, counters, environment);
+        Loaders<K, V> loaders =
+                new Loaders<>(name(), values, options.fallback != null, limiter, nested, counters, environment);
         CacheReader<K, V> reader = new CacheReader<>(
                 values,
                 options.fallback,

@@ -22,6 +22,17 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ValuesAndKeysTest extends SteppedTestBase {
+    private static final Codec<String> RAW = new Codec<>() {
+        @Override
+        public byte[] encode(String value) {
+            return value.getBytes(UTF_8);
+        }
+
+        @Override
+        public String decode(byte[] bytes) {
+            return new String(bytes, UTF_8);
+        }
+    };
 
     private static final ValueType<List<String>> NAMES = new ValueType<>() {};
 
@@ -151,7 +162,7 @@ class ValuesAndKeysTest extends SteppedTestBase {
     @ParameterizedTest
     @CsvSource({"mutex,none", "logical,all", "plain,all"})
     void anUnreadableEntryIsReloadedOnceAndRepaired(String strategy, String local) {
-        node().cache("items", String.class, Pair.class).build().put(KEY, new Pair("another", "type"));
+        node().cache("items", String.class, String.class).codec(RAW).build().put(KEY, "{not JSON");
         SeawallCache<String, String> cache = cache("strategy=" + strategy, "local=" + local);
 
         assertThat(cache.getIfPresent(KEY)).isNull();
@@ -162,20 +173,23 @@ class ValuesAndKeysTest extends SteppedTestBase {
     }
 
     @Test
-    void aCustomCodecDecidesTheBytes() {
-        Codec<String> raw = new Codec<>() {
-            @Override
-            public byte[] encode(String value) {
-                return value.getBytes(UTF_8);
-            }
+    void anEntryOfAnotherTypeIsLoadedOnceAndLeftToItsOwner() {
+        SeawallCache<String, Pair> owner =
+                node().cache("items", String.class, Pair.class).build();
+        owner.put(KEY, new Pair("another", "type"));
+        SeawallCache<String, Item> cache =
+                node().cache("items", String.class, Item.class).build(key -> new Item());
 
-            @Override
-            public String decode(byte[] bytes) {
-                return new String(bytes, UTF_8);
-            }
-        };
+        assertThat(List.of(cache.get(KEY), cache.get(KEY))).hasOnlyElementsOfType(Item.class);
+
+        assertThat(cache.stats().loads()).isOne();
+        assertThat(owner.getIfPresent(KEY)).isEqualTo(new Pair("another", "type"));
+    }
+
+    @Test
+    void aCustomCodecDecidesTheBytes() {
         SeawallCache<String, String> cache =
-                node().cache("items", String.class, String.class).codec(raw).build();
+                node().cache("items", String.class, String.class).codec(RAW).build();
         cache().put("json", "text");
         cache.put("empty", "");
 
