@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.springframework.boot.autoconfigure.AutoConfigurationPackage;
@@ -32,7 +33,13 @@ class ValueShapesTest {
     @BeforeAll
     static void start() {
         both = new SideBySide(
-                List.of(Entities.class, Shapes.class, UnserializableShapes.class), "seawall.defaults.local=all");
+                List.of(
+                        Entities.class,
+                        Shapes.class,
+                        UnserializableShapes.class,
+                        Accounts.class,
+                        Accounts.Manager.class),
+                "seawall.defaults.local=all");
         for (Deployment nodes : List.of(both.spring, both.seawall)) {
             nodes.first
                     .getBean(JdbcTemplate.class)
@@ -72,6 +79,16 @@ class ValueShapesTest {
         assertThat(outcome.loads()).isEqualTo(1);
         List<?> seen = (List<?>) outcome.seen();
         assertThat(seen).hasSize(6).allMatch(seen.get(0)::equals, "the same as " + seen.get(0));
+    }
+
+    @Test
+    void theApplicationsSerializerDecidesWhatAHitShows() throws Exception {
+        Outcome outcome = both.same(nodes -> Stream.of(nodes.first, nodes.first, nodes.first, nodes.second)
+                .map(node ->
+                        String.valueOf(node.getBean(Accounts.class).find("ann").password()))
+                .toList());
+
+        assertThat(outcome).isEqualTo(new Outcome(List.of("secret", "null", "null", "null"), 1));
     }
 
     /** Describes a miss, hits on both nodes, a hit after a caller emptied its own, and a value that was put by hand. */
