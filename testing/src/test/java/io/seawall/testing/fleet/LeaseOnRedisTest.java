@@ -66,7 +66,7 @@ class LeaseOnRedisTest extends FleetTestBase {
             assertThat(loading).as("The holder said: %s", output).isTrue();
             List<CompletableFuture<String>> waiters =
                     nodes.stream().map(this::startWaiting).toList();
-            String entry = redis.commands().keys(fleet.namespace() + "*").get(0);
+            String entry = redis.commands().keys(fleet.namespace() + ":sw1:*").get(0);
             assertThat(row.loads()).isZero();
 
             holder.destroyForcibly().onExit().join();
