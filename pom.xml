@@ -25,6 +25,7 @@
     <module>seawall-cli</module>
     <module>testing</module>
     <module>seawall-spring-boot-starter</module>
+    <module>compatibility/applications</module>
     <module>compatibility/boot</module>
     <module>compatibility/config-centres</module>
     <module>compatibility/kotlin</module>

@@ -19,6 +19,7 @@ import org.springframework.beans.DirectFieldAccessor;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.cache.CacheManager;
+import org.springframework.core.InfrastructureProxy;
 import org.springframework.core.env.Environment;
 import org.springframework.data.redis.cache.RedisCacheManager;
 import org.springframework.data.redis.cache.RedisCacheWriter;
@@ -52,7 +53,16 @@ public final class ConnectionFactories {
     public static Optional<RedisConnectionFactory> of(RedisCacheWriter writer) {
         return writer.getClass().getName().equals("org.springframework.data.redis.cache.DefaultRedisCacheWriter")
                 ? Fields.read(writer, "connectionFactory", RedisConnectionFactory.class)
+                        .map(ConnectionFactories::unwatched)
                 : Optional.empty();
+    }
+
+    /** A manager may have been given a template's factory, which Seawall watches through a proxy. */
+    private static RedisConnectionFactory unwatched(RedisConnectionFactory factory) {
+        return factory instanceof InfrastructureProxy proxy
+                        && proxy.getWrappedObject() instanceof RedisConnectionFactory real
+                ? real
+                : factory;
     }
 
     /** Returns the only or primary factory, or else the one that the caches use. */
