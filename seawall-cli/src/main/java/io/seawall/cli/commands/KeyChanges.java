@@ -1,5 +1,6 @@
 package io.seawall.cli.commands;
 
+import io.seawall.admin.EntryDetail;
 import io.seawall.admin.FleetAdmin;
 import io.seawall.admin.TextForms;
 import picocli.CommandLine.Command;
@@ -34,7 +35,11 @@ final class KeyChanges {
     static final class Invalidate extends KeyCommand {
         @Override
         int run(FleetAdmin fleet) {
+            boolean absent = fleet.entry(cache, key, false).state() == EntryDetail.State.ABSENT;
             operator(fleet).invalidate(cache, key);
+            if (absent) {
+                warn("Redis had no entry with this text. If you expected one, give the key as top shows it.");
+            }
             return done("Invalidated " + described() + ".");
         }
     }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.lettuce.core.AclSetuserArgs;
 import io.seawall.Seawall;
 import io.seawall.SeawallCache;
+import io.seawall.admin.TextForms;
 import io.seawall.redis.RedisStore;
 import io.seawall.testing.RedisServer;
 import java.io.ByteArrayInputStream;
@@ -114,6 +115,43 @@ class CommandsTest {
         assertThat(run(0, "inspect", "product", "7", "--value", "--json")).contains("value of 7");
         run(0, "invalidate", "product", "7");
         assertThat(run(0, "inspect", "product", "7")).contains("invalidated");
+    }
+
+    @Test
+    void aKeyMayBeTypedWithSpacesOrAtFullLength() {
+        record Search(String words, int page) {}
+        SeawallCache<Search, String> searches =
+                first.cache("search", Search.class, String.class).build(Search::words);
+        String longWords = "tea, ".repeat(60);
+        Map.of(
+                        "[\"green, tea\", 0]",
+                        new Search("green, tea", 0),
+                        "[ \"" + longWords + "\" , 1 ]",
+                        new Search(longWords, 1))
+                .forEach((typed, key) -> {
+                    searches.get(key);
+                    eventually(
+                            () -> assertThat(run(0, "inspect", "search", typed)).contains("fresh"));
+                    run(0, "mark", "search", typed);
+                    String shown = TextForms.keyWriter(Search.class).apply(key);
+                    assertThat(run(0, "inspect", "search", shown)).contains("fresh", "marked");
+                    run(0, "unmark", "search", typed);
+                    assertThat(run(0, "invalidate", "search", typed)).doesNotContain("no entry");
+                    assertThat(run(0, "inspect", "search", shown))
+                            .contains("invalidated")
+                            .doesNotContain("marked");
+                });
+    }
+
+    @Test
+    void aStringKeyKeepsItsSpacesAndAnUnknownTextIsPointedOut() {
+        for (String key : List.of("[1, 2]", "[\"open, 2]", "k".repeat(300))) {
+            products.get(key);
+            eventually(() -> assertThat(run(0, "inspect", "product", key)).contains("fresh"));
+            run(0, "invalidate", "product", key);
+            assertThat(run(0, "inspect", "product", key)).contains("invalidated");
+        }
+        assertThat(run(0, "invalidate", "product", "never read")).contains("no entry");
     }
 
     @Test

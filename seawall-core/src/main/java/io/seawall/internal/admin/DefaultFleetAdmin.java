@@ -88,7 +88,9 @@ public final class DefaultFleetAdmin implements FleetAdmin {
     }
 
     @Override
-    public KeyDetail inspect(FleetStatus status, String cache, String text, boolean withValue) {
+    public KeyDetail inspect(FleetStatus status, String cache, String typed, boolean withValue) {
+        EntryKey key = fleet.entriesMeantBy(cache, typed).get(0);
+        String text = key.text();
         CacheSettings rules = status.resolvedSettingsOf(cache);
         HotKey heat = topKeys(status, cache, Integer.MAX_VALUE).stream()
                 .filter(each -> each.key().equals(text))
@@ -99,7 +101,7 @@ public final class DefaultFleetAdmin implements FleetAdmin {
         List<SettingInForce> settings = status.settingsOf(cache);
         int replicas = heat.isHot() ? rules.hot().replicas() : 0;
 
-        EntryDetail entry = entry(cache, text, withValue);
+        EntryDetail entry = entry(key, withValue);
         return new InspectedKey(
                 heat,
                 entry.state(),
@@ -108,7 +110,7 @@ public final class DefaultFleetAdmin implements FleetAdmin {
                 entry.lease(),
                 entry.leaseLeft(),
                 replicas,
-                filledReplicas(new EntryKey(cache, text), replicas),
+                filledReplicas(key, replicas),
                 heat.isHot() ? rules.hot().strategy() : auto ? Strategy.MUTEX : rules.strategy(),
                 settings.stream()
                         .filter(each -> each.name().equals(decidingName))
@@ -119,8 +121,12 @@ public final class DefaultFleetAdmin implements FleetAdmin {
     }
 
     @Override
-    public EntryDetail entry(String cache, String text, boolean withValue) {
-        Entry entry = fleet.await(fleet.store().read(new EntryKey(cache, text)));
+    public EntryDetail entry(String cache, String typed, boolean withValue) {
+        return entry(fleet.entriesMeantBy(cache, typed).get(0), withValue);
+    }
+
+    private EntryDetail entry(EntryKey key, boolean withValue) {
+        Entry entry = fleet.await(fleet.store().read(key));
         StoredValue value = entry.value();
         Payload payload = value == null ? null : value.payload();
         long now = fleet.node().nanoTime();

@@ -28,19 +28,23 @@ record DefaultFleetOperator(FleetConnection fleet, String source, Consumer<Strin
         if (duration.isZero() || duration.isNegative() || duration.compareTo(HotKeys.LONGEST_MARK) > 0) {
             throw new AdminException(Kind.BAD_INPUT, "A mark needs a time to last, such as 30m, and ten years at most");
         }
-        writeMark(cache, key, duration.toNanos());
+        fleet.status().requireCache(cache);
+        fleet.entriesMeantBy(cache, key).forEach(entry -> writeMark(entry, duration.toNanos()));
         record(FleetEvent.Kind.MARKED, cache, key, duration.toString());
     }
 
     @Override
     public void unmark(String cache, String key) {
-        writeMark(cache, key, 0);
+        fleet.status().requireCache(cache);
+        fleet.entriesNamedBy(cache, key).forEach(entry -> writeMark(entry, 0));
         record(FleetEvent.Kind.UNMARKED, cache, key, "");
     }
 
     @Override
     public void invalidate(String cache, String key) {
-        fleet.await(fleet.store().invalidate(new EntryKey(cache, key), settleOf(cache)));
+        long settle = settleOf(cache);
+        fleet.entriesNamedBy(cache, key)
+                .forEach(entry -> fleet.await(fleet.store().invalidate(entry, settle)));
         record(FleetEvent.Kind.INVALIDATED, cache, key, "");
     }
 
@@ -135,9 +139,8 @@ record DefaultFleetOperator(FleetConnection fleet, String source, Consumer<Strin
                 : names.stream().sorted().map(SafeText::quote).collect(Collectors.joining(", "));
     }
 
-    private void writeMark(String cache, String key, long life) {
-        fleet.status().requireCache(cache);
-        fleet.write(RegistryWatcher.SECTION, HotItem.MARKED.update(new EntryKey(cache, key), life));
+    private void writeMark(EntryKey key, long life) {
+        fleet.write(RegistryWatcher.SECTION, HotItem.MARKED.update(key, life));
     }
 
     private long settleOf(String cache) {

@@ -5,11 +5,13 @@ import io.seawall.admin.AdminException;
 import io.seawall.admin.AdminException.Kind;
 import io.seawall.admin.FleetStatus;
 import io.seawall.internal.fleet.RegistryWatcher;
+import io.seawall.internal.key.KeyFormat;
 import io.seawall.internal.node.Node;
 import io.seawall.internal.node.NodeBuilder;
 import io.seawall.internal.report.NodeReport;
 import io.seawall.internal.report.NodeReport.SettingsReport;
 import io.seawall.internal.support.Futures;
+import io.seawall.spi.EntryKey;
 import io.seawall.spi.FleetRegistry.Section;
 import io.seawall.spi.FleetRegistry.Update;
 import io.seawall.spi.Store;
@@ -53,5 +55,21 @@ record FleetConnection(StoreClient store, Node node) {
                             .findFirst()
                             .orElse("Redis failed: " + Futures.unwrap(failure).getMessage()));
         }
+    }
+
+    /** Returns those of {@link #entriesNamedBy} that have a value, or all if none has. */
+    List<EntryKey> entriesMeantBy(String cache, String typed) {
+        List<EntryKey> all = entriesNamedBy(cache, typed);
+        List<EntryKey> stored = all.stream()
+                .filter(key -> all.size() > 1 && await(store().read(key)).value() != null)
+                .toList();
+        return stored.isEmpty() ? all : stored;
+    }
+
+    /** Returns every entry that a typed key may name, as only nodes know the type of a cache's keys. */
+    List<EntryKey> entriesNamedBy(String cache, String typed) {
+        return KeyFormat.readingsOf(typed).stream()
+                .map(text -> new EntryKey(cache, text))
+                .toList();
     }
 }

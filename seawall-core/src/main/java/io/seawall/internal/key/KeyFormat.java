@@ -8,7 +8,9 @@ import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,6 +64,20 @@ public final class KeyFormat<K> {
             return key.toString();
         }
         return bounded(type == String.class ? (String) key : KeyWriter.write(key, type, classes));
+    }
+
+    /**
+     * Returns the stored texts that a person may mean by this one, for a caller that does not know the key's type: the
+     * text as a string key, and then as a key of several parts, whose spaces do not count.
+     */
+    public static List<String> readingsOf(String typed) {
+        if (typed.length() <= MAX_LENGTH && SHORTENED.matcher(typed).find()) {
+            return List.of(typed);
+        }
+        return Stream.of(typed, KeyParser.withoutSpaces(typed))
+                .map(KeyFormat::bounded)
+                .distinct()
+                .toList();
     }
 
     private static String bounded(String text) {

@@ -49,6 +49,29 @@ final class KeyParser {
         }
     }
 
+    /** Drops the spaces between the parts of a key, and returns any other text as it is. */
+    static String withoutSpaces(String text) {
+        KeyParser parser = new KeyParser(text, new KeyClasses());
+        StringBuilder tight = new StringBuilder(parser.word());
+        if ("[{(".indexOf(parser.peek()) < 0) {
+            return text;
+        }
+        try {
+            for (int next = parser.peek(); next >= 0; next = parser.peek()) {
+                int start = parser.position;
+                if (next == '"') {
+                    parser.quoted();
+                } else {
+                    parser.position++;
+                }
+                tight.append(text, start, parser.position).append(parser.word());
+            }
+            return tight.toString();
+        } catch (IllegalArgumentException unclosedQuote) {
+            return text;
+        }
+    }
+
     private @Nullable Object value(Type declared) {
         if (++depth > KeyWriter.MAX_DEPTH + 1) {
             throw new IllegalArgumentException("it is nested too deeply");
