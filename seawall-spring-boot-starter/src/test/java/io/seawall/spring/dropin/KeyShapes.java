@@ -1,7 +1,9 @@
 package io.seawall.spring.dropin;
 
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
 
@@ -44,6 +46,18 @@ public final class KeyShapes {
         public String toString() {
             return Long.toString(value);
         }
+    }
+
+    public record OrderId(long value) {
+        @Override
+        public String toString() {
+            return Long.toString(value);
+        }
+    }
+
+    /** It has a constant in common with {@link Colour}. */
+    public enum Wine {
+        RED
     }
 
     public record Scoped(String tenant, String name) {
@@ -176,6 +190,43 @@ public final class KeyShapes {
         @Override
         public int hashCode() {
             return secret.hashCode();
+        }
+    }
+
+    /** A map of parameters, with a field beside them. */
+    public static final class Page extends HashMap<String, String> {
+        private static final long serialVersionUID = 1;
+        private final int number;
+
+        public Page(int number, String word) {
+            super(Map.of("word", word));
+            this.number = number;
+        }
+
+        @Override
+        public String toString() {
+            return "page " + number + " of " + super.toString();
+        }
+    }
+
+    /** A map that prints only its names. */
+    public static final class Headers extends HashMap<String, String> {
+        private static final long serialVersionUID = 1;
+
+        public Headers(String token) {
+            super(Map.of("token", token));
+        }
+
+        @Override
+        public String toString() {
+            return keySet().toString();
+        }
+    }
+
+    public record Patient(String name, java.time.LocalDate born) {
+        @Override
+        public String toString() {
+            return "Patient[name=" + name + "]";
         }
     }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import io.seawall.spring.Control;
 import io.seawall.spring.dropin.Deployment.Loads;
 import io.seawall.spring.dropin.KeyShapes.Colour;
 import io.seawall.spring.dropin.KeyShapes.Email;
@@ -11,6 +12,8 @@ import io.seawall.spring.dropin.KeyShapes.Filter;
 import io.seawall.spring.dropin.KeyShapes.Level;
 import io.seawall.spring.dropin.KeyShapes.Login;
 import io.seawall.spring.dropin.KeyShapes.Options;
+import io.seawall.spring.dropin.KeyShapes.OrderId;
+import io.seawall.spring.dropin.KeyShapes.Page;
 import io.seawall.spring.dropin.KeyShapes.Query;
 import io.seawall.spring.dropin.KeyShapes.Request;
 import io.seawall.spring.dropin.KeyShapes.Scoped;
@@ -18,6 +21,7 @@ import io.seawall.spring.dropin.KeyShapes.Size;
 import io.seawall.spring.dropin.KeyShapes.Sku;
 import io.seawall.spring.dropin.KeyShapes.Token;
 import io.seawall.spring.dropin.KeyShapes.UserId;
+import io.seawall.spring.dropin.KeyShapes.Wine;
 import io.seawall.spring.dropin.SideBySide.Outcome;
 import io.seawall.spring.internal.keys.Library;
 import io.seawall.spring.internal.keys.Library.Author;
@@ -34,6 +38,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.hibernate.Hibernate;
 import org.hibernate.Session;
@@ -61,6 +67,8 @@ class KeysTest {
 
     /** The application's converter gives this its text. */
     record Ticket(long number, String note) {}
+
+    public record Basket(OrderId order, Set<Integer> items) {}
 
     static class Configuration {
         @Bean
@@ -131,8 +139,58 @@ class KeysTest {
         @CacheEvict(cacheNames = "sku", key = "#sku.toString()")
         public void forgetSku(Sku sku) {}
 
+        @Cacheable("ids")
+        public String byNumber(long id, String stored) {
+            return loads.counted(stored);
+        }
+
+        @Cacheable("ids")
+        public String byUser(UserId id, String stored) {
+            return loads.counted(stored);
+        }
+
+        @Cacheable(cacheNames = "ids", key = "#id")
+        public String ofUser(UserId id, String stored) {
+            return loads.counted(stored);
+        }
+
+        @Cacheable(cacheNames = "ids", key = "#basket.order")
+        public String ofOrder(Basket basket, String stored) {
+            return loads.counted(stored);
+        }
+
+        @Cacheable(cacheNames = "ids", key = "#colour")
+        public String ofColour(Colour colour, String stored) {
+            return loads.counted(stored);
+        }
+
+        @Cacheable(cacheNames = "ids", key = "#wine")
+        public String ofWine(Wine wine, String stored) {
+            return loads.counted(stored);
+        }
+
+        @Cacheable(cacheNames = "baskets", key = "#basket.items()")
+        public String ofItems(Basket basket, String stored) {
+            return loads.counted(stored);
+        }
+
+        @Cacheable(cacheNames = "account", key = "#id")
+        public String account(UserId id, String stored) {
+            return loads.counted(stored);
+        }
+
+        @CachePut(cacheNames = "account", key = "#id")
+        public String saveAccount(long id, String stored) {
+            return stored;
+        }
+
         @CacheEvict(
-                cacheNames = {"any", "lists", "user", "search", "sku"},
+                cacheNames = {"ids", "baskets"},
+                key = "#key")
+        public void forgetId(Object key) {}
+
+        @CacheEvict(
+                cacheNames = {"any", "lists", "user", "search", "sku", "ids", "baskets", "account"},
                 allEntries = true)
         public void reset() {}
     }
@@ -177,6 +235,11 @@ class KeysTest {
                 arguments(Locale.US, "en_US"),
                 arguments(Currency.getInstance("EUR"), "EUR"),
                 arguments(new UserId(42), 42),
+                arguments(new UserId(42), new OrderId(42)),
+                arguments(42, new OrderId(42)),
+                arguments("SimpleKey [42, en]", new SimpleKey(42, "en")),
+                arguments(new Page(1, "tea"), new Page(1, "tea")),
+                arguments(new SimpleKey(1, Set.of(new UserId(2))), new SimpleKey(1, List.of(2))),
                 arguments(new Scoped("eu", "tea"), "eu:tea"),
                 arguments(new Email("Ann@Example.org"), new Email("ann@example.org")),
                 arguments(new Request(1, "a trace"), new Request(1, "another")),
@@ -203,6 +266,8 @@ class KeysTest {
                 arguments(List.of(1, 2), List.of(2, 1)),
                 arguments(new BigDecimal("1.0"), new BigDecimal("1.00")),
                 arguments(new Filter("a"), new Filter("b")),
+                arguments(new Page(1, "tea"), new Page(2, "tea")),
+                arguments(new SimpleKey(1, new Page(1, "tea")), new SimpleKey(1, new Page(2, "tea"))),
                 arguments(
                         User.withUsername("ann").password("").roles("A").build(),
                         User.withUsername("ann").password("").roles("B").build()),
@@ -222,6 +287,11 @@ class KeysTest {
         return Stream.of(
                 arguments(List.of("a,b"), List.of("a", "b")),
                 arguments(List.of(42), 42),
+                arguments(new UserId(42), new OrderId(42)),
+                arguments(new UserId(42), 42L),
+                arguments(new SimpleKey(1, List.of(new UserId(2))), new SimpleKey(1, List.of(new OrderId(2)))),
+                arguments(new SimpleKey(new UserId(1), 2), new SimpleKey(1, new UserId(2))),
+                arguments(new SimpleKey(1, Colour.RED), new SimpleKey(1, Wine.RED)),
                 arguments(new SimpleKey("a, b", "c"), new SimpleKey("a", "b, c")),
                 arguments(new SimpleKey("a", null), new SimpleKey("a", "null")),
                 arguments(new SimpleKey("a, b", "c", new Filter(1)), new SimpleKey("a", "b, c", new Filter(1))),
@@ -238,6 +308,65 @@ class KeysTest {
     void callsThatSpringConfusesStayApart(Object one, Object other) {
         assertThat(readBoth(both.spring, one, other)).containsOnly("one");
         assertThat(readBoth(both.seawall, one, other)).containsExactly("one", "other", "one");
+    }
+
+    @Test
+    void methodsWhoseKeysPrintAlikeDoNotAnswerEachOther() {
+        Function<Deployment, List<String>> calls = nodes -> List.of(
+                here(nodes).ofUser(new UserId(1), "user"),
+                there(nodes).ofOrder(new Basket(new OrderId(1), Set.of()), "order"),
+                here(nodes).ofOrder(new Basket(new OrderId(1), Set.of()), "a miss"),
+                here(nodes).ofColour(Colour.RED, "colour"),
+                there(nodes).ofWine(Wine.RED, "wine"));
+
+        assertThat(calls.apply(both.spring)).containsExactly("user", "user", "user", "colour", "colour");
+        assertThat(calls.apply(both.seawall)).containsExactly("user", "order", "order", "colour", "wine");
+    }
+
+    @Test
+    void aDeclaredTypeIsEvictedByItsTextOnANodeThatNeverReadIt() throws Exception {
+        Basket basket = new Basket(new OrderId(1), Set.of(5));
+        Map<Object, Consumer<Calls>> readsByEviction = Map.of(
+                1L,
+                calls -> calls.ofUser(new UserId(1), ""),
+                new UserId(1),
+                calls -> calls.ofOrder(basket, ""),
+                "RED",
+                calls -> calls.ofWine(Wine.RED, ""),
+                new SimpleKey("7", "en"),
+                calls -> calls.byUser(new UserId(7), "en"),
+                "5",
+                calls -> calls.ofItems(basket, ""));
+        for (Deployment nodes : List.of(both.spring, both.seawall)) {
+            try (var fresh = nodes.start(List.of(Configuration.class, Calls.class))) {
+                if (nodes.equals(both.spring)) {
+                    Control.writeAtOnce(fresh);
+                }
+                for (var each : readsByEviction.entrySet()) {
+                    reset();
+                    Outcome outcome = SideBySide.run(
+                            same -> {
+                                each.getValue().accept(here(nodes));
+                                each.getValue().accept(there(nodes));
+                                fresh.getBean(Calls.class).forgetId(each.getKey());
+                                each.getValue().accept(here(nodes));
+                                return "";
+                            },
+                            nodes);
+                    assertThat(outcome.loads()).as("%s", each.getKey()).isEqualTo(2);
+                }
+            }
+        }
+    }
+
+    @Test
+    void aPutByTheNumberIsReadByTheCachesOnlyKindOfId() throws Exception {
+        Outcome outcome = both.same(nodes -> {
+            there(nodes).saveAccount(1, "put");
+            return here(nodes).account(new UserId(1), "loaded");
+        });
+
+        assertThat(outcome).isEqualTo(new Outcome("put", 0));
     }
 
     @Test

@@ -6,6 +6,8 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.springframework.cache.interceptor.CacheOperation;
 import org.springframework.core.DefaultParameterNameDiscoverer;
+import org.springframework.core.KotlinDetector;
+import org.springframework.core.ResolvableType;
 import org.springframework.expression.ParseException;
 import org.springframework.expression.spel.SpelNode;
 import org.springframework.expression.spel.ast.BeanReference;
@@ -18,6 +20,8 @@ import org.springframework.expression.spel.ast.PropertyOrFieldReference;
 import org.springframework.expression.spel.ast.TypeReference;
 import org.springframework.expression.spel.ast.VariableReference;
 import org.springframework.expression.spel.standard.SpelExpressionParser;
+import org.springframework.util.ReflectionUtils;
+import org.springframework.util.StringUtils;
 
 /** Tells what the expressions of a caching annotation read, without running them. */
 final class Expressions {
@@ -30,7 +34,42 @@ final class Expressions {
         if (key.isEmpty()) {
             return annotation.getKeyGenerator().isEmpty() && method.getParameterCount() == 1 ? 0 : -1;
         }
-        String bare = key.replaceFirst("^\\{(.*)}$", "$1").replaceFirst("^(?:#root\\.)?args\\[(\\d+)]$", "#p$1");
+        return positionOf(key.replaceFirst("^\\{(.*)}$", "$1"), method);
+    }
+
+    /**
+     * Returns the types of a key's parts: the parameters', or that of a path such as {@code #order.id}. For any other
+     * key it returns none.
+     */
+    static List<ResolvableType> keyTypes(CacheOperation annotation, Method method, Class<?> target) {
+        String key = annotation.getKey().replaceAll("\\s", "");
+        if (key.isEmpty()) {
+            int arguments = method.getParameterCount() - (KotlinDetector.isSuspendingFunction(method) ? 1 : 0);
+            return IntStream.range(0, annotation.getKeyGenerator().isEmpty() ? arguments : 0)
+                    .mapToObj(position -> ResolvableType.forMethodParameter(method, position, target))
+                    .toList();
+        }
+        List<String> path = List.of(key.replaceFirst("^#root\\.", "").split("\\??\\.", -1));
+        int position = positionOf(path.get(0), method);
+        if (position < 0) {
+            return List.of();
+        }
+        ResolvableType type = ResolvableType.forMethodParameter(method, position, target);
+        for (String step : path.subList(1, path.size())) {
+            String name = step.replace("()", "");
+            Class<?> owner = type.toClass();
+            Method getter = ReflectionUtils.findMethod(owner, "get" + StringUtils.capitalize(name));
+            getter = getter != null ? getter : ReflectionUtils.findMethod(owner, name);
+            if (getter == null) {
+                return List.of();
+            }
+            type = ResolvableType.forType(getter.getGenericReturnType(), type.as(getter.getDeclaringClass()));
+        }
+        return List.of(type);
+    }
+
+    private static int positionOf(String expression, Method method) {
+        String bare = expression.replaceFirst("^(?:#root\\.)?args\\[(\\d+)]$", "#p$1");
         return IntStream.range(0, method.getParameterCount())
                 .filter(position -> variablesOf(method, position).contains(bare))
                 .findFirst()

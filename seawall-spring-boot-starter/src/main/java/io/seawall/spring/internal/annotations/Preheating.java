@@ -22,6 +22,7 @@ import org.springframework.cache.interceptor.CacheEvictOperation;
 import org.springframework.cache.interceptor.CacheOperation;
 import org.springframework.cache.interceptor.CacheableOperation;
 import org.springframework.cache.interceptor.SimpleKey;
+import org.springframework.core.ResolvableType;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
 
@@ -41,10 +42,10 @@ public final class Preheating {
         Method method = AopUtils.getMostSpecificMethod(found.method(), found.target());
         CachedMethod cached = new CachedMethod(found.bean(), found.target(), method, List.copyOf(found.annotations()));
         for (CacheOperation annotation : cached.annotations()) {
-            int key = annotation.getKey().strip().startsWith("{") ? -1 : Expressions.keyParameter(annotation, method);
+            List<ResolvableType> key = Expressions.keyTypes(annotation, method, cached.target());
             for (String name : annotation.getCacheNames()) {
                 if (!(annotation instanceof CacheEvictOperation)) {
-                    caches.keys.declare(name, key < 0 ? null : MethodLoader.parameterType(cached, key));
+                    caches.keys.declare(name, key, annotation instanceof CacheableOperation);
                 }
                 if (annotation instanceof CacheableOperation) {
                     List<CachedMethod> known =

@@ -1,39 +1,32 @@
 package io.seawall.spring.internal.caching;
 
 import io.seawall.CodecException;
+import io.seawall.spring.internal.keys.CacheKeys;
 import io.seawall.spring.internal.keys.Converters;
 import io.seawall.spring.internal.keys.KeyTexts;
-import io.seawall.spring.internal.keys.KeyTexts.CollectionKeys;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
+import org.springframework.core.ResolvableType;
 import org.springframework.core.convert.ConversionService;
 
 /** Names the entries of an application's caches, for the annotations, the {@code Cache} interface and preheating. */
 public final class SpringKeys {
     private final KeyTexts texts = new KeyTexts();
-    private final Map<String, CollectionKeys> declared = new ConcurrentHashMap<>();
+    private final Map<String, CacheKeys> declared = new ConcurrentHashMap<>();
+    private final CacheKeys undeclared = new CacheKeys(texts);
     private final Map<ConversionService, Converters> converters = new ConcurrentHashMap<>();
 
     /**
      * Notes a method that fills a cache, under the name that its annotation has.
      *
-     * @param argument the type of the parameter that is its whole key, if there is one
+     * @param parts the types of its key's parts; none if they are not known
+     * @param reads whether it also reads the cache
      */
-    public void declare(String cache, @Nullable Class<?> argument) {
-        boolean mayBeCollection = argument != null
-                && (Collection.class.isAssignableFrom(argument) || argument.isAssignableFrom(Collection.class));
-        String name = withoutTtl(cache);
-        if (mayBeCollection) {
-            declared.put(name, CollectionKeys.ARGUMENTS);
-        } else {
-            declared.putIfAbsent(name, CollectionKeys.EXPRESSIONS);
-        }
-        if (argument != null) {
-            texts.declare(argument);
-        }
+    public void declare(String cache, List<ResolvableType> parts, boolean reads) {
+        declared.computeIfAbsent(withoutTtl(cache), absent -> new CacheKeys(texts))
+                .declare(parts, reads);
     }
 
     /** Returns {@code user} for {@code user#30s}. */
@@ -53,25 +46,25 @@ public final class SpringKeys {
      */
     @Nullable
     String entryOf(Object key, CacheSetup setup) {
-        String text = texts.textOf(key, convertersOf(setup), collectionsOf(setup));
+        String text = keysOf(setup).textOf(key, convertersOf(setup));
         String prefix = setup.keyPrefix().get();
         return text == null || prefix.isEmpty() ? text : prefix + text;
     }
 
     /** Returns the texts of all entries that an eviction of this key removes, its own first. */
     List<String> evictedBy(Object key, CacheSetup setup) {
-        List<String> all = texts.evictedBy(key, convertersOf(setup), collectionsOf(setup));
+        List<String> all = keysOf(setup).evictedBy(key, convertersOf(setup));
         String prefix = setup.keyPrefix().get();
         return prefix.isEmpty() ? all : all.stream().map(prefix::concat).toList();
     }
 
     /** Returns the key for a text that an operator gave, or throws {@link CodecException}. */
     <K> K keyOf(String text, Class<K> type, CacheSetup setup) {
-        return texts.keyOf(text, type, convertersOf(setup), collectionsOf(setup));
+        return keysOf(setup).keyOf(text, type, convertersOf(setup));
     }
 
-    private CollectionKeys collectionsOf(CacheSetup setup) {
-        return declared.getOrDefault(setup.declaredName(), CollectionKeys.UNKNOWN);
+    private CacheKeys keysOf(CacheSetup setup) {
+        return declared.getOrDefault(setup.declaredName(), undeclared);
     }
 
     private Converters convertersOf(CacheSetup setup) {

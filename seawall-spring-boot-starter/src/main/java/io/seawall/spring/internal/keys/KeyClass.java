@@ -32,6 +32,7 @@ import org.springframework.core.convert.support.DefaultConversionService;
 import org.springframework.objenesis.ObjenesisStd;
 import org.springframework.objenesis.instantiator.ObjectInstantiator;
 import org.springframework.util.ReflectionUtils;
+import org.springframework.util.function.SingletonSupplier;
 
 /** What is decided once about a class that occurs in keys. */
 final class KeyClass {
@@ -48,6 +49,8 @@ final class KeyClass {
             URI.class,
             Currency.class,
             Locale.class);
+
+    private static final Set<Kind> BARE_KINDS = Set.of(Kind.SCALAR, Kind.ENUM, Kind.FIELDS, Kind.OPAQUE);
 
     enum Kind {
         /** Its {@code toString} is its whole value. */
@@ -72,6 +75,12 @@ final class KeyClass {
     final boolean jdk;
     final boolean hasToString;
 
+    /** Whether a class outside the JDK declares its {@code toString}. */
+    final boolean hasOwnToString;
+
+    /** Whether it is a collection or a map with other fields beside its content. */
+    final boolean hasMoreThanContent;
+
     /** Whether Spring's default converters turn it into a string. */
     final boolean convertible;
 
@@ -93,6 +102,7 @@ final class KeyClass {
     final Entities.@Nullable Mapping entity;
     final AtomicBoolean reported = new AtomicBoolean();
 
+    private final SingletonSupplier<Boolean> mayBeBare = SingletonSupplier.of(this::printsBare);
     private final @Nullable Object[] blanks;
     private final @Nullable Constructor<?> canonical;
     private final @Nullable ObjectInstantiator<?> instantiator;
@@ -103,6 +113,13 @@ final class KeyClass {
         Method toString = method(type, "toString");
         Method equals = method(type, "equals", Object.class);
         hasToString = toString.getDeclaringClass() != Object.class;
+        hasOwnToString = !isJdk(toString.getDeclaringClass());
+        hasMoreThanContent = (Map.class.isAssignableFrom(type) || Collection.class.isAssignableFrom(type))
+                && Stream.<Class<?>>iterate(type, owner -> owner != null && !isJdk(owner), Class::getSuperclass)
+                        .flatMap(owner -> declaredFields(owner).stream())
+                        .anyMatch(field -> isState(field)
+                                && !Map.class.isAssignableFrom(field.getType())
+                                && !Collection.class.isAssignableFrom(field.getType()));
         convertible = DefaultConversionService.getSharedInstance().canConvert(type, String.class);
         List<Field> readable = readableFields(type);
         kind = kindOf(type, readable != null && equals.getDeclaringClass() != Object.class);
@@ -130,6 +147,31 @@ final class KeyClass {
 
     static boolean isState(Field field) {
         return !Modifier.isTransient(field.getModifiers()) && !field.isSynthetic();
+    }
+
+    /** Tells whether a {@code toString} is a value such as {@code 42} or {@code eu:42}, and not a description. */
+    boolean isBare(String shown) {
+        return !shown.contains(type.getSimpleName());
+    }
+
+    /** Tells, with no instance at hand, whether instances may go by a bare text. */
+    boolean mayBeBare() {
+        return mayBeBare.obtain();
+    }
+
+    private boolean printsBare() {
+        if (jdk || !hasToString || showsAllFields || !BARE_KINDS.contains(kind)) {
+            return false;
+        }
+        try {
+            return fields.isEmpty() || isBare(String.valueOf(build(blanks()).toString()));
+        } catch (RuntimeException needsItsFields) {
+            return true;
+        }
+    }
+
+    static boolean isAbstract(Class<?> type) {
+        return Modifier.isAbstract(type.getModifiers()) && !type.isPrimitive() && !type.isArray() && !type.isEnum();
     }
 
     @Nullable

@@ -8,6 +8,7 @@ import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
@@ -47,7 +48,7 @@ public final class KeyTexts {
     }
 
     /** Makes a class known before its first key, so that a string that its {@code toString} gives can evict it. */
-    public void declare(Class<?> keyType) {
+    void declare(Class<?> keyType) {
         classes.get(keyType);
     }
 
@@ -89,7 +90,6 @@ public final class KeyTexts {
         }
         Set<String> texts = new LinkedHashSet<>(List.of(own));
         String string = stringOf(key, converters);
-
         if (string != null) {
             addCollections(texts, string.isEmpty() ? List.of() : split(string, ","), converters, collections, false);
             Object described = string.startsWith(SIMPLE_KEY) && string.endsWith("]")
@@ -103,7 +103,7 @@ public final class KeyTexts {
         } else if (key.getClass() == SimpleKey.class) {
             texts.add(arguments(key, Grouping.AS_LISTS));
             texts.add(arguments(key, Grouping.AS_SETS));
-        } else if (classes.of(key).hasToString) {
+        } else if (classes.of(key).hasToString && !(key instanceof Named)) {
             String shown = String.valueOf(key.toString());
             texts.add(Texts.showsAnIdentity(shown) ? own : Texts.whole(shown));
         }
@@ -118,6 +118,47 @@ public final class KeyTexts {
     /** Tells whether the text of a key of this type holds all of it. */
     public boolean isWholeInItsText(Class<?> type) {
         return reader.isValue(type, 0);
+    }
+
+    /** Returns the arguments of a key that has several, or else the key. */
+    List<@Nullable Object> partsOf(Object key) {
+        return key.getClass() == SimpleKey.class
+                ? Arrays.asList((Object[]) Objects.requireNonNull(ReflectionUtils.getField(argumentsOfSimpleKey, key)))
+                : Collections.singletonList(key);
+    }
+
+    /** Returns the string that can stand in for this key or argument, if there is any. */
+    @Nullable
+    String bareText(Object value, boolean isArgument, Converters converters) {
+        try {
+            String bare = isArgument
+                    ? Texts.stringIn(new PartWriter(classes, Grouping.AS_THEY_ARE).text(value, Object.class))
+                    : stringOf(value, converters);
+            KeyClass type = classes.of(value);
+            return bare != null && (type.jdk || type.kind == Kind.ENUM || type.isBare(bare)) ? bare : null;
+        } catch (NoStableText convertedAsAWhole) {
+            return null;
+        }
+    }
+
+    /** Returns the classes of this type whose instances may go by a bare text, as far as the type tells. */
+    List<Class<?>> bareClassesOf(Class<?> type) {
+        if (type.isSealed() && !type.isEnum()) {
+            return Arrays.stream(type.getPermittedSubclasses())
+                    .flatMap(permitted -> bareClassesOf(permitted).stream())
+                    .toList();
+        }
+        return !KeyClass.isAbstract(type) && classes.get(type).mayBeBare() ? List.of(type) : List.of();
+    }
+
+    /** Returns a value's class if that may go by a bare text. */
+    @Nullable
+    Class<?> bareClassOf(Object value) {
+        KeyClass type = classes.of(value);
+        if (type.kind == Kind.HIBERNATE_PROXY) {
+            return bareClassOf(Entities.behind(value));
+        }
+        return type.mayBeBare() ? type.type : null;
     }
 
     private String whole(Object key, Converters converters, CollectionKeys collections) {
@@ -146,9 +187,7 @@ public final class KeyTexts {
 
     private String arguments(Object simpleKey, Grouping grouping) {
         PartWriter writer = new PartWriter(classes, grouping);
-        Object[] arguments =
-                (Object[]) Objects.requireNonNull(ReflectionUtils.getField(argumentsOfSimpleKey, simpleKey));
-        String text = writer.elements(Arrays.asList(arguments), false);
+        String text = writer.elements(partsOf(simpleKey), false);
         return writer.prefersToString() ? simpleKey.toString() : text;
     }
 

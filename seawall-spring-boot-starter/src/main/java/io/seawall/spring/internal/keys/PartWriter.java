@@ -12,16 +12,19 @@ import java.net.URI;
 import java.nio.ByteBuffer;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.temporal.Temporal;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.ObjectUtils;
@@ -51,7 +54,7 @@ final class PartWriter {
     private final KeyClasses classes;
     private final Grouping grouping;
 
-    /** The strings and numbers that the text shows, which an enclosing object's {@code toString} must show too. */
+    /** The strings, numbers and dates that the text shows, which an enclosing object's {@code toString} must show too. */
     private final List<String> revealed = new ArrayList<>();
 
     private int depth;
@@ -92,6 +95,9 @@ final class PartWriter {
             return "null";
         } else if (value instanceof Boolean) {
             return value.toString();
+        } else if (value instanceof Named named) {
+            addsToToString = true;
+            return named.text();
         } else if (isIntegral(value)) {
             String digits = value.toString();
             reveal(digits.equals("0") ? "" : digits);
@@ -111,8 +117,8 @@ final class PartWriter {
             case SCALAR -> scalar(value, type, expected);
             case ENUM -> constant((Enum<?>) value, type, expected);
             case DATE -> date(value, expected);
-            case SEQUENCE, SET -> collection(value, type, declared);
-            case MAP -> map((Map<?, ?>) value, declared);
+            case SEQUENCE, SET -> container(value, type, () -> collection(value, type, declared));
+            case MAP -> container(value, type, () -> map((Map<?, ?>) value, declared));
             case OPTIONAL -> "Optional" + joined(((Optional<?>) value).stream().toList(), partOf(declared, 0), false);
             case HIBERNATE_PROXY -> behindProxy(value, declared);
             case FIELDS ->
@@ -141,6 +147,7 @@ final class PartWriter {
                 || value instanceof Character
                 || value instanceof UUID
                 || value instanceof URI
+                || value instanceof Temporal
                 || (value instanceof Number number && number.doubleValue() != 0)) {
             reveal(shown);
         }
@@ -156,6 +163,7 @@ final class PartWriter {
 
     private String date(Object date, Class<?> expected) {
         addsToToString = true;
+        reveal(date.toString());
         return typed(date, expected);
     }
 
@@ -174,10 +182,37 @@ final class PartWriter {
         return expected == type.type ? constant.name() : type.type.getName() + "(" + constant.name() + ")";
     }
 
+    /** Writes the content, or a digest if the container's own {@code toString} hides some of that or may add to it. */
+    private String container(Object value, KeyClass type, Supplier<String> content) {
+        String shown = type.hasOwnToString ? String.valueOf(value.toString()) : null;
+        if (shown == null || shown.equals(printedByTheJdk(value))) {
+            return content.get();
+        }
+        int revealedBefore = revealed.size();
+        enclosingObjects++;
+        try {
+            String text = content.get();
+            List<String> own = revealed.subList(revealedBefore, revealed.size());
+            if (!type.hasMoreThanContent && own.stream().allMatch(shown::contains)) {
+                return text;
+            }
+            own.clear();
+            addsToToString = true;
+            return Texts.digest(type.type, Texts.showsAnIdentity(shown) ? text : text + shown);
+        } finally {
+            enclosingObjects--;
+        }
+    }
+
+    private static String printedByTheJdk(Object container) {
+        return container instanceof Map<?, ?> map
+                ? new LinkedHashMap<>(map).toString()
+                : new ArrayList<>(elementsOf(container)).toString();
+    }
+
     private String collection(Object value, KeyClass type, Type declared) {
         boolean set = type.kind == KeyClass.Kind.SET;
         if (raw(declared) == Object.class) {
-
             set = grouping == Grouping.AS_THEY_ARE ? set : grouping == Grouping.AS_SETS;
         }
         // A set prints in no fixed order, and an array prints its elements only if it is an argument.
@@ -209,7 +244,7 @@ final class PartWriter {
             throw new NoStableText(type);
         }
         reveal(shown);
-        if (expected == Object.class && !type.jdk && isBare(shown, type)) {
+        if (expected == Object.class && !type.jdk && type.isBare(shown)) {
             return string(shown, expected);
         }
         hasOpaquePart = true;
@@ -218,7 +253,7 @@ final class PartWriter {
 
     private String object(Object value, KeyClass type, Class<?> expected) {
         String shown = type.hasToString ? value.toString() : null;
-        boolean mayGoBare = shown != null && expected == Object.class && isBare(shown, type);
+        boolean mayGoBare = shown != null && expected == Object.class && type.isBare(shown);
         @Nullable Object[] values = type.valuesOf(value);
         Coverage coverage = shown == null ? Coverage.PARTIAL : coverage(shown, type, values, false);
         if (shown != null && coverage != Coverage.PARTIAL && !mayGoBare && type.allFieldsAreState) {
@@ -337,11 +372,6 @@ final class PartWriter {
         if (enclosingObjects > 0 && !value.isEmpty()) {
             revealed.add(value);
         }
-    }
-
-    /** Tells whether a {@code toString} is a value such as {@code 42} or {@code eu:42}, and not a description. */
-    private static boolean isBare(String shown, KeyClass type) {
-        return !shown.contains(type.type.getSimpleName());
     }
 
     private static boolean hasPunctuation(String string) {

@@ -87,7 +87,7 @@ class KeyPropertiesTest {
             for (Object cached : keys) {
                 for (Object evicted : keys) {
                     if (cached instanceof String && evicted instanceof SimpleKey) {
-                        // A documented limit: it would double the cost of the commonest evictions.
+                        // CacheKeys adds this text, for the caches that may have it.
                         continue;
                     }
                     CollectionKeys cache = cached instanceof Set ? ARGUMENTS : pick(List.of(CollectionKeys.values()));

@@ -11,9 +11,11 @@ import io.seawall.spring.dropin.KeyShapes;
 import io.seawall.spring.dropin.KeyShapes.Colour;
 import io.seawall.spring.dropin.KeyShapes.Email;
 import io.seawall.spring.dropin.KeyShapes.Filter;
+import io.seawall.spring.dropin.KeyShapes.Headers;
 import io.seawall.spring.dropin.KeyShapes.Login;
 import io.seawall.spring.dropin.KeyShapes.Options;
 import io.seawall.spring.dropin.KeyShapes.Order;
+import io.seawall.spring.dropin.KeyShapes.Patient;
 import io.seawall.spring.dropin.KeyShapes.Pin;
 import io.seawall.spring.dropin.KeyShapes.Query;
 import io.seawall.spring.dropin.KeyShapes.Request;
@@ -121,6 +123,8 @@ class KeyTextsTest {
                 new Login("ann", "hunter2"),
                 new Pin("ann", "hunter2".toCharArray()),
                 new Request(1, "hunter2"),
+                new Headers("hunter2"),
+                new SimpleKey(1, new Headers("hunter2")),
                 new SimpleKey(1, new Token("hunter2")),
                 new SimpleKey(new Filter("a"), new Login("ann", "hunter2")),
                 List.of(new Login("ann", "hunter2")),
@@ -134,6 +138,13 @@ class KeyTextsTest {
         assertThat(texts.evictedBy(key, springs, ARGUMENTS))
                 .isNotEmpty()
                 .noneMatch(text -> text.replaceAll("\\W", "").contains("hunter2"));
+    }
+
+    @Test
+    void aDateThatToStringHidesIsNotShown() {
+        assertThat(textOf(new Patient("Ann", DAY)))
+                .doesNotContain(DAY.toString())
+                .isNotEqualTo(textOf(new Patient("Ann", DAY.plusDays(1))));
     }
 
     @Test
