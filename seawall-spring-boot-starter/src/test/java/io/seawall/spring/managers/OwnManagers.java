@@ -11,6 +11,7 @@ import org.springframework.cache.CacheManager;
 import org.springframework.cache.annotation.CacheEvict;
 import org.springframework.cache.annotation.Cacheable;
 import org.springframework.cache.interceptor.CacheResolver;
+import org.springframework.cache.transaction.TransactionAwareCacheManagerProxy;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Primary;
@@ -19,6 +20,7 @@ import org.springframework.data.redis.cache.RedisCacheConfiguration;
 import org.springframework.data.redis.cache.RedisCacheManager;
 import org.springframework.data.redis.cache.RedisCacheWriter;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
+import org.springframework.data.redis.core.StringRedisTemplate;
 import org.springframework.data.redis.serializer.RedisSerializationContext.SerializationPair;
 import org.springframework.data.redis.serializer.StringRedisSerializer;
 
@@ -64,6 +66,31 @@ class OwnManagers {
         @Override
         public Cache getCache(String name) {
             return caches.computeIfAbsent(TENANT.get() + ":" + name, full -> createRedisCache(full, PLAIN));
+        }
+    }
+
+    /** Asks Spring for some caches, and makes those with a TTL in their name for each call. */
+    static class HalfOwnManager extends RedisCacheManager {
+        HalfOwnManager(RedisCacheWriter writer) {
+            super(writer, PLAIN);
+        }
+
+        @Override
+        public Cache getCache(String name) {
+            return name.contains("#") ? withTtl(name.split("#", 2)) : super.getCache(name);
+        }
+
+        private Cache withTtl(String[] parts) {
+            return createRedisCache(parts[0], PLAIN.entryTtl(Duration.ofSeconds(Long.parseLong(parts[1]))));
+        }
+    }
+
+    /** Makes its template itself. */
+    static class Cleaner {
+        final StringRedisTemplate redis;
+
+        Cleaner(RedisConnectionFactory factory) {
+            redis = new StringRedisTemplate(factory);
         }
     }
 
@@ -128,6 +155,39 @@ class OwnManagers {
     @Bean
     OwnMapManager ownMap(RedisConnectionFactory redis) {
         return new OwnMapManager(RedisCacheWriter.lockingRedisCacheWriter(redis));
+    }
+
+    @Bean
+    HalfOwnManager halfOwn(RedisConnectionFactory redis) {
+        return new HalfOwnManager(RedisCacheWriter.nonLockingRedisCacheWriter(redis));
+    }
+
+    @Bean
+    RedisCacheManager missing(RedisConnectionFactory redis) {
+        return new RedisCacheManager(RedisCacheWriter.nonLockingRedisCacheWriter(redis), PLAIN) {
+            @Override
+            protected RedisCache getMissingCache(String name) {
+                return createRedisCache(name, PLAIN.entryTtl(Duration.ofMinutes(name.length())));
+            }
+        };
+    }
+
+    @Bean
+    CacheManager wrapping(RedisConnectionFactory redis) {
+        return new TransactionAwareCacheManagerProxy(RedisCacheManager.create(redis));
+    }
+
+    @Bean
+    RedisCacheManager texts(RedisConnectionFactory redis) {
+        return with(
+                redis,
+                PLAIN.computePrefixWith(name -> name + ":")
+                        .serializeValuesWith(SerializationPair.fromSerializer(new StringRedisSerializer())));
+    }
+
+    @Bean
+    Cleaner cleaner(RedisConnectionFactory redis) {
+        return new Cleaner(redis);
     }
 
     @Bean

@@ -10,6 +10,7 @@ import io.seawall.spring.dropin.Deployment;
 import io.seawall.spring.dropin.SideBySide;
 import io.seawall.spring.dropin.SideBySide.Outcome;
 import io.seawall.spring.internal.caching.SpringCaches;
+import io.seawall.spring.managers.OwnManagers.Cleaner;
 import io.seawall.spring.managers.OwnManagers.Reads;
 import io.seawall.spring.managers.OwnManagers.TenantManager;
 import java.time.Duration;
@@ -17,18 +18,23 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.cache.Cache;
 import org.springframework.cache.CacheManager;
+import org.springframework.cache.interceptor.SimpleKey;
 import org.springframework.cache.transaction.TransactionAwareCacheDecorator;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.ConfigurableApplicationContext;
@@ -61,8 +67,16 @@ class OwnManagersTest {
     @Test
     void eachManagersCachesAreProtectedAndKeepTheirType() {
         runAs("north", () -> {
-            for (String manager :
-                    List.of("tenants", "ownMap", "plain", "prefixed", "computed", "serialized", "unprefixed")) {
+            for (String manager : List.of(
+                    "tenants",
+                    "ownMap",
+                    "halfOwn",
+                    "missing",
+                    "plain",
+                    "prefixed",
+                    "computed",
+                    "serialized",
+                    "unprefixed")) {
                 Cache cache = cache(BOTH.seawall.first, manager, "any");
                 assertThat(cache).as(manager).isInstanceOf(RedisCache.class);
                 assertThat(SpringCaches.behind(cache)).as(manager).isNotNull();
@@ -110,6 +124,21 @@ class OwnManagersTest {
                     as("south", () -> here(nodes).read(manager, "price", 1, "new")));
         });
         assertThat(outcome).isEqualTo(new Outcome(List.of("new", "south"), 3));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"halfOwn, half, half#300", "halfOwn, timed#300, timed", "missing, made, made", "wrapping, inner, inner"
+    })
+    void otherShapesOfManagerAreProtected(String manager, String read, String evicted) throws Exception {
+        Outcome outcome = BOTH.same(nodes -> {
+            here(nodes).read(manager, read, 1, "old");
+            String hit = there(nodes).read(manager, read, 1, "miss");
+            there(nodes).evict(manager, evicted, 1);
+            return List.of(hit, here(nodes).read(manager, read, 1, "new"));
+        });
+        assertThat(outcome).isEqualTo(new Outcome(List.of("old", "new"), 2));
+        assertThat(SpringCaches.behind(cache(BOTH.seawall.first, manager, read)))
+                .isNotNull();
     }
 
     @Test
@@ -192,6 +221,7 @@ class OwnManagersTest {
                 "delete", (redis, cache) -> redis.delete(cache + "::1"),
                 "unlink", (redis, cache) -> redis.unlink(List.of("other", cache + "::1")),
                 "getAndDelete", (redis, cache) -> redis.opsForValue().getAndDelete(cache + "::1"),
+                "expire", (redis, cache) -> redis.expire(cache + "::1", 0, TimeUnit.SECONDS),
                 "keys", (redis, cache) -> redis.delete(redis.keys(cache + "*")),
                 "keysInside", (redis, cache) -> redis.delete(redis.keys("*" + cache + "::1*")),
                 "pipeline",
@@ -217,6 +247,10 @@ class OwnManagersTest {
                         Named.of(
                                 "pattern",
                                 (node, cache) -> redisCache(node, cache).clear("1*")),
+                        Named.of(
+                                "ownTemplate",
+                                (node, cache) ->
+                                        node.getBean(Cleaner.class).redis.delete(cache + "::1")),
                         Named.of("writer", OwnManagersTest::removeByWriter)));
     }
 
@@ -234,6 +268,96 @@ class OwnManagersTest {
                     here(nodes).read("plain", cache, 1, "new"), here(nodes).read("plain", neighbour, 1, "new"));
         });
         assertThat(outcome).isEqualTo(new Outcome(List.of("new", "kept"), 3));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "plain, a::, a, a::7:*",
+        "plain, b::, b, b::[5-7]:?",
+        "texts, c:, c, c:7*",
+        "prefixed, eu:d::, d, ?u:d::7:*",
+        "unprefixed, '', e, 7:*",
+        "plain, f{%}::, f{%}, f{%}::7*"
+    })
+    void aSearchFindsTheNamesOnSpringsCacheAndTheirDeletionLeavesTheRest(
+            String manager, String prefix, String cache, String pattern) throws Exception {
+        List<String> keys = List.of("7:x", "7:%", "8:x");
+        Outcome outcome = BOTH.same(nodes -> {
+            keys.forEach(key -> here(nodes).read(manager, cache, key, "old"));
+            StringRedisTemplate redis = nodes.second.getBean(StringRedisTemplate.class);
+            Set<String> found = redis.keys(pattern);
+            redis.delete(found);
+            return List.of(
+                    found,
+                    redis.keys(pattern),
+                    keys.stream()
+                            .map(key -> here(nodes).read(manager, cache, key, "new"))
+                            .toList());
+        });
+        assertThat(outcome.seen())
+                .isEqualTo(List.of(Set.of(prefix + "7:x", prefix + "7:%"), Set.of(), List.of("new", "new", "old")));
+    }
+
+    @Test
+    void aClearByPatternLeavesTheRest() throws Exception {
+        Outcome outcome = BOTH.same(nodes -> {
+            Stream.of("ann:1", "bob:1").forEach(key -> here(nodes).read("plain", "carts", key, "old"));
+            redisCache(nodes.second, "carts").clear("ann:*");
+            return Stream.of("ann:1", "bob:1")
+                    .map(key -> here(nodes).read("plain", "carts", key, "new"))
+                    .toList();
+        });
+        assertThat(outcome).isEqualTo(new Outcome(List.of("new", "old"), 3));
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1_001})
+    void namesThatCannotBeToldOrAreTooManyAreStillDeleted(int plainKeys) throws Exception {
+        String name = "many" + plainKeys;
+        Object key = plainKeys == 0 ? new SimpleKey("ann", 2) : 0;
+        Outcome outcome = BOTH.same(nodes -> {
+            IntStream.range(1, plainKeys)
+                    .forEach(each -> redisCache(nodes.first, name).put(each, "old"));
+            here(nodes).read("plain", name, key, "old");
+            StringRedisTemplate redis = nodes.second.getBean(StringRedisTemplate.class);
+            redis.delete(redis.keys(name + (plainKeys == 0 ? "::Simple*" : "::*")));
+            return List.of(redis.keys(name + "::*"), here(nodes).read("plain", name, key, "new"));
+        });
+        assertThat(outcome).isEqualTo(new Outcome(List.of(Set.of(), "new"), 2));
+    }
+
+    static Stream<Object> keysWithPunctuation() {
+        return Stream.of("dG9rZW4=", new SimpleKey("ann", 2), SimpleKey.EMPTY);
+    }
+
+    @ParameterizedTest
+    @MethodSource("keysWithPunctuation")
+    void deletingOneNameLeavesTheOtherEntries(Object key) throws Exception {
+        Outcome outcome = BOTH.same(nodes -> {
+            Cache tokens = redisCache(nodes.first, "tokens");
+            tokens.put(key, "ann");
+            tokens.put("other", "bob");
+            nodes.second.getBean(StringRedisTemplate.class).delete("tokens::" + key);
+            return Arrays.asList(tokens.get(key, String.class), tokens.get("other", String.class));
+        });
+        assertThat(outcome.seen()).isEqualTo(Arrays.asList(null, "bob"));
+    }
+
+    @Test
+    void anEntryCanBeReadByItsNameSoADeleteThatLooksFirstLands() throws Exception {
+        Outcome outcome = BOTH.same(nodes -> {
+            StringRedisTemplate redis = nodes.first.getBean(StringRedisTemplate.class);
+            Stream.of(1, 2).forEach(key -> cache(nodes.first, "texts", "code").put(key, "old" + key));
+            return Arrays.asList(
+                    redis.opsForValue().get("code:1"),
+                    redis.opsForValue().multiGet(List.of("code:3", "code:2")),
+                    redis.hasKey("code:1") && redis.delete("code:1"),
+                    redis.hasKey("code:1") || redis.delete("code:1"),
+                    redis.opsForValue().getAndDelete("code:2"),
+                    redis.opsForValue().get("code:2"));
+        });
+        assertThat(outcome.seen())
+                .isEqualTo(Arrays.asList("old1", Arrays.asList(null, "old2"), true, false, "old2", null));
     }
 
     @Test
@@ -308,7 +432,7 @@ class OwnManagersTest {
         redisCache(node, cache).getNativeCache().remove(cache, (cache + "::1").getBytes(UTF_8));
     }
 
-    /** An entry may outlive its value by its jitter. */
+    /** A TTL from the settings has jitter. */
     private static void assertLifeIsAbout(String redisKey, Duration ttl) {
         await().untilAsserted(() -> assertThat(BOTH.seawall.redis.commands().ttl(redisKey))
                 .isBetween(ttl.toSeconds() - 100, ttl.toSeconds() * 11 / 10 + 1));

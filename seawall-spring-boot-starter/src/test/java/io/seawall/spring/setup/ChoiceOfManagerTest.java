@@ -26,6 +26,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.boot.LazyInitializationBeanFactoryPostProcessor;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.cache.Cache;
 import org.springframework.cache.CacheManager;
@@ -293,12 +294,19 @@ class ChoiceOfManagerTest {
     }
 
     @Test
-    void readingAnEntryByItsRedisNameIsPointedOutOnce() {
-        onRedis.run(context -> {
-            context.getBean(StringRedisTemplate.class).hasKey("product::1");
-            context.getBean(StringRedisTemplate.class).opsForValue().get("product::2");
-        });
-        assertThat(log.containing("add that cache to seawall.exclude-caches")).hasSize(1);
+    void aUseOfARedisNameThatSeawallCannotFollowIsPointedOutOnce() {
+        onRedis.withPropertyValues("spring.cache.cache-names=product,stock,price")
+                .run(context -> {
+                    StringRedisTemplate redis = context.getBean(StringRedisTemplate.class);
+                    redis.hasKey("price::1");
+                    redis.hasKey("product::SimpleKey [1, 2]");
+                    redis.opsForValue().get("product::Sku(id=1)");
+                    redis.expire("stock::1", Duration.ofMinutes(1));
+                });
+        assertThat(log.containing("add that cache to seawall.exclude-caches"))
+                .satisfiesExactly(
+                        line -> assertThat(line).contains("looks up", "cache 'product'"),
+                        line -> assertThat(line).contains("the TTL of", "cache 'stock'"));
     }
 
     @Test
@@ -330,6 +338,33 @@ class ChoiceOfManagerTest {
                         await().until(() -> frozen.commands().exists("product::1") == 0);
                     });
         }
+    }
+
+    @Test
+    void aManagerIsProtectedWhenBeansAreLazy() {
+        withManager(RedisCacheManager::create)
+                .withInitializer(context ->
+                        context.addBeanFactoryPostProcessor(new LazyInitializationBeanFactoryPostProcessor()))
+                .run(context -> {
+                    assertThat(loadsAfterTwoReads(context)).containsExactly(1L);
+                    assertLives(ENTRY, Duration.ofDays(3650));
+                });
+    }
+
+    @Test
+    void theApplicationsOwnNodeProtectsItsOwnManager() {
+        withManager(RedisCacheManager::create)
+                .withBean(
+                        "seawall",
+                        Seawall.class,
+                        () -> Seawall.builder()
+                                .store(RedisStore.connect(REDIS.uri()))
+                                .settings(Map.of("namespace", "own"))
+                                .build())
+                .run(context -> {
+                    assertThat(loadsAfterTwoReads(context)).containsExactly(1L);
+                    assertLives("own:sw1:product:1", Duration.ofDays(3650));
+                });
     }
 
     @Test

@@ -4,10 +4,17 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.springframework.asm.ClassReader;
 import org.springframework.asm.ClassVisitor;
+import org.springframework.asm.Handle;
 import org.springframework.asm.MethodVisitor;
 import org.springframework.asm.Opcodes;
 import org.springframework.asm.SpringAsmInfo;
@@ -17,14 +24,15 @@ import org.springframework.util.ReflectionUtils;
 
 /** What a subclass of {@link RedisCacheManager} changes. */
 record ManagerClass(Class<?> type) {
+    private static final Set<String> FACTORIES = Set.of("createRedisCache", "getMissingCache");
 
     boolean overridesGetCache() {
         return overriders().findAny().isPresent();
     }
 
-    /** Returns whether its {@code getCache} never calls Spring's, and so keeps its caches where it likes. */
+    /** Returns whether its {@code getCache} may return a cache that Spring's has not, and so keeps it where it likes. */
     boolean keepsItsOwnCaches() {
-        return overriders().anyMatch(each -> !callsSuper(each));
+        return overriders().anyMatch(ManagerClass::bypassesSpring);
     }
 
     /** Returns whether a proxy would see every use: it has no method of its own that could reach a cache. */
@@ -53,28 +61,52 @@ record ManagerClass(Class<?> type) {
                 != null;
     }
 
-    /** In doubt it does, as nearly all do. */
-    private static boolean callsSuper(Class<?> overrider) {
-        AtomicBoolean found = new AtomicBoolean();
-        MethodVisitor calls = new MethodVisitor(SpringAsmInfo.ASM_VERSION) {
-            @Override
-            public void visitMethodInsn(int opcode, String owner, String name, String descriptor, boolean onInterface) {
-                if (opcode == Opcodes.INVOKESPECIAL && name.equals("getCache")) {
-                    found.set(true);
-                }
-            }
-        };
+    /** In doubt it does not, as nearly none does. */
+    private static boolean bypassesSpring(Class<?> overrider) {
+        Map<String, Set<String>> calls;
+        try (InputStream code = overrider.getResourceAsStream(ClassUtils.getClassFileName(overrider))) {
+            calls = callsIn(new ClassReader(code));
+        } catch (IOException | RuntimeException unreadable) {
+            return false;
+        }
+        Set<String> reached = new HashSet<>();
+        Deque<String> next = new ArrayDeque<>(List.of("getCache"));
+        while (!next.isEmpty()) {
+            calls.getOrDefault(next.remove(), Set.of()).stream()
+                    .filter(reached::add)
+                    .forEach(next::add);
+        }
+        return !reached.contains("super.getCache")
+                || FACTORIES.stream().anyMatch(name -> reached.contains(name) || reached.contains("super." + name));
+    }
+
+    /** Returns the names of the methods that each method of a class calls, or makes a lambda of. */
+    private static Map<String, Set<String>> callsIn(ClassReader code) {
+        Map<String, Set<String>> calls = new HashMap<>();
         ClassVisitor methods = new ClassVisitor(SpringAsmInfo.ASM_VERSION) {
             @Override
-            public MethodVisitor visitMethod(int access, String name, String type, String generic, String[] thrown) {
-                return calls;
+            public MethodVisitor visitMethod(int access, String method, String type, String generic, String[] thrown) {
+                Set<String> called = calls.computeIfAbsent(method, absent -> new HashSet<>());
+                return new MethodVisitor(SpringAsmInfo.ASM_VERSION) {
+                    @Override
+                    public void visitMethodInsn(
+                            int opcode, String owner, String name, String type, boolean onInterface) {
+                        boolean inherited = opcode == Opcodes.INVOKESPECIAL && !owner.equals(code.getClassName());
+                        called.add(inherited ? "super." + name : name);
+                    }
+
+                    @Override
+                    public void visitInvokeDynamicInsn(String name, String type, Handle linker, Object... arguments) {
+                        for (Object argument : arguments) {
+                            if (argument instanceof Handle lambda) {
+                                called.add(lambda.getName());
+                            }
+                        }
+                    }
+                };
             }
         };
-        try (InputStream code = overrider.getResourceAsStream(ClassUtils.getClassFileName(overrider))) {
-            new ClassReader(code).accept(methods, ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);
-            return found.get();
-        } catch (IOException | RuntimeException unreadable) {
-            return true;
-        }
+        code.accept(methods, ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);
+        return calls;
     }
 }

@@ -104,10 +104,14 @@ final class ProtectedRedisCache extends RedisCache implements ProtectedCache {
         protection().clear();
     }
 
-    /** Seawall cannot search by pattern, so it clears more. */
+    /** Its writer evicts the names that match. Where it cannot tell all of them, this clears more. */
     @Override
     public void clear(String keyPattern) {
-        clear();
+        if (names == null || keyPattern.equals("*") || currentPrefix().text().isEmpty()) {
+            clear();
+        } else {
+            super.clear(keyPattern);
+        }
     }
 
     @Override
@@ -157,12 +161,22 @@ final class ProtectedRedisCache extends RedisCache implements ProtectedCache {
             prefix = new Prefix(text, manager.namespace(), getName(), prefixes.keyPrefix(text));
             if (usedPrefixes.size() < MAX_PREFIXES) {
                 if (names != null) {
-                    names.add(prefix, !manager.isBoots());
+                    names.add(prefix, key -> bytesOf(text, key), !manager.isBoots());
                 }
                 usedPrefixes.put(text, prefix);
             }
         }
         return prefix;
+    }
+
+    /** Returns what Spring's cache would hold under a Redis name, if this caller's entries have that prefix. */
+    private byte @Nullable [] bytesOf(String redisPrefix, String key) {
+        try {
+            ValueWrapper found = prefixes.redisPrefix().equals(redisPrefix) ? get(key) : null;
+            return found == null ? null : serializeCacheValue(toStoreValue(found.get()));
+        } catch (RuntimeException notOnSprings) {
+            return null;
+        }
     }
 
     private final class Mirror implements ChangeMirror {

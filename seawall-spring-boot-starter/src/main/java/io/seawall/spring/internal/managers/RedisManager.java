@@ -69,7 +69,8 @@ final class RedisManager implements Manager {
                 boots,
                 environment);
         if (type.keepsItsOwnCaches()) {
-            obstacle = "its getCache does not call that of RedisCacheManager";
+            obstacle =
+                    "its getCache makes caches without that of RedisCacheManager, and its class is final or has other methods that may use them";
         } else if (!CacheMap.install(manager, this::protect)) {
             obstacle = "this version of Spring keeps its caches in a way that Seawall does not know";
         }

@@ -1,10 +1,7 @@
 package io.seawall.spring.internal.redisnames;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.lang.System.Logger.Level;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -16,13 +13,8 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
-import org.springframework.data.redis.connection.RedisClusterConnection;
-import org.springframework.data.redis.connection.RedisClusterNode;
 import org.springframework.data.redis.connection.RedisConnection;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
-import org.springframework.data.redis.core.Cursor;
-import org.springframework.data.redis.core.ScanOptions;
 import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 
 /**
@@ -33,7 +25,6 @@ final class Commands implements AutoCloseable {
     private static final System.Logger LOG = System.getLogger("io.seawall");
     private static final int THREADS = 8;
     private static final int QUEUE_LIMIT = 10_000;
-    private static final int PAGE_SIZE = 1_000;
     private static final long WARNING_PAUSE = Duration.ofMinutes(1).toNanos();
 
     private final RedisConnectionFactory factory;
@@ -72,6 +63,11 @@ final class Commands implements AutoCloseable {
     /** Returns a future that ends, without a failure, when the work does or when a caller should stop waiting. */
     CompletableFuture<?> bounded(CompletableFuture<?> work) {
         return stalled ? CompletableFuture.completedFuture(false) : inTime(work);
+    }
+
+    /** Returns a connection for the caller's own thread, which it must close. */
+    RedisConnection connect() {
+        return factory.getConnection();
     }
 
     boolean isStalled() {
@@ -139,32 +135,10 @@ final class Commands implements AutoCloseable {
     }
 
     private static void scanAndDelete(RedisConnection redis, String prefix) {
-        ScanOptions options = ScanOptions.scanOptions()
-                .match((prefix.replaceAll("[\\\\*?\\[\\]]", "\\\\$0") + '*').getBytes(UTF_8))
-                .count(PAGE_SIZE)
-                .build();
-        if (redis instanceof RedisClusterConnection cluster) {
-            for (RedisClusterNode node : cluster.clusterGetNodes()) {
-                if (node.isMaster() && !node.isMarkedAsFail()) {
-                    delete(redis, () -> cluster.scan(node, options));
-                }
-            }
-        } else {
-            delete(redis, () -> redis.keyCommands().scan(options));
-        }
-    }
-
-    private static void delete(RedisConnection redis, Supplier<Cursor<byte[]>> scan) {
-        List<byte[]> page = new ArrayList<>();
-        try (Cursor<byte[]> names = scan.get()) {
-            while (names.hasNext()) {
-                page.add(names.next());
-                if (page.size() == PAGE_SIZE || !names.hasNext()) {
-                    redis.keyCommands().del(page.toArray(byte[][]::new));
-                    page.clear();
-                }
-            }
-        }
+        Scans.read(redis, prefix, page -> {
+            redis.keyCommands().del(page.toArray(byte[][]::new));
+            return true;
+        });
     }
 
     private static ExecutorService pool(int size) {

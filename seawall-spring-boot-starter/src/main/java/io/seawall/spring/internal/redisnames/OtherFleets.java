@@ -3,6 +3,7 @@ package io.seawall.spring.internal.redisnames;
 import io.seawall.SeawallException;
 import io.seawall.spi.EntryKey;
 import io.seawall.spi.FleetRegistry;
+import io.seawall.spi.Lease;
 import io.seawall.spi.Scheduler;
 import io.seawall.spi.Store;
 import io.seawall.spi.StoreClient;
@@ -20,7 +21,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Invalidates entries in other namespaces, without being one of their nodes. */
+/** Reaches the entries of any namespace, without being one of their nodes. */
 final class OtherFleets implements Scheduler, AutoCloseable {
     private static final int LIMIT = 64;
 
@@ -42,6 +43,15 @@ final class OtherFleets implements Scheduler, AutoCloseable {
         return clientOf(namespace)
                 .thenCompose(
                         client -> key == null ? client.clear(cache) : client.invalidate(new EntryKey(cache, key), 0));
+    }
+
+    /** Returns whether an entry has a current value or a load under way. In doubt it has. */
+    CompletableFuture<Boolean> isLive(Prefix place, String key) {
+        return clientOf(place.namespace())
+                .thenCompose(client -> client.peek(new EntryKey(place.cache(), key)))
+                .thenApply(
+                        entry -> entry.currentValue() != null || entry.lease().state() == Lease.State.HELD)
+                .exceptionally(failure -> true);
     }
 
     @Override

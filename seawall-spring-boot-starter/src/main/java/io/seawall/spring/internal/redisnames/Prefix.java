@@ -36,6 +36,11 @@ public record Prefix(String text, String namespace, String cache, String keyPref
         return !name.isBlank() && name.length() <= 200;
     }
 
+    /** Returns the name that stands for all entries under this prefix. Deleting it clears the cache. */
+    String standIn() {
+        return text + '*';
+    }
+
     byte[] encoded() {
         return Stream.of(text, namespace, cache, keyPrefix)
                 .map(part -> URLEncoder.encode(part, UTF_8))

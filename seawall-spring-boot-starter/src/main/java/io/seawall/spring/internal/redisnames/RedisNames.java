@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -19,6 +20,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.springframework.data.redis.connection.RedisConnection;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
 import reactor.core.scheduler.Schedulers;
 
@@ -31,11 +33,11 @@ public final class RedisNames implements AutoCloseable {
     private static final System.Logger LOG = System.getLogger("io.seawall");
     private static final Duration EXCHANGE_PAUSE = Duration.ofSeconds(10);
 
-    /** What follows a prefix in the name that stands for all of a cache's entries. */
-    private static final String EVERY_KEY = "*";
-
     /** Shows that a key may have several parts, which Spring and Seawall write differently. */
-    private static final Pattern COMPOSITE = Pattern.compile("[\\[({,=]");
+    private static final Pattern COMPOSITE = Pattern.compile("[\\[({,]|=[^=]");
+
+    /** Several arguments, each a word or a number. An eviction by this text finds their entry. */
+    private static final Pattern PLAIN_ARGUMENTS = Pattern.compile("SimpleKey \\[(?:[\\w-]++(?:, )?)*+]");
 
     private final SpringCaches caches;
     private final String namespace;
@@ -44,7 +46,14 @@ public final class RedisNames implements AutoCloseable {
     private final Commands commands;
     private final ScheduledThreadPoolExecutor timers = new ScheduledThreadPoolExecutor(1, Commands.threads());
     private final OtherFleets otherFleets;
-    private final Set<String> cachesReadByName = ConcurrentHashMap.newKeySet();
+    private final Map<Prefix, Values> readers = new ConcurrentHashMap<>();
+    private final Set<String> cachesWarnedOf = ConcurrentHashMap.newKeySet();
+
+    /** Reads this node's entries under one prefix. */
+    public interface Values {
+        /** Returns the bytes that Spring's cache would hold for a key, or null. */
+        byte @Nullable [] bytesOf(String key);
+    }
 
     public RedisNames(
             SpringCaches caches, String namespace, RedisConnectionFactory factory, Store store, Duration deadline) {
@@ -70,26 +79,25 @@ public final class RedisNames implements AutoCloseable {
      *
      * @param share whether to tell the other nodes and applications
      */
-    public void add(Prefix prefix, boolean share) {
+    public void add(Prefix prefix, Values values, boolean share) {
         if (!known.add(prefix)) {
             commands.warn(new IllegalStateException("There are over " + Prefixes.LIMIT + " key prefixes"));
-        } else if (share) {
+            return;
+        }
+        readers.put(prefix, values);
+        if (share) {
             shared.add(prefix);
             await(exchange());
         }
     }
 
-    public Prefix prefix(String text, String cache, String keyPrefix) {
-        return new Prefix(text, namespace, cache, keyPrefix);
-    }
-
     /** Carries the change of one key on to its Redis name, and to other caches that have the same prefix. */
     public CompletableFuture<?> changed(Prefix source, byte[] redisName, List<String> keys) {
         CompletableFuture<?> deleted = commands.run(redis -> {
+            redis.keyCommands().del(redisName);
             if (shared.isUsed()) {
                 shared.exchange(redis);
             }
-            redis.keyCommands().del(redisName);
         });
         return spread(source, () -> known.equalTo(source.text()), keys, deleted);
     }
@@ -114,8 +122,7 @@ public final class RedisNames implements AutoCloseable {
             for (Prefix prefix : known.of(name)) {
                 String key = name.substring(prefix.text().length());
                 // With no prefix, most names have nothing to do with the cache.
-                boolean all = !prefix.text().isEmpty()
-                        && (key.equals(EVERY_KEY) || COMPOSITE.matcher(key).find());
+                boolean all = name.equals(prefix.standIn()) || (!prefix.text().isEmpty() && isUnclear(key));
                 evictions.addAll(evictionsIn(prefix, all ? null : textsOf(prefix, key)));
             }
         }
@@ -124,9 +131,13 @@ public final class RedisNames implements AutoCloseable {
                 .forEach(this::evictNow);
     }
 
-    /** Clears the caches that a pattern may match. */
+    /** Evicts what a pattern matches. */
     void deletedMatches(byte[] pattern) {
-        deleted(standInsFor(pattern));
+        List<byte[]> names;
+        try (RedisConnection redis = commands.connect()) {
+            names = search(pattern, redis);
+        }
+        deleted(names);
     }
 
     /** Evicts what the application overwrites by name, so that the next read loads it. */
@@ -140,31 +151,44 @@ public final class RedisNames implements AutoCloseable {
         }
     }
 
-    /** Says once for each cache that reading its entries by name finds nothing. */
-    void read(byte[] redisName) {
-        for (Prefix prefix : known.of(new String(redisName, UTF_8))) {
-            if (prefix.text().endsWith("::") && cachesReadByName.add(prefix.cache())) {
-                LOG.log(
-                        Level.WARNING,
-                        "The application looks up a Redis key that starts with " + SafeText.quote(prefix.text())
-                                + ", but the entries of cache " + SafeText.quote(prefix.cache())
-                                + " have other names under Seawall. If it expects to find them, add that cache to"
-                                + " seawall.exclude-caches");
+    /** Returns the bytes that Spring's cache would hold under a name, or null. */
+    byte @Nullable [] read(byte[] redisName) {
+        String name = new String(redisName, UTF_8);
+        for (Prefix prefix : known.of(name)) {
+            // With no prefix, each miss of any key would cost a read in every cache.
+            if (!prefix.text().isEmpty()) {
+                String key = name.substring(prefix.text().length());
+                Values values = readers.get(prefix);
+                byte[] bytes = values == null ? null : values.bytesOf(key);
+                if (bytes != null) {
+                    return bytes;
+                }
+                if (COMPOSITE.matcher(key).find()) {
+                    warnOf(prefix, "looks up");
+                }
             }
         }
+        return null;
     }
 
-    /** Returns a name for each cache whose entries a pattern may match. Deleting that name clears the cache. */
-    List<byte[]> standInsFor(byte[] pattern) {
-        NamePattern names = new NamePattern(new String(pattern, UTF_8));
-        if (mayBeUnknown(names.text())) {
+    /** Notes a command that Seawall cannot follow. */
+    void usedTtl(byte[] redisName) {
+        known.of(new String(redisName, UTF_8)).forEach(prefix -> warnOf(prefix, "reads or sets the TTL of"));
+    }
+
+    /** Returns the names of the entries that a pattern matches. It uses the caller's connection, as a pool may be full. */
+    List<byte[]> search(byte[] pattern, RedisConnection redis) {
+        String text = new String(pattern, UTF_8);
+        if (mayBeUnknown(text)) {
             await(exchange());
         }
-        return names.among(known).stream()
-                .map(prefix -> prefix.text() + EVERY_KEY)
-                .distinct()
-                .map(name -> name.getBytes(UTF_8))
-                .toList();
+        NameSearch search = new NameSearch(new NamePattern(text), known);
+        try {
+            search.scan(redis);
+        } catch (RuntimeException refused) {
+            search.assumeAll();
+        }
+        return search.names(otherFleets::isLive, this::await);
     }
 
     @Override
@@ -178,11 +202,28 @@ public final class RedisNames implements AutoCloseable {
     private record Eviction(
             String namespace, String cache, @Nullable String key) {}
 
+    /** Returns whether an eviction by this text may miss the entry that it names on Spring's cache. */
+    private static boolean isUnclear(String key) {
+        return COMPOSITE.matcher(key).find() && !PLAIN_ARGUMENTS.matcher(key).matches();
+    }
+
+    /** Applications keep other data under a prefix that ends in one colon, so only Spring's own form is pointed out. */
+    private void warnOf(Prefix prefix, String use) {
+        if (prefix.text().endsWith("::") && cachesWarnedOf.add(prefix.cache())) {
+            LOG.log(
+                    Level.WARNING,
+                    "The application " + use + " a Redis key that starts with " + SafeText.quote(prefix.text())
+                            + ", but the entries of cache " + SafeText.quote(prefix.cache())
+                            + " have other names under Seawall. If it means one of them, add that cache to"
+                            + " seawall.exclude-caches");
+        }
+    }
+
     /** Returns whether a name may belong to a cache that only other nodes have used. */
     private boolean mayBeUnknown(String name) {
         return shared.isUsed()
                 && (name.contains("::")
-                        || name.endsWith(EVERY_KEY)
+                        || name.endsWith("*")
                         || caches.declaredNames().stream().anyMatch(name::contains));
     }
 

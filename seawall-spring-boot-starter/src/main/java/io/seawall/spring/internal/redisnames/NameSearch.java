@@ -1,0 +1,112 @@
+package io.seawall.spring.internal.redisnames;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.springframework.data.redis.connection.RedisConnection;
+
+/**
+ * One search for the names that Spring's cache would have given to Seawall's entries. Where they are too many, or cannot
+ * be told, it gives {@link Prefix#standIn} in their place.
+ */
+final class NameSearch {
+    private static final int MAX_NAMES_OF_A_PREFIX = 1_000;
+
+    /** The text of a key that has several parts, or of one that was too long, is not Spring's. */
+    private static final Pattern OWN_TEXT = Pattern.compile("[]})]\\z|#sha256:");
+
+    private final NamePattern pattern;
+    private final List<Prefix> prefixes;
+    private final Map<String, List<Prefix>> byCache;
+    private final Map<Prefix, Set<String>> found = new HashMap<>();
+    private final Set<Prefix> overfull = new HashSet<>();
+
+    NameSearch(NamePattern pattern, Prefixes known) {
+        this.pattern = pattern;
+        this.prefixes = pattern.among(known);
+        this.byCache = prefixes.stream().collect(Collectors.groupingBy(NameSearch::startOfEntries));
+    }
+
+    /** Notes the entries that may match. */
+    void scan(RedisConnection redis) {
+        byCache.keySet().stream()
+                .reduce(NameSearch::commonStart)
+                .ifPresent(start -> Scans.read(redis, start, page -> {
+                    page.forEach(key -> note(new String(key, UTF_8)));
+                    return overfull.size() < prefixes.size();
+                }));
+    }
+
+    /** Takes the place of a scan that has failed. */
+    void assumeAll() {
+        prefixes.stream().filter(pattern::aimsAt).forEach(overfull::add);
+    }
+
+    /** Takes what tells whether an entry is more than the memory of an eviction, and what waits for such answers. */
+    List<byte[]> names(
+            BiFunction<Prefix, String, CompletableFuture<Boolean>> isLive, Consumer<CompletableFuture<?>> waiter) {
+        Set<String> names = new LinkedHashSet<>();
+        overfull.forEach(prefix -> names.add(prefix.standIn()));
+        found.forEach((prefix, keys) -> {
+            Map<String, CompletableFuture<Boolean>> live = new HashMap<>();
+            keys.forEach(key -> live.put(key, isLive.apply(prefix, prefix.keyPrefix() + key)));
+            waiter.accept(CompletableFuture.allOf(live.values().toArray(CompletableFuture[]::new)));
+            live.forEach((key, answer) -> {
+                if (answer.getNow(true)) {
+                    names.add(OWN_TEXT.matcher(key).find() ? prefix.standIn() : prefix.text() + key);
+                }
+            });
+        });
+        return names.stream().map(name -> name.getBytes(UTF_8)).toList();
+    }
+
+    private void note(String redisKey) {
+        String[] parts = redisKey.split(":", 4);
+        if (parts.length < 4) {
+            return;
+        }
+        String text = parts[3].replace("%7B", "{").replace("%7D", "}").replace("%25", "%");
+        String cache = redisKey.substring(0, redisKey.length() - parts[3].length());
+        for (Prefix prefix : byCache.getOrDefault(cache, List.of())) {
+            if (text.startsWith(prefix.keyPrefix()) && !overfull.contains(prefix)) {
+                note(prefix, text.substring(prefix.keyPrefix().length()));
+            }
+        }
+    }
+
+    private void note(Prefix prefix, String key) {
+        if (OWN_TEXT.matcher(key).find() ? pattern.aimsAt(prefix) : pattern.matches(prefix.text() + key)) {
+            Set<String> keys = found.computeIfAbsent(prefix, absent -> new HashSet<>());
+            keys.add(key);
+            if (keys.size() > MAX_NAMES_OF_A_PREFIX) {
+                found.remove(prefix);
+                overfull.add(prefix);
+            }
+        }
+    }
+
+    private static String startOfEntries(Prefix prefix) {
+        return escaped(prefix.namespace()) + ":sw1:" + escaped(prefix.cache()) + ':';
+    }
+
+    private static String escaped(String name) {
+        return name.replace("%", "%25").replace("{", "%7B").replace("}", "%7D").replace(":", "%3A");
+    }
+
+    private static String commonStart(String one, String other) {
+        int length =
+                Arrays.mismatch(one.codePoints().toArray(), other.codePoints().toArray());
+        return length < 0 ? one : one.substring(0, one.offsetByCodePoints(0, length));
+    }
+}
