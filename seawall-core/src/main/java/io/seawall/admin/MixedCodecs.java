@@ -26,4 +26,7 @@ public interface MixedCodecs {
      * @param readsAnyType whether it also reads values that are not of the declared type
      */
     Codec<Object> of(Type declared, Supplier<Type> usual, boolean readsAnyType);
+
+    /** Returns a codec that uses another, but refuses a value whose trusted classes had other fields when written. */
+    Codec<Object> versioned(Codec<Object> codec);
 }

@@ -28,6 +28,8 @@ final class ClassShape {
 
     private final Class<?> type;
     private final boolean hooks;
+    private final boolean hidesAField;
+    private final boolean extendsJdkState;
     private final List<Field> transients;
     private final List<Field> captured;
     private final @Nullable List<Field> state;
@@ -54,7 +56,12 @@ final class ClassShape {
                 .filter(field -> field.isSynthetic() && !Modifier.isTransient(field.getModifiers()))
                 .filter(Field::trySetAccessible)
                 .toList();
-        this.state = captured.isEmpty() && !type.isHidden() && hasStatelessBase(type) ? readableState(type) : null;
+        this.extendsJdkState = !hasStatelessBase(type);
+        this.state = type.isHidden() ? null : readableState(type);
+        List<String> names = all.stream().map(Field::getName).toList();
+        this.hidesAField = all.stream()
+                .filter(Classes::isState)
+                .anyMatch(field -> names.indexOf(field.getName()) != names.lastIndexOf(field.getName()));
         this.fingerprint = fingerprintOf(type, all, hooks);
     }
 
@@ -64,12 +71,17 @@ final class ClassShape {
 
     /** Tells whether copying its fields copies it. */
     boolean isPlain() {
-        return state != null && !hooks;
+        return state != null && captured.isEmpty() && !extendsJdkState && !hooks;
     }
 
-    /** Tells whether it has its own way to be serialized, which its fields alone do not repeat. */
-    boolean hasHooks() {
-        return hooks;
+    /** Tells whether a stored field has the name of another field, in a superclass or a subclass. */
+    boolean hidesAField() {
+        return hidesAField;
+    }
+
+    /** Tells whether a superclass in the JDK keeps a part of its state, as {@code ArrayList} does for a page. */
+    boolean extendsJdkState() {
+        return extendsJdkState;
     }
 
     boolean hasTransients() {
@@ -79,6 +91,11 @@ final class ClassShape {
     /** Returns the fields of a plain class. */
     List<Field> fields() {
         return Objects.requireNonNull(state);
+    }
+
+    /** Returns the fields of any class, or none if its module hides them. */
+    List<Field> readableFields() {
+        return Objects.requireNonNullElse(state, List.of());
     }
 
     /** Returns a number that changes when a field is added, removed, renamed or given another type. */

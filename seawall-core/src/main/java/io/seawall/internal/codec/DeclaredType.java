@@ -2,7 +2,9 @@ package io.seawall.internal.codec;
 
 import java.lang.invoke.MethodType;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JavaType;
@@ -18,6 +20,9 @@ final class DeclaredType {
     private final List<Class<?>> classes = new ArrayList<>();
 
     private final String signature;
+
+    /** Those classes and all that their fields lead to. Found at first use, since few values need it. */
+    private volatile @Nullable List<Class<?>> graph;
 
     DeclaredType(String name, JavaType type) {
         this.name = name;
@@ -41,6 +46,17 @@ final class DeclaredType {
 
     boolean isInstance(@Nullable Object value) {
         return boxed.isInstance(value);
+    }
+
+    /** Tells whether a stand-in fits each place in this type where the original fits. */
+    boolean takesInPlaceOf(Object original, Object standIn) {
+        List<Class<?>> known = graph;
+        if (known == null) {
+            Set<Class<?>> found = new HashSet<>();
+            classes.forEach(root -> TypeGraph.walk(root, found::add));
+            graph = known = List.copyOf(found);
+        }
+        return known.stream().noneMatch(type -> type.isInstance(original) && !type.isInstance(standIn));
     }
 
     /** Tells whether a value that was declared with these type arguments can be one of this type. */

@@ -10,6 +10,7 @@ import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -40,6 +41,10 @@ final class JavaWriter {
     private final List<Object> holders = new ArrayList<>();
     private final Set<Class<?>> classes = new LinkedHashSet<>();
     private boolean copiedSerializable;
+    private boolean replacedView;
+
+    /** Whether it only tries out a comparator, which may hold the very set that it sorts. */
+    private boolean trial;
 
     /** The message says what is wrong, and what to do. */
     static final class Refusal extends IOException {
@@ -48,36 +53,27 @@ final class JavaWriter {
         }
     }
 
-    private JavaWriter(DeclaredType declared, boolean copiesSerializable) {
+    JavaWriter(DeclaredType declared, boolean copiesSerializable) {
         this.declared = declared;
         this.copiesSerializable = copiesSerializable;
     }
 
-    static byte[] write(Object value, DeclaredType declared, TrustedClasses trusted) throws IOException {
-        JavaWriter writer = new JavaWriter(declared, true);
-        byte[] bytes;
-        try {
-            bytes = writer.write(value);
-        } catch (Refusal refusal) {
-            if (!writer.copiedSerializable) {
-                throw refusal;
-            }
-            // The part that Java leaves out may be a logger or a lock, which the superclass's constructor makes again.
-            writer = new JavaWriter(declared, false);
-            bytes = writer.write(value);
-        }
-        writer.classes.forEach(trusted::written);
-        return bytes;
+    /** Returns the classes that it has written. */
+    Set<Class<?>> classes() {
+        return classes;
     }
 
-    private byte[] write(Object value) throws IOException {
+    boolean hasCopiedSerializable() {
+        return copiedSerializable;
+    }
+
+    /** Tells whether it has put a plain collection in another's place, where that may not fit. */
+    boolean hasReplacedView() {
+        return replacedView;
+    }
+
+    byte[] write(Object value) throws IOException {
         byte[] bytes = pass(value, List.of());
-        Object standIn = standIns.get(value);
-        if (standIn != null
-                && !(standIn instanceof Listed || standIn instanceof Copy)
-                && !declared.isInstance(standIn)) {
-            throw new Refusal("it is a view of another collection. Copy it to a plain one, and declare that");
-        }
         if (listed.isEmpty()) {
             return bytes;
         }
@@ -109,7 +105,7 @@ final class JavaWriter {
     private Object standInFor(Object value) throws Refusal {
         Class<?> type = value.getClass();
         if (Classes.isJdk(type)) {
-            return value instanceof Serializable ? value : standInForJdk(value);
+            return value instanceof Serializable ? withoutLambdaOrder(value) : standInForJdk(value);
         }
         ClassShape shape = ClassShape.of(type);
         holders.add(value);
@@ -149,6 +145,31 @@ final class JavaWriter {
                 && shape.instances().stillHasPresets(value);
     }
 
+    /** A set or a map whose comparator cannot be stored keeps its order, where it is not declared as sorted. */
+    private Object withoutLambdaOrder(Object value) {
+        Comparator<?> order = trial ? null : JdkCopies.comparatorOf(value);
+        if (order == null || canWrite(order)) {
+            return value;
+        }
+        Object ordered = JdkCopies.inFixedOrder(value, order);
+        if (ordered == null || !declared.takesInPlaceOf(value, ordered)) {
+            return value; // It is refused when its comparator is reached.
+        }
+        replacedView = true;
+        return ordered;
+    }
+
+    private boolean canWrite(Comparator<?> order) {
+        JavaWriter writer = new JavaWriter(declared, false);
+        writer.trial = true;
+        try {
+            writer.pass(order, List.of());
+            return true;
+        } catch (IOException refused) {
+            return false;
+        }
+    }
+
     private Object standInForJdk(Object value) throws Refusal {
         Copy copy = JdkCopies.copyOf(value);
         if (copy == null) {
@@ -161,15 +182,18 @@ final class JavaWriter {
 
     private Object contentsOf(Object view) throws Refusal {
         Object contents = JdkCopies.contentsOf(view);
-        if (contents != null) {
+        if (contents != null && declared.takesInPlaceOf(view, contents)) {
+            replacedView = true;
             return contents;
         }
         Class<?> type = view.getClass();
         String place = placeOf(view);
-        if (type.isHidden()) {
-            throw new Refusal(
-                    place
-                            + " a lambda. Use a Serializable class in its place, such as Comparator.reverseOrder() or an enum, or leave it out");
+        if (contents != null) {
+            throw new Refusal(place + " a " + type.getName() + ", which is not Serializable. Declare it as a List,"
+                    + " Set or Map, so that a copy of its contents can take its place");
+        } else if (type.isHidden()) {
+            throw new Refusal(place + " a lambda. Use a Serializable class in its place, such as"
+                    + " Comparator.reverseOrder() or an enum, or leave it out");
         } else if (!Classes.isJdk(type) && Classes.capturesScope(type)) {
             throw new Refusal(place + " a " + type.getName()
                     + ", an inner class that holds on to its surroundings. Make it a static class or a record");
@@ -236,9 +260,8 @@ final class JavaWriter {
 
         Copy copy() throws Refusal {
             if (needsParts && !partsAreWritten) {
-                throw new Refusal(
-                        "a " + original.getClass().getName() + " in it refers back to itself, and cannot be built"
-                                + " before its parts. Make the back reference transient, or use a class with plain fields there");
+                throw new Refusal("a " + original.getClass().getName() + " in it refers back to itself, and cannot be"
+                        + " built before its parts. Make the back reference transient, or use a plain class there");
             }
             if (early == null) {
                 early = needsParts ? whole : new Copy(whole.type(), partsThatAreScalar(true));

@@ -10,9 +10,11 @@ import java.util.AbstractMap;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -101,6 +103,36 @@ final class JdkCopies {
             return new LinkedHashMap<>(map);
         }
         return view instanceof Map.Entry<?, ?> entry ? new AbstractMap.SimpleImmutableEntry<>(entry) : null;
+    }
+
+    /** Returns null unless the value is a tree set or a tree map with a comparator. */
+    static @Nullable Comparator<?> comparatorOf(Object value) {
+        if (value instanceof TreeSet<?> set) {
+            return set.comparator();
+        }
+        return value instanceof TreeMap<?, ?> map ? map.comparator() : null;
+    }
+
+    /** Returns a sorted set's or map's contents in their order, or null if it finds texts whatever their case. */
+    @SuppressWarnings("unchecked") // It is given only what its own keys are.
+    static @Nullable Object inFixedOrder(Object sorted, Comparator<?> order) {
+        Set<?> keys = sorted instanceof Map<?, ?> map ? map.keySet() : (Set<?>) sorted;
+        for (Object key : keys) {
+            if (key instanceof String text && ignoresCase((Comparator<String>) order, text)) {
+                return null;
+            }
+        }
+        return sorted instanceof Map<?, ?> map ? new LinkedHashMap<>(map) : new LinkedHashSet<>(keys);
+    }
+
+    private static boolean ignoresCase(Comparator<String> order, String text) {
+        String upper = text.toUpperCase(Locale.ROOT);
+        String other = upper.equals(text) ? text.toLowerCase(Locale.ROOT) : upper;
+        try {
+            return !other.equals(text) && order.compare(text, other) == 0;
+        } catch (RuntimeException knowsOnlyItsKeys) {
+            return false;
+        }
     }
 
     private static ByteBuffer bufferOf(byte[] bytes, @Nullable Object[] parts) {

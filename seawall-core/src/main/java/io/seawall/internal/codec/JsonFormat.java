@@ -5,10 +5,12 @@ import com.fasterxml.jackson.annotation.PropertyAccessor;
 import io.seawall.internal.reflect.Classes;
 import io.seawall.internal.reflect.Scalar;
 import java.lang.reflect.Modifier;
+import java.util.Collection;
 import java.util.Date;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.StreamReadConstraints;
@@ -139,7 +141,10 @@ final class JsonFormat {
         public @Nullable ValueInstantiator findValueInstantiator(
                 DeserializationConfig config, BeanDescription.Supplier bean) {
             Class<?> type = bean.getBeanClass();
-            boolean plain = !Classes.isJdk(type) && Classes.jdkBase(type) == Object.class;
+            // Format 1 stored a map or a collection as its elements, and adding those needs its constructor to have
+            // run.
+            boolean container = Map.class.isAssignableFrom(type) || Collection.class.isAssignableFrom(type);
+            boolean plain = !Classes.isJdk(type) && Classes.jdkBase(type) == Object.class && !container;
             return plain && !Modifier.isAbstract(type.getModifiers()) ? new BlankInstance(type) : null;
         }
     }

@@ -2,7 +2,6 @@ package io.seawall.internal.codec;
 
 import io.seawall.internal.reflect.Classes;
 import java.lang.reflect.Field;
-import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Iterator;
@@ -62,13 +61,14 @@ final class JsonTypes {
     private Optional<List<Member>> findMembers(JavaType type) {
         Class<?> raw = type.getRawClass();
         ClassShape shape = ClassShape.of(raw);
-        if (!shape.isPlain() || Classes.capturesScope(raw) || hasJacksonsOwnForm(raw, shape) || !isReadable(type)) {
+        if (!shape.isPlain()
+                || shape.hidesAField()
+                || Classes.capturesScope(raw)
+                || hasJacksonsOwnForm(raw, shape)
+                || !isReadable(type)) {
             return Optional.empty();
         }
         List<Field> fields = shape.fields();
-        if (hidesAField(raw, fields)) {
-            return Optional.empty();
-        }
         List<Member> found = new ArrayList<>();
         for (Field field : fields) {
             JavaType owner = type.findSuperType(field.getDeclaringClass());
@@ -82,19 +82,6 @@ final class JsonTypes {
         return List.of(Collection.class, Map.class, Map.Entry.class, Iterator.class, CharSequence.class).stream()
                         .anyMatch(special -> special.isAssignableFrom(type))
                 || (Iterable.class.isAssignableFrom(type) && shape.fields().isEmpty());
-    }
-
-    /** Jackson knows a field by its name alone, and drops it if a transient one has that name too. */
-    private static boolean hidesAField(Class<?> type, List<Field> fields) {
-        List<String> names = new ArrayList<>();
-        for (Class<?> owner = type; owner != null; owner = owner.getSuperclass()) {
-            for (Field field : owner.getDeclaredFields()) {
-                if (!Modifier.isStatic(field.getModifiers())) {
-                    names.add(field.getName());
-                }
-            }
-        }
-        return fields.stream().map(Field::getName).anyMatch(name -> names.indexOf(name) != names.lastIndexOf(name));
     }
 
     private static <K, V> V remembered(Map<K, V> known, K key, Function<K, V> finder) {

@@ -33,6 +33,11 @@ public final class StandardMixedCodecs implements MixedCodecs {
         return new Mixed(declared, own, usual, readsAnyType ? anything : own);
     }
 
+    @Override
+    public Codec<Object> versioned(Codec<Object> codec) {
+        return new VersionedCodec(codec, trusted);
+    }
+
     private final class Mixed implements Codec<Object> {
         private final Type type;
         private final TypeCodec declared;

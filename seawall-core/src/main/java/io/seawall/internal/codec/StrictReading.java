@@ -32,8 +32,12 @@ final class StrictReading extends ValueDeserializerModifier {
                     : reader;
         } else if (!(reader instanceof BeanDeserializerBase)) {
             return reader;
-        } else if (ClassShape.of(type).hasHooks()) {
+        }
+        ClassShape shape = ClassShape.of(type);
+        if (!shape.isPlain()) {
             return new Refusing<>(type, "its fields are not its serialized form");
+        } else if (shape.hidesAField()) {
+            return new Refusing<>(type, "two of its fields have one name");
         }
         // Jackson itself checks that a record has all its components.
         return type.isRecord() ? reader : new Counting(reader);
@@ -45,7 +49,7 @@ final class StrictReading extends ValueDeserializerModifier {
             CollectionType type,
             BeanDescription.Supplier description,
             ValueDeserializer<?> reader) {
-        return CollectionMarks.reader(reader);
+        return containerReader(type.getRawClass(), reader);
     }
 
     @Override
@@ -54,7 +58,18 @@ final class StrictReading extends ValueDeserializerModifier {
             MapType type,
             BeanDescription.Supplier description,
             ValueDeserializer<?> reader) {
-        return CollectionMarks.reader(reader);
+        return containerReader(type.getRawClass(), reader);
+    }
+
+    private static ValueDeserializer<?> containerReader(Class<?> type, ValueDeserializer<?> reader) {
+        return Classes.isJdk(type) || holdsOnlyElements(ClassShape.of(type))
+                ? CollectionMarks.reader(reader)
+                : new Refusing<>(type, "it has fields beside its elements");
+    }
+
+    /** The elements are in a superclass of the JDK's, or else in one field. */
+    private static boolean holdsOnlyElements(ClassShape shape) {
+        return shape.readableFields().size() <= (shape.extendsJdkState() ? 0 : 1);
     }
 
     /** Reads null, and nothing else. */

@@ -81,7 +81,8 @@ public final class Classes {
         return List.copyOf(state);
     }
 
-    private static boolean isState(Field field) {
+    /** Tells whether a field is one of those that {@link #state} returns. */
+    public static boolean isState(Field field) {
         return (field.getModifiers() & (Modifier.STATIC | Modifier.TRANSIENT)) == 0 && !field.isSynthetic();
     }
 

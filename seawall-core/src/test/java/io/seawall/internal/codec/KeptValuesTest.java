@@ -40,6 +40,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.WeakHashMap;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.Lock;
@@ -158,6 +159,52 @@ class KeptValuesTest {
         assertThat(copy(ignoringCase, COUNTS).get("price")).isEqualTo(80);
         assertThat(copy.get("a")).isEqualTo(1);
         assertThat(copy.keySet()).containsExactly("b", "a");
+    }
+
+    @Test
+    void aSetOrMapSortedByALambdaKeepsItsOrder() throws Exception {
+        Map<String, Integer> falling = new TreeMap<>((a, b) -> -a.compareTo(b));
+        falling.putAll(Map.of("a", 1, "b", 2));
+        Set<Item> byName = new TreeSet<>(Comparator.comparing(item -> item.name));
+        byName.addAll(List.of(new Item(), new Saved("cocoa")));
+
+        assertThat(copy(falling, COUNTS)).containsExactly(Map.entry("b", 2), Map.entry("a", 1));
+        assertThat(copy(byName, new ValueType<Set<Item>>() {}.type()))
+                .extracting(item -> item.name)
+                .containsExactly("cocoa", "tea");
+    }
+
+    static class Remembering {
+        final WeakHashMap<String, String> memo = new WeakHashMap<>();
+    }
+
+    static final class Quote extends Remembering implements Serializable {
+        int price;
+    }
+
+    @Test
+    void aSuperclassWhoseCopyCannotBeReadIsLeftToItsConstructor() throws Exception {
+        Quote quote = new Quote();
+        quote.price = 80;
+
+        assertThat(copy(quote).price).isEqualTo(80);
+        assertThat(copy(quote, Object.class).memo).isEmpty();
+    }
+
+    static final class Counted implements Serializable {
+        static final AtomicInteger READS = new AtomicInteger();
+
+        private void readObject(ObjectInputStream in) {
+            READS.incrementAndGet();
+        }
+    }
+
+    @Test
+    void onlyTheFirstValueOfAClassIsReadBack() throws Exception {
+        Graphs.encode(new Counted(), Counted.class);
+        Graphs.encode(new Counted(), Counted.class);
+
+        assertThat(Counted.READS).hasValue(1);
     }
 
     @Test

@@ -4,11 +4,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.seawall.CodecException;
 import java.io.IOException;
+import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedSet;
+import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.WeakHashMap;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
@@ -92,6 +98,38 @@ class RefusedValuesTest {
     @Test
     void aClassThatFailsToWriteItself() {
         assertRefused(new Unwilling(), "not today", "plain copy");
+    }
+
+    static final class Unreadable implements Serializable {
+        private void readObject(ObjectInputStream in) throws IOException {
+            throw new IOException("not ever");
+        }
+    }
+
+    @Test
+    void aClassThatFailsToReadItself() {
+        assertRefused(new Unreadable(), "reading it back", "not ever", "plain copy");
+        assertRefused(new Unreadable(), "reading it back");
+    }
+
+    @Test
+    void aCollectionWhoseCopyWouldNotFitItsPlace() {
+        record Memo(WeakHashMap<String, String> texts) {}
+        record Memos(List<WeakHashMap<String, String>> all) {}
+        record Ranks(List<SortedSet<Long>> all) {}
+
+        assertRefused(new Memos(List.of(new WeakHashMap<>())), "WeakHashMap", "Declare it as");
+        assertRefused(new Ranks(List.of(new TreeSet<>((a, b) -> -a.compareTo(b)))), "lambda");
+        assertRefused(Optional.of(new Memo(new WeakHashMap<>())), "reading it back", "declare it as");
+    }
+
+    @Test
+    void aLambdaThatIgnoresCase() {
+        record Prices(Map<String, Integer> byName) {}
+        Map<String, Integer> byName = new TreeMap<>(String::compareToIgnoreCase);
+        byName.put("PRICE", 80);
+
+        assertRefused(new Prices(byName), "lambda", "Serializable class");
     }
 
     private static void assertRefused(Object value, String... words) {

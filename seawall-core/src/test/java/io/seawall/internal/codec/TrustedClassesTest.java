@@ -230,9 +230,9 @@ class TrustedClassesTest {
 
     @Test
     void aCopyCannotGoAroundAClassesOwnChecks() throws Exception {
-        byte[] stored = Graphs.encode(new Copy(KeptValuesTest.Packed.class, new Object[0]), Object.class);
+        Copy copy = new Copy(KeptValuesTest.Packed.class, new Object[0]);
 
-        assertThatThrownBy(() -> Graphs.decode(stored, Object.class)).hasMessageContaining("not a plain class");
+        assertThatThrownBy(() -> Graphs.copy(copy, Object.class)).hasMessageContaining("not a plain class");
     }
 
     @Test

@@ -12,6 +12,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Vector;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
@@ -44,7 +46,28 @@ class TwoVersionsTest {
             new Change("long created", "1700000000000L", "java.time.Instant created"),
             new Change("List<String> ids", "List.of(\"1\")", "List<Long> ids"),
             new Change("String ids", "\"1\"", "List<String> ids"),
-            new Change("Map<String, Long> price", "Map.of()", "Money price"));
+            new Change("Map<String, Long> price", "Map.of()", "Money price"),
+            new Change("String name", "\"tea\"", "Name name"),
+            new Change("List<String> ids", "List.of(\"1\")", "Page ids"),
+            new Change("List<String> ids", "List.of(\"1\")", "Window ids"),
+            new Change("Map<String, Long> price", "Map.of()", "Reply price"),
+            new Change("Money price", "new Money(80)", "Hiding price"));
+
+    private static final String PARTS = """
+            record Money(long cents) {}
+            record Name(String text) {}
+            static class Page extends ArrayList<String> { long total; }
+            static class Reply extends HashMap<String, Long> { int code; }
+            static class Window extends AbstractList<String> {
+                List<String> rows = new ArrayList<>();
+                long total;
+                public String get(int i) { return rows.get(i); }
+                public int size() { return rows.size(); }
+                public boolean add(String row) { return rows.add(row); }
+            }
+            static class Amount { long cents; }
+            static class Hiding extends Amount { long cents; }
+            """;
 
     private static final List<String> KINDS = List.of("Record", "Plain", "Serial", "SerialRecord");
 
@@ -62,8 +85,8 @@ class TwoVersionsTest {
     }
 
     private static String source(boolean old) {
-        StringBuilder source = new StringBuilder(
-                "package shop; import java.util.*; import java.io.*; public class V { record Money(long cents) {}\n");
+        StringBuilder source =
+                new StringBuilder("package shop; import java.util.*; import java.io.*; public class V {" + PARTS);
         for (int i = 0; i < CHANGES.size(); i++) {
             Change change = CHANGES.get(i);
             String components = old ? change.before() : change.after();
@@ -115,6 +138,38 @@ class TwoVersionsTest {
                         .isInstanceOf(IncompatibleValueException.class);
             }
         }
+    }
+
+    @ParameterizedTest
+    @MethodSource("changes")
+    void anotherCodecIsNotGivenAChangedClassWhereverItIs(int change) throws Exception {
+        Codec<Object> lenient = new Codec<>() {
+            @Override
+            public byte[] encode(Object value) {
+                return new byte[] {'\n', ','};
+            }
+
+            @Override
+            public Object decode(byte[] bytes) {
+                return bytes;
+            }
+        };
+        Codec<Object> writer = new VersionedCodec(lenient, oldNode.trusted());
+        Codec<Object> reader = new VersionedCodec(lenient, newNode.trusted());
+        record Result(Object data) {}
+
+        for (Object value :
+                (Object[]) before.loadClass("shop.V").getMethod("of" + change).invoke(null)) {
+            for (Object root : List.of(value, new Result(Map.of("rows", List.of(1, Optional.of(value)))))) {
+                byte[] stored = writer.encode(root);
+
+                assertThat(writer.decode(stored)).isEqualTo(lenient.encode(root));
+                assertThatThrownBy(() -> reader.decode(stored)).isInstanceOf(IncompatibleValueException.class);
+            }
+        }
+        assertThat(reader.decode(writer.encode(
+                        before.loadClass("shop.V$Gone").getConstructor().newInstance())))
+                .isEqualTo(lenient.encode(""));
     }
 
     @Test

@@ -44,7 +44,7 @@ class LayeredSettingsTest {
                         4_096,
                         true,
                         Duration.ZERO,
-                        8 << 20,
+                        64 << 20,
                         new ResolvedSettings.HotSettings(
                                 500, Duration.ofSeconds(10), Strategy.REFRESH_AHEAD, Duration.ZERO, 0, List.of())));
     }

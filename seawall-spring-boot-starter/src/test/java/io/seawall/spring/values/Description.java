@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedSet;
 import java.util.function.Supplier;
+import javax.xml.datatype.XMLGregorianCalendar;
 import org.hibernate.Hibernate;
 import org.hibernate.collection.spi.PersistentCollection;
 import org.hibernate.proxy.HibernateProxy;
@@ -69,6 +70,7 @@ final class Description {
             add(response.getBody());
         } else if (value instanceof Enum
                 || value instanceof JsonNode
+                || value instanceof XMLGregorianCalendar
                 || value instanceof Multimap
                 || value instanceof Table
                 || value instanceof Model.Packed

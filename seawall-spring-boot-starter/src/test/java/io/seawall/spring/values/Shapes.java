@@ -17,6 +17,7 @@ import com.google.common.collect.ImmutableTable;
 import com.google.common.collect.Multimap;
 import com.google.common.collect.Range;
 import com.google.common.collect.Table;
+import com.google.common.primitives.Ints;
 import io.seawall.spring.dropin.Deployment.Loads;
 import io.seawall.spring.values.Model.AjaxResult;
 import io.seawall.spring.values.Model.Card;
@@ -65,6 +66,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import javax.xml.datatype.DatatypeFactory;
 import org.hibernate.Hibernate;
 import org.springframework.cache.annotation.Cacheable;
 import org.springframework.data.domain.Page;
@@ -361,6 +363,17 @@ class Shapes {
     @Cacheable("locale")
     public Locale locale() {
         return loads.counted(Locale.forLanguageTag("zh-Hans-CN"));
+    }
+
+    @Cacheable("xmlDate")
+    public Result<?> xmlDate() {
+        return loads.counted(
+                new Result<>(DatatypeFactory.newDefaultInstance().newXMLGregorianCalendar("2030-01-31T10:00:00Z")));
+    }
+
+    @Cacheable("guavaInts")
+    public List<Integer> guavaInts() {
+        return loads.counted(Ints.asList(1, 2));
     }
 
     @Cacheable("bits")

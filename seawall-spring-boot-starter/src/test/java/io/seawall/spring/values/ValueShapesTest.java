@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.seawall.spring.dropin.Deployment;
 import io.seawall.spring.dropin.SideBySide;
 import io.seawall.spring.dropin.SideBySide.Outcome;
+import io.seawall.spring.values.Reports.Report;
 import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.Collection;
@@ -38,6 +39,7 @@ class ValueShapesTest {
                         Shapes.class,
                         UnserializableShapes.class,
                         Accounts.class,
+                        Reports.class,
                         Accounts.Manager.class),
                 "seawall.defaults.local=all");
         for (Deployment nodes : List.of(both.spring, both.seawall)) {
@@ -89,6 +91,40 @@ class ValueShapesTest {
                 .toList());
 
         assertThat(outcome).isEqualTo(new Outcome(List.of("secret", "null", "null", "null"), 1));
+    }
+
+    @Test
+    void aMissWritesItsValueOnceAndDoesNotReadIt() throws Exception {
+        Outcome outcome = both.same(nodes -> {
+            Reports reports = nodes.first.getBean(Reports.class);
+            reports.find(1);
+            Report.WRITES.set(0);
+            Report.READS.set(0);
+            reports.find(2);
+            return List.of(Report.WRITES.get(), Report.READS.get());
+        });
+
+        assertThat(outcome.seen()).isEqualTo(List.of(1, 0));
+    }
+
+    @Test
+    void puttingAValueThatCannotBeReadDoesNotFailItsMethod() throws Exception {
+        Outcome outcome = both.same(nodes -> {
+            Reports reports = nodes.first.getBean(Reports.class);
+            return List.of(reports.save(3).pages, reports.save(0).pages);
+        });
+
+        assertThat(outcome.seen()).isEqualTo(List.of(3, 0));
+    }
+
+    @Test
+    void aValueOfTenMegabytesIsCached() throws Exception {
+        Outcome outcome = both.same(nodes -> Stream.of(nodes.first, nodes.first, nodes.second)
+                .map(node -> node.getBean(Reports.class).export(10).length)
+                .distinct()
+                .toList());
+
+        assertThat(outcome).isEqualTo(new Outcome(List.of(10 << 20), 1));
     }
 
     /** Describes a miss, hits on both nodes, a hit after a caller emptied its own, and a value that was put by hand. */

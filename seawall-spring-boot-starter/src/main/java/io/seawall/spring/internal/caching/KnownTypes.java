@@ -22,4 +22,8 @@ final class KnownTypes {
     Codec<Object> codec(Type declared, Supplier<Type> usual, boolean readsAnyType) {
         return codecs.of(declared, usual, readsAnyType);
     }
+
+    Codec<Object> versioned(Codec<Object> serializer) {
+        return codecs.versioned(serializer);
+    }
 }

@@ -38,7 +38,8 @@ final class SpringValues implements Codec<Object> {
     SpringValues(KnownTypes types, CacheSetup setup, Type declared, Supplier<Type> usual, boolean byHand) {
         this.cache = setup.declaredName();
         this.standard = types.codec(declared, usual, byHand);
-        this.serializer = setup.serializer();
+        Codec<Object> configured = setup.serializer();
+        this.serializer = configured == null ? null : types.versioned(configured);
         this.accepted = byHand
                 ? Object.class
                 : ClassUtils.resolvePrimitiveIfNecessary(
@@ -67,6 +68,8 @@ final class SpringValues implements Codec<Object> {
         }
         try {
             return accepted.cast(deserialize(serializer, Arrays.copyOfRange(bytes, 1, bytes.length)));
+        } catch (IncompatibleValueException otherVersion) {
+            throw otherVersion;
         } catch (Exception | StackOverflowError failure) {
             // It may fail for this version's values too, so those are tried again.
             proven.clear();

@@ -8,7 +8,10 @@ import io.seawall.admin.SafeText;
 import io.seawall.spi.Caller;
 import io.seawall.spring.internal.transactions.Change;
 import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One of Spring's caches as seen with one value type. */
@@ -41,9 +44,19 @@ public final class View {
         if (value == null) {
             return new Change.Put(cache, key, () -> null, ttl);
         }
-        // As bytes, because the caller may change its instance before the commit.
-        byte[] bytes = encode(value);
-        return bytes == null ? new Change.Evict(cache, key) : new Change.Put(cache, key, () -> decode(bytes), ttl);
+        try {
+            return new Change.Put(cache, key, copiesOf(value), ttl);
+        } catch (CodecException refusal) {
+            node.reportUnencodable(cache.name(), refusal);
+        } catch (Exception | StackOverflowError failure) {
+            node.reportUnencodable(
+                    cache.name(),
+                    new CodecException(
+                            "A " + value.getClass().getName() + " cannot be written and read back: " + failure,
+                            failure));
+        }
+        // A value that cannot be stored must not fail its method, nor leave the old one in place.
+        return new Change.Evict(cache, key);
     }
 
     /** Returns a value as a hit would give it, or the same instance if it cannot be stored. */
@@ -64,18 +77,11 @@ public final class View {
         return codec;
     }
 
-    /** Returns null for a value that cannot be stored whole. That is reported, and must not fail its method. */
-    private byte @Nullable [] encode(Object value) {
-        try {
-            return codec.encode(value);
-        } catch (CodecException refusal) {
-            node.reportUnencodable(cache.name(), refusal);
-        } catch (Exception | StackOverflowError failure) {
-            node.reportUnencodable(
-                    cache.name(),
-                    new CodecException("A " + value.getClass().getName() + " cannot be encoded: " + failure, failure));
-        }
-        return null;
+    /** Keeps bytes, because the caller may change its instance before the commit. The first copy is made at once. */
+    private Supplier<@Nullable Object> copiesOf(Object value) throws Exception {
+        byte[] bytes = codec.encode(value);
+        AtomicReference<@Nullable Object> first = new AtomicReference<>(codec.decode(bytes));
+        return () -> Objects.requireNonNullElseGet(first.getAndSet(null), () -> decode(bytes));
     }
 
     private Object decode(byte[] bytes) {

@@ -28,6 +28,7 @@ import org.springframework.beans.factory.support.DefaultListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfigurationPackages;
 import org.springframework.core.ResolvableType;
 import org.springframework.core.io.Resource;
+import org.springframework.util.LinkedMultiValueMap;
 
 class SpringValuesTest {
     private static final String NAME = SpringValuesTest.class.getName();
@@ -63,6 +64,27 @@ class SpringValuesTest {
                             .decode(form.stored().getBytes(UTF_8)))
                     .isEqualTo(form.value());
         }
+    }
+
+    @Test
+    void aMapOfALibraryOpensFromFormatOne() throws Exception {
+        record Form(LinkedMultiValueMap<String, String> fields) {}
+        SpringValues values = node(Form.class, Form.class, null);
+
+        assertThat(values.decode("{\"fields\":{\"a\":[\"b\"]}}".getBytes(UTF_8)))
+                .isEqualTo(new Form(new LinkedMultiValueMap<>(Map.of("a", List.of("b")))));
+        assertThat(((Form) values.decode("{\"fields\":{}}".getBytes(UTF_8))).fields())
+                .isEmpty();
+    }
+
+    @Test
+    void theApplicationsSerializerIsNotGivenAnotherVersionOfAClass() {
+        byte[] stored = ("!" + NAME + "$Account=1\n{}").getBytes(UTF_8);
+
+        assertThatThrownBy(() -> node(Account.class, Account.class, jackson(Account.class))
+                        .decode(stored))
+                .isInstanceOf(IncompatibleValueException.class)
+                .hasMessageContaining("Account have changed");
     }
 
     @Test
@@ -105,7 +127,9 @@ class SpringValuesTest {
         byte[] stored = values.encode(new Account("ann", "secret"));
 
         assertThat(reads).hasValue(1);
-        assertThat(new String(stored, UTF_8)).isEqualTo("!{\"name\":\"ann\"}");
+        assertThat(new String(stored, UTF_8))
+                .startsWith("!" + NAME + "$Account=")
+                .endsWith("\n{\"name\":\"ann\"}");
         assertThat(values.decode(stored)).isEqualTo(new Account("ann", null));
         assertThat(values.decode("{\"name\":\"old\",\"password\":\"a\"}".getBytes(UTF_8)))
                 .isEqualTo(new Account("old", "a"));
