@@ -27,6 +27,8 @@ import org.junit.jupiter.api.Test;
 class ArchitectureTest {
     private static final JavaClasses MAIN = new ClassFileImporter()
             .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+            // The second run reads core's jar, which has Jackson inside.
+            .withImportOption(location -> !location.contains("/io/seawall/internal/shaded/"))
             .importPackages("io.seawall");
 
     @Test
@@ -80,7 +82,8 @@ class ArchitectureTest {
         assertThat(MAIN.stream()
                         .filter(type -> type.getPackageName().matches("io\\.seawall(\\.(spi|admin)(\\..+)?)?"))
                         .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
-                        .filter(use -> use.getTargetClass().getPackageName().startsWith("io.seawall.internal"))
+                        .filter(use ->
+                                use.getTargetClass().getPackageName().matches("io\\.seawall\\.internal\\.(?!shaded).*"))
                         .map(use -> use.getDescription().replaceFirst("^Method <io\\.seawall\\.([\\w.]+)\\(.*", "$1"))
                         .distinct())
                 .containsExactlyInAnyOrder(

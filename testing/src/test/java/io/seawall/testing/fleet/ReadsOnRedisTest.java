@@ -32,7 +32,7 @@ class ReadsOnRedisTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"garbage", "longer", "hash", "class"})
+    @ValueSource(strings = {"garbage", "longer", "hash"})
     void aDamagedEntryIsReloadedOnceAndRepaired(String damage) {
         SeawallCache<String, String> cache = cache();
         cache.put("key", "good");
@@ -40,22 +40,28 @@ class ReadsOnRedisTest {
         switch (damage) {
             case "garbage" -> redis.commands().set(redisKey, "garbage");
             case "longer" -> redis.commands().append(redisKey, "tail");
-            case "hash" -> {
+            default -> {
                 redis.commands().del(redisKey);
                 redis.commands().hset(redisKey, "field", "value");
             }
-            default ->
-                fleet.node()
-                        .seawall()
-                        .cache("items", String.class, int[].class)
-                        .build()
-                        .put("key", new int[] {1});
         }
 
         assertThat(cache.get("key")).isEqualTo("v1");
         assertThat(cache.get("key")).isEqualTo("v1");
         assertThat(cache().get("key")).isEqualTo("v1");
         assertThat(redis.commands().pttl(redisKey)).isPositive();
+    }
+
+    @Test
+    void aValueOfAnotherClassIsLoadedOnceOnEachNodeAndLeftInPlace() {
+        SeawallCache<String, int[]> otherVersion =
+                fleet.node().seawall().cache("items", String.class, int[].class).build();
+        otherVersion.put("key", new int[] {1});
+        SeawallCache<String, String> cache = cache();
+
+        assertThat(List.of(cache.get("key"), cache.get("key"))).containsOnly("v1");
+        assertThat(cache().get("key")).isEqualTo("v2");
+        assertThat(otherVersion.getIfPresent("key")).containsExactly(1);
     }
 
     @Test
