@@ -6,7 +6,6 @@ import io.seawall.spring.internal.StartupPreheater;
 import io.seawall.spring.internal.annotations.InterceptorInstaller;
 import io.seawall.spring.internal.caching.Customizations;
 import io.seawall.spring.internal.caching.SpringCaches;
-import io.seawall.spring.internal.config.BootCaching;
 import io.seawall.spring.internal.config.CacheNameCheck;
 import io.seawall.spring.internal.config.CacheTypeCondition;
 import io.seawall.spring.internal.config.EnvironmentSettings;
@@ -113,10 +112,7 @@ public final class SeawallAutoConfiguration {
 
     @Bean
     SettingsRefresher seawallSettingsRefresher(Seawall node, ConfigurableApplicationContext application) {
-        boolean ownNode = BootCaching.declaringClass(application.getBeanFactory(), "seawall")
-                .filter(SeawallAutoConfiguration.class.getName()::equals)
-                .isEmpty();
-        return new SettingsRefresher(application, node, ownNode);
+        return new SettingsRefresher(application, node, !NoOwnNodeCondition.heldIn(application.getBeanFactory()));
     }
 
     @Bean

@@ -26,6 +26,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.boot.LazyInitializationBeanFactoryPostProcessor;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.cache.Cache;
@@ -36,6 +37,7 @@ import org.springframework.cache.caffeine.CaffeineCacheManager;
 import org.springframework.cache.concurrent.ConcurrentMapCacheManager;
 import org.springframework.cache.interceptor.CacheResolver;
 import org.springframework.cache.support.CompositeCacheManager;
+import org.springframework.cache.support.SimpleCacheManager;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Primary;
@@ -126,6 +128,36 @@ class ChoiceOfManagerTest {
             RedisStandaloneConfiguration server = new RedisStandaloneConfiguration("127.0.0.1", REDIS.port());
             server.setDatabase(database);
             return new LettuceConnectionFactory(server);
+        }
+    }
+
+    static class PrimaryFactoryAndAnother {
+        @Bean
+        @Primary
+        LettuceConnectionFactory zero() {
+            return TwoDatabases.factory(0);
+        }
+
+        @Bean
+        LettuceConnectionFactory three() {
+            return TwoDatabases.factory(3);
+        }
+    }
+
+    static class CachesOnTheOther {
+        @Bean
+        CacheManager caches(@Qualifier("three") LettuceConnectionFactory three) {
+            return RedisCacheManager.create(three);
+        }
+    }
+
+    static class UsedWhileStarting {
+        @Bean
+        @Primary
+        CacheManager chosen(@Qualifier("caches") CacheManager caches) {
+            SimpleCacheManager chosen = new SimpleCacheManager();
+            chosen.setCaches(List.of(caches.getCache("product")));
+            return chosen;
         }
     }
 
@@ -242,6 +274,67 @@ class ChoiceOfManagerTest {
                 .singleElement()
                 .asString()
                 .contains("It does not protect 'sessions'", "(database 0), which is not where");
+    }
+
+    @Test
+    void theNodeJoinsTheCachesOnAFactoryThatIsNotThePrimaryOne() {
+        ApplicationContextRunner apart =
+                onRedis.withUserConfiguration(PrimaryFactoryAndAnother.class, CachesOnTheOther.class);
+        for (ApplicationContextRunner app : List.of(apart, apart.withUserConfiguration(UsedWhileStarting.class))) {
+            empty();
+            app.run(context -> {
+                assertThat(loadsAfterTwoReads(context)).containsExactly(1L);
+                assertThat(REDIS.commands().keys("*")).isEmpty();
+                StringRedisTemplate three =
+                        new StringRedisTemplate(context.getBean("three", RedisConnectionFactory.class));
+                assertThat(three.hasKey(ENTRY)).isTrue();
+            });
+        }
+    }
+
+    @Test
+    void withNoManagerOnAnotherFactoryTheNodeUsesThePrimaryOne() {
+        ApplicationContextRunner withSeawallsManager =
+                app().withPropertyValues("spring.application.name=shop", "seawall.redis.timeout=10s");
+        for (ApplicationContextRunner app : List.of(onRedis, withSeawallsManager)) {
+            empty();
+            app.withUserConfiguration(PrimaryFactoryAndAnother.class).run(context -> {
+                assertThat(loadsAfterTwoReads(context)).containsExactly(1L);
+                assertLives(ENTRY, Duration.ofMinutes(10));
+            });
+        }
+    }
+
+    @Test
+    void aDeleteByPatternLandsWhenTheApplicationsStoreIsInAnotherDatabase() {
+        onRedis.withBean(RedisStore.class, () -> RedisStore.connect("redis://127.0.0.1:" + REDIS.port() + "/5"))
+                .run(context -> {
+                    loadsAfterTwoReads(context);
+                    StringRedisTemplate redis = context.getBean(StringRedisTemplate.class);
+                    redis.delete(redis.keys("product::*"));
+                    assertThat(loadsAfterTwoReads(context)).containsExactly(1L, 1L);
+                });
+    }
+
+    @Test
+    void withoutKeyPrefixesAnEvictionInOneOfBootsCachesLandsInAnother() {
+        onRedis.withPropertyValues("spring.cache.redis.use-key-prefix=false").run(context -> {
+            loadsAfterTwoReads(context);
+            context.getBean(RedisCacheManager.class).getCache("other").evict(1);
+            assertThat(loadsAfterTwoReads(context)).containsExactly(1L, 1L);
+            context.getBean(StringRedisTemplate.class).delete("1");
+            assertThat(loadsAfterTwoReads(context)).containsExactly(1L, 1L, 1L);
+        });
+    }
+
+    @Test
+    void theLineSaysWhenLettuceHasTakenThePlaceOfJedis() {
+        ApplicationContextRunner pooled = onRedis.withPropertyValues("spring.data.redis.jedis.pool.max-active=20");
+        List.of(onRedis, pooled, pooled.withPropertyValues("spring.data.redis.client-type=lettuce"))
+                .forEach(app -> app.run(context -> assertThat(context).hasNotFailed()));
+        assertThat(log.containing("Seawall protects"))
+                .map(line -> line.contains("client-type to jedis"))
+                .containsExactly(false, true, false);
     }
 
     @Test

@@ -12,13 +12,11 @@ import io.seawall.redis.RedisStore;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.framework.AopProxyUtils;
 import org.springframework.beans.DirectFieldAccessor;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.boot.context.properties.bind.Binder;
-import org.springframework.cache.CacheManager;
 import org.springframework.core.InfrastructureProxy;
 import org.springframework.core.env.Environment;
 import org.springframework.data.redis.cache.RedisCacheManager;
@@ -65,19 +63,6 @@ public final class ConnectionFactories {
                 : factory;
     }
 
-    /** Returns the only or primary factory, or else the one that the caches use. */
-    public static Optional<RedisConnectionFactory> main(ListableBeanFactory beans) {
-        return Optional.ofNullable(
-                        beans.getBeanProvider(RedisConnectionFactory.class).getIfUnique())
-                .or(() -> Stream.concat(
-                                Stream.ofNullable(beans.getBeanProvider(CacheManager.class)
-                                        .getIfUnique()),
-                                beans.getBeanProvider(CacheManager.class).stream())
-                        .flatMap(manager ->
-                                manager instanceof RedisCacheManager redis ? of(redis).stream() : Stream.empty())
-                        .findFirst());
-    }
-
     /** Returns nothing if the address cannot be read. */
     public static Optional<RedisAddress> addressOf(
             RedisConnectionFactory factory, ListableBeanFactory beans, Environment environment) {
@@ -90,7 +75,7 @@ public final class ConnectionFactories {
 
     /** Returns nothing if the factory is not Lettuce's, Jedis's or Redisson's. */
     static Optional<RedisStore> find(ListableBeanFactory beans, RedisProperties properties) {
-        RedisConnectionFactory factory = main(beans)
+        RedisConnectionFactory factory = MainFactory.in(beans)
                 .orElseThrow(() -> RedisConnections.unclear(
                         "there are several RedisConnectionFactory beans", "Mark one as @Primary"));
         return addressOf(factory, properties).map(RedisAddress::store);

@@ -16,6 +16,13 @@ import org.springframework.core.type.AnnotatedTypeMetadata;
 /** Holds unless the application builds a node of its own. A bean that takes a node only decorates that one. */
 public final class NoOwnNodeCondition implements ConfigurationCondition {
 
+    /** Returns whether this condition has held, so that the starter has built the node. */
+    public static boolean heldIn(ConfigurableListableBeanFactory beans) {
+        return BootCaching.declaringClass(beans, "seawall")
+                .filter("io.seawall.spring.SeawallAutoConfiguration"::equals)
+                .isPresent();
+    }
+
     @Override
     public ConfigurationPhase getConfigurationPhase() {
         return ConfigurationPhase.REGISTER_BEAN;

@@ -146,6 +146,10 @@ public final class Managers implements BeanPostProcessor, PriorityOrdered, AutoC
         if (!exclusions.isEmpty() && seen.stream().anyMatch(SeawallCacheManager.class::isInstance)) {
             line.warn("seawall.exclude-caches has no effect, as there is no RedisCacheManager to leave them to");
         }
+        if (BootCaching.mayHaveLeftJedis(beans, environment)) {
+            line.warn("Spring Boot has chosen Lettuce, which Seawall brings, and ignores spring.data.redis.jedis. Set"
+                    + " spring.data.redis.client-type to jedis, or to lettuce to keep that");
+        }
         Seawall node = caches().node();
         line.log(node.admin().storeName(), nodeSetting(node, "namespace"), redis != null && redis.isMirroring());
     }

@@ -1,8 +1,11 @@
 package io.seawall.spring.internal.managers;
 
 import io.seawall.admin.TextForms;
+import io.seawall.spi.Store;
 import io.seawall.spring.internal.caching.SpringCaches;
 import io.seawall.spring.internal.config.ConnectionFactories;
+import io.seawall.spring.internal.config.MainFactory;
+import io.seawall.spring.internal.config.NoOwnNodeCondition;
 import io.seawall.spring.internal.config.RedisAddress;
 import io.seawall.spring.internal.redisnames.NameWatcher;
 import io.seawall.spring.internal.redisnames.RedisNames;
@@ -12,13 +15,13 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.core.env.Environment;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
 
 /** Tells which of the application's connection factories lead to the Redis database that the node uses. */
 final class RedisDatabases implements AutoCloseable {
-    private final ListableBeanFactory beans;
+    private final ConfigurableListableBeanFactory beans;
     private final Environment environment;
     private final Supplier<SpringCaches> caches;
     private final boolean mirroring;
@@ -37,7 +40,10 @@ final class RedisDatabases implements AutoCloseable {
     private record Place(@Nullable RedisAddress address, boolean main, boolean nodes) {}
 
     RedisDatabases(
-            ListableBeanFactory beans, Environment environment, Supplier<SpringCaches> caches, boolean mirroring) {
+            ConfigurableListableBeanFactory beans,
+            Environment environment,
+            Supplier<SpringCaches> caches,
+            boolean mirroring) {
         this.beans = beans;
         this.environment = environment;
         this.caches = caches;
@@ -84,9 +90,11 @@ final class RedisDatabases implements AutoCloseable {
         SpringCaches all = caches();
         String fleet = namespace();
         Duration deadline = TextForms.duration(setting("redis.timeout"));
+        // The name of a store that the application has made does not show its database.
+        boolean holdsEntries = NoOwnNodeCondition.heldIn(beans) && beans.getBeanNamesForType(Store.class).length == 0;
         synchronized (this) {
             if (names == null) {
-                names = new RedisNames(all, fleet, factory, place.address.store(), deadline);
+                names = new RedisNames(all, fleet, factory, place.address.store(), deadline, holdsEntries);
             }
             return names;
         }
@@ -110,7 +118,7 @@ final class RedisDatabases implements AutoCloseable {
         Place place = places.get(factory);
         if (place == null) {
             String store = caches().node().admin().storeName();
-            Optional<RedisConnectionFactory> main = ConnectionFactories.main(beans);
+            Optional<RedisConnectionFactory> main = MainFactory.in(beans);
             Optional<RedisAddress> nodes = main.flatMap(this::addressOf).filter(each -> each.isNamedBy(store));
             Optional<RedisAddress> address = addressOf(factory);
             place = new Place(

@@ -38,17 +38,19 @@ final class NameSearch {
         this.byCache = prefixes.stream().collect(Collectors.groupingBy(NameSearch::startOfEntries));
     }
 
-    /** Notes the entries that may match. */
-    void scan(RedisConnection redis) {
-        byCache.keySet().stream()
-                .reduce(NameSearch::commonStart)
-                .ifPresent(start -> Scans.read(redis, start, page -> {
-                    page.forEach(key -> note(new String(key, UTF_8)));
-                    return overfull.size() < prefixes.size();
-                }));
+    /** Notes the entries that may match. Returns false if it could not, as some servers refuse {@code SCAN}. */
+    boolean scan(RedisConnection redis) {
+        try {
+            byCache.keySet().stream()
+                    .reduce(NameSearch::commonStart)
+                    .ifPresent(start -> Scans.read(redis, start, this::note));
+            return true;
+        } catch (RuntimeException refused) {
+            return false;
+        }
     }
 
-    /** Takes the place of a scan that has failed. */
+    /** Takes the place of a scan. */
     void assumeAll() {
         prefixes.stream().filter(pattern::aimsAt).forEach(overfull::add);
     }
@@ -69,6 +71,12 @@ final class NameSearch {
             });
         });
         return names.stream().map(name -> name.getBytes(UTF_8)).toList();
+    }
+
+    /** Returns whether more keys could change the result. */
+    private boolean note(List<byte[]> page) {
+        page.forEach(key -> note(new String(key, UTF_8)));
+        return overfull.size() < prefixes.size();
     }
 
     private void note(String redisKey) {

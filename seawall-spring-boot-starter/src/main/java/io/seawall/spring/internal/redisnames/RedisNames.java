@@ -41,6 +41,7 @@ public final class RedisNames implements AutoCloseable {
 
     private final SpringCaches caches;
     private final String namespace;
+    private final boolean holdsEntries;
     private final Prefixes known = new Prefixes();
     private final SharedPrefixes shared = new SharedPrefixes(known);
     private final Commands commands;
@@ -55,10 +56,17 @@ public final class RedisNames implements AutoCloseable {
         byte @Nullable [] bytesOf(String key);
     }
 
+    /** Takes whether the node is known to keep its entries in this database, so that a search can find them. */
     public RedisNames(
-            SpringCaches caches, String namespace, RedisConnectionFactory factory, Store store, Duration deadline) {
+            SpringCaches caches,
+            String namespace,
+            RedisConnectionFactory factory,
+            Store store,
+            Duration deadline,
+            boolean holdsEntries) {
         this.caches = caches;
         this.namespace = namespace;
+        this.holdsEntries = holdsEntries;
         this.commands = new Commands(factory, deadline);
         this.otherFleets = new OtherFleets(store, deadline, timers);
         timers.setRemoveOnCancelPolicy(true);
@@ -183,9 +191,7 @@ public final class RedisNames implements AutoCloseable {
             await(exchange());
         }
         NameSearch search = new NameSearch(new NamePattern(text), known);
-        try {
-            search.scan(redis);
-        } catch (RuntimeException refused) {
+        if (!holdsEntries || !search.scan(redis)) {
             search.assumeAll();
         }
         return search.names(otherFleets::isLive, this::await);
