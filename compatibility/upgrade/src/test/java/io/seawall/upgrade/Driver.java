@@ -3,6 +3,9 @@ package io.seawall.upgrade;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MINUTES;
 
+import io.seawall.CodecException;
+import java.util.Collections;
+import java.util.ArrayList;
 import io.seawall.Campaign;
 import io.seawall.HotKey;
 import io.seawall.Seawall;
@@ -39,6 +42,8 @@ public final class Driver {
 
     public record Sku(long product, String colour) {}
 
+    public record Shelf(String madeBy, List<String> names, Object extra) {}
+
     private final String version;
     private final String redis;
     private final AtomicInteger loads = new AtomicInteger();
@@ -46,6 +51,7 @@ public final class Driver {
     private volatile CountDownLatch loadsMayEnd = new CountDownLatch(0);
     private CompletableFuture<Product> pendingGet;
     private Seawall seawall;
+    private SeawallCache<String, Shelf> shelves;
     private ConfigurableApplicationContext spring;
 
     private Driver(String version, String redis) {
@@ -84,6 +90,7 @@ public final class Driver {
                 seawall.fleetSettings().campaigns().stream()
                         .map(Driver::describe)
                         .toList();
+            case "shelf" -> shelf(args.get(0));
             case "cacheable" -> spring.getBean(Offers.class).find(Long.parseLong(args.get(0)), args.get(1));
             case "cacheEvict" ->
                 done(() -> spring.getBean(Offers.class).evict(Long.parseLong(args.get(0)), args.get(1)));
@@ -122,6 +129,7 @@ public final class Driver {
         addCache("product", Long.class, Long::valueOf);
         addCache("page:v2", String.class, text -> text);
         addCache("stock", Sku.class, text -> new Sku(text.length(), text));
+        shelves = seawall.cache("shelf", String.class, Shelf.class).build(this::loadShelf);
     }
 
     private <K> void addCache(String name, Class<K> keyType, Function<String, K> parseKey) {
@@ -157,6 +165,26 @@ public final class Driver {
             throw new IllegalStateException("The load was never released");
         }
         return key.equals(404L) ? null : product(version + " load", key);
+    }
+
+    private Shelf loadShelf(String shape) {
+        loads.incrementAndGet();
+        List<String> names = List.of("tea");
+        return switch (shape) {
+            case "marked" -> new Shelf(version, names, null);
+            case "wrapped" -> new Shelf(version, Collections.unmodifiableList(new ArrayList<>(names)), null);
+            case "undeclared" -> new Shelf(version, names, new Sku(1, "red"));
+            case "live" -> new Shelf(version, names, Thread.currentThread());
+            default -> throw new IllegalArgumentException("There is no shape " + shape);
+        };
+    }
+
+    private Object shelf(String shape) {
+        try {
+            return shelves.get(shape);
+        } catch (CodecException refusal) {
+            return "refused";
+        }
     }
 
     private void addCampaign(String name, String product, List<String> settings) {

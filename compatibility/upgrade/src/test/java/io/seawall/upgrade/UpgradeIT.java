@@ -101,6 +101,49 @@ class UpgradeIT {
         assertThat(reader.call("cacheable", "42", "north")).contains(reader + " load");
     }
 
+    /** The current version stores the first as JSON with a collection's mark, and the second in the binary form. */
+    @ParameterizedTest
+    @ValueSource(strings = {"marked", "wrapped"})
+    void theVersionsDoNotReloadEachOthersValues(String shape) {
+        start(writer, "defaults.local=none");
+        start(reader, "defaults.local=none");
+
+        for (int round = 0; round < 5; round++) {
+            assertThat(writer.call("shelf", shape)).contains("names=[tea]");
+            assertThat(reader.call("shelf", shape)).contains("names=[tea]");
+        }
+
+        assertThat(writer.call("loads")).isEqualTo("1");
+        assertThat(reader.call("loads")).isEqualTo(shape.equals("wrapped") && reader == released ? "1" : "0");
+    }
+
+    @Test
+    void aValueThatOnlyTheCurrentVersionCanStoreStaysCachedForIt() {
+        start(writer, "defaults.local=none");
+        start(reader, "defaults.local=none");
+
+        for (int round = 0; round < 3; round++) {
+            for (Version version : List.of(writer, reader)) {
+                assertThat(version.call("shelf", "undeclared")).contains(version == released ? "refused" : "red");
+            }
+        }
+
+        assertThat(current.call("loads")).isEqualTo("1");
+    }
+
+    @Test
+    void theCommandSeesANodeWithAValueThatCannotBeCached() {
+        start(reader);
+        assertThat(reader.call("shelf", "live")).isEqualTo("refused");
+        // A report that counts this later read has the problem too.
+        reader.call("get", "stock", "red");
+
+        eventually()
+                .untilAsserted(
+                        () -> assertThat(writer.command(namespace, "status")).contains(reader.nodeName()).containsPattern("stock +\\S+ +\\S+ +1 "));
+        assertThat(reader.call("isDegraded")).isEqualTo(String.valueOf(reader == current));
+    }
+
     @Test
     void aMarkOpensAndItsEndPasses() {
         start(writer);
