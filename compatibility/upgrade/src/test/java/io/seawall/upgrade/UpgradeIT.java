@@ -139,8 +139,9 @@ class UpgradeIT {
         reader.call("get", "stock", "red");
 
         eventually()
-                .untilAsserted(
-                        () -> assertThat(writer.command(namespace, "status")).contains(reader.nodeName()).containsPattern("stock +\\S+ +\\S+ +1 "));
+                .untilAsserted(() -> assertThat(writer.command(namespace, "status"))
+                        .contains(reader.nodeName())
+                        .containsPattern("stock +\\S+ +\\S+ +1 "));
         assertThat(reader.call("isDegraded")).isEqualTo(String.valueOf(reader == current));
     }
 

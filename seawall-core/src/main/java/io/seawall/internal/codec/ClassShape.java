@@ -33,6 +33,7 @@ final class ClassShape {
     private final List<Field> transients;
     private final List<Field> captured;
     private final @Nullable List<Field> state;
+    private final @Nullable Field singleton;
     private final int fingerprint;
     private volatile @Nullable Instances instances;
 
@@ -62,6 +63,7 @@ final class ClassShape {
         this.hidesAField = all.stream()
                 .filter(Classes::isState)
                 .anyMatch(field -> names.indexOf(field.getName()) != names.lastIndexOf(field.getName()));
+        this.singleton = all.isEmpty() ? singletonOf(type) : null;
         this.fingerprint = fingerprintOf(type, all, hooks);
     }
 
@@ -82,6 +84,11 @@ final class ClassShape {
     /** Tells whether a superclass in the JDK keeps a part of its state, as {@code ArrayList} does for a page. */
     boolean extendsJdkState() {
         return extendsJdkState;
+    }
+
+    /** Tells whether it has no state and one instance, as a Kotlin {@code object} has. */
+    boolean isSingleton() {
+        return singleton != null;
     }
 
     boolean hasTransients() {
@@ -119,7 +126,7 @@ final class ClassShape {
     Instances instances() {
         Instances known = instances;
         if (known == null) {
-            known = new Instances(type, transients);
+            known = new Instances(type, transients, singleton);
             instances = known;
         }
         return known;
@@ -153,6 +160,16 @@ final class ClassShape {
         return Arrays.stream(owner.getDeclaredMethods()).anyMatch(method -> HOOKS.contains(method.getName()))
                 || Arrays.stream(owner.getDeclaredFields())
                         .anyMatch(field -> field.getName().equals("serialPersistentFields"));
+    }
+
+    private static @Nullable Field singletonOf(Class<?> type) {
+        List<Field> constants = Arrays.stream(type.getDeclaredFields())
+                .filter(field -> field.getType() == type && Modifier.isFinal(field.getModifiers()))
+                .toList();
+        boolean onlyOne = constants.size() == 1
+                && Arrays.stream(type.getDeclaredConstructors())
+                        .allMatch(constructor -> Modifier.isPrivate(constructor.getModifiers()));
+        return onlyOne && constants.get(0).trySetAccessible() ? constants.get(0) : null;
     }
 
     private static boolean hasStatelessBase(Class<?> type) {

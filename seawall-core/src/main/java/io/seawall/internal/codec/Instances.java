@@ -20,11 +20,13 @@ import org.jspecify.annotations.Nullable;
  */
 final class Instances {
     private final Constructor<?> constructor;
+    private final @Nullable Field singleton;
 
     /** The transient fields to which the constructor gives a value, with a sample of that. */
     private final Map<Field, Object> presets;
 
-    Instances(Class<?> type, List<Field> transients) {
+    Instances(Class<?> type, List<Field> transients, @Nullable Field singleton) {
+        this.singleton = singleton;
         try {
             Constructor<?> own = type.isRecord() || transients.isEmpty() ? null : Classes.blankConstructor(type);
             this.presets = own == null ? Map.of() : presetsOf(own, transients);
@@ -37,7 +39,7 @@ final class Instances {
     }
 
     Object newBlank() throws ReflectiveOperationException {
-        return constructor.newInstance();
+        return singleton != null ? singleton.get(null) : constructor.newInstance();
     }
 
     Object newRecord(@Nullable Object[] components) throws ReflectiveOperationException {

@@ -120,7 +120,7 @@ final class JavaWriter {
             boolean losesPart = copiesSerializable
                     && shape.isPlain()
                     && !(value instanceof Collection || value instanceof Map)
-                    && (shape.hasUnserializedFields() || hasPresetsToKeep(shape, value));
+                    && (shape.isSingleton() || shape.hasUnserializedFields() || hasPresetsToKeep(shape, value));
             copiedSerializable |= losesPart;
             return losesPart ? copyByFields(value, shape) : value;
         }

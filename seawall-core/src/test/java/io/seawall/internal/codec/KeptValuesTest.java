@@ -174,6 +174,19 @@ class KeptValuesTest {
                 .containsExactly("cocoa", "tea");
     }
 
+    /** What Kotlin makes of an {@code object}. */
+    static final class Active implements Serializable {
+        static final Active INSTANCE = new Active();
+
+        private Active() {}
+    }
+
+    @Test
+    void aSingletonWithoutStateStaysTheOnlyInstance() throws Exception {
+        assertThat(copy(Active.INSTANCE)).isSameAs(Active.INSTANCE);
+        assertThat(copy(new Holder(Active.INSTANCE)).held()).isSameAs(Active.INSTANCE);
+    }
+
     static class Remembering {
         final WeakHashMap<String, String> memo = new WeakHashMap<>();
     }
