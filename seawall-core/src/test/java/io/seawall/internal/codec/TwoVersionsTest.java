@@ -48,9 +48,9 @@ class TwoVersionsTest {
             new Change("String ids", "\"1\"", "List<String> ids"),
             new Change("Map<String, Long> price", "Map.of()", "Money price"),
             new Change("String name", "\"tea\"", "Name name"),
-            new Change("List<String> ids", "List.of(\"1\")", "Page ids"),
-            new Change("List<String> ids", "List.of(\"1\")", "Window ids"),
-            new Change("Map<String, Long> price", "Map.of()", "Reply price"),
+            new Change("List<String> ids", "new ArrayList<>(List.of(\"1\"))", "Page ids"),
+            new Change("List<String> ids", "new ArrayList<>(List.of(\"1\"))", "Window ids"),
+            new Change("Map<String, Long> price", "new LinkedHashMap<>()", "Reply price"),
             new Change("Money price", "new Money(80)", "Hiding price"));
 
     private static final String PARTS = """
