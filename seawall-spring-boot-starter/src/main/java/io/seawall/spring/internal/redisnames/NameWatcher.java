@@ -1,6 +1,7 @@
 package io.seawall.spring.internal.redisnames;
 
 import io.seawall.spring.internal.config.Fields;
+import java.lang.System.Logger.Level;
 import java.lang.reflect.Modifier;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +22,8 @@ import org.springframework.util.ReflectionUtils;
 
 /** Puts {@link RedisNames} in the way of the templates and writers with which an application uses names by hand. */
 public final class NameWatcher {
+    private static final System.Logger LOG = System.getLogger("io.seawall");
+
     private final Function<RedisConnectionFactory, @Nullable RedisNames> namesOn;
     private final Interception interception = new Interception();
     private final Map<RedisConnectionFactory, RedisConnectionFactory> watched = new ConcurrentHashMap<>();
@@ -33,12 +36,20 @@ public final class NameWatcher {
     /** Watches the commands of a {@link RedisTemplate} that a bean is, or has made for itself and keeps in a field. */
     public void watch(Object bean) {
         watchTemplate(bean);
-        ReflectionUtils.doWithFields(
-                bean.getClass(),
-                field -> watchTemplate(field.get(bean)),
-                field -> RedisOperations.class.isAssignableFrom(field.getType())
-                        && !Modifier.isStatic(field.getModifiers())
-                        && field.trySetAccessible());
+        try {
+            ReflectionUtils.doWithFields(
+                    bean.getClass(),
+                    field -> watchTemplate(field.get(bean)),
+                    field -> RedisOperations.class.isAssignableFrom(field.getType())
+                            && !Modifier.isStatic(field.getModifiers())
+                            && field.trySetAccessible());
+        } catch (IllegalStateException unreadable) {
+            // A field's type is from a library that is missing. Spring does not look into what a FactoryBean makes.
+            LOG.log(
+                    Level.DEBUG,
+                    "Cannot look for templates in " + bean.getClass().getName(),
+                    unreadable);
+        }
     }
 
     /** Reads the field, so that it makes no call on a lazy proxy or a mock. Those have no factory. */
