@@ -83,10 +83,10 @@ class ReadsOnRedisTest {
     void valuesAreStoredUpToTheDefaultLimit() {
         SeawallCache<String, String> cache = cache();
 
-        assertThat(cache.get("fits", key -> "x".repeat(7_900_000)).length()).isEqualTo(7_900_000);
-        assertThat(cache.get("over", key -> "x".repeat(8_500_000)).length()).isEqualTo(8_500_000);
+        assertThat(cache.get("fits", key -> "x".repeat(20_000_000)).length()).isEqualTo(20_000_000);
+        assertThat(cache.get("over", key -> "x".repeat(68_000_000)).length()).isEqualTo(68_000_000);
 
-        assertThat(cache.get("fits").length()).isEqualTo(7_900_000);
+        assertThat(cache.get("fits").length()).isEqualTo(20_000_000);
         assertThat(cache.get("over")).isEqualTo("v1");
         assertThat(cache.stats().oversizedValues()).isOne();
     }
