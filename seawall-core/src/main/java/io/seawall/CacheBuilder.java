@@ -1,8 +1,11 @@
 package io.seawall;
 
 import java.time.Duration;
+import java.util.Collection;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +36,21 @@ public interface CacheBuilder<K, V> {
      * {@link OverloadedException}. Its result is never stored, and it does not replace a loader's own exceptions.
      */
     CacheBuilder<K, V> fallback(Function<? super K, ? extends @Nullable V> fallback);
+
+    /**
+     * Gives each value that is stored its tags, so that {@link Seawall#invalidateTag} can end it. A value with over 1,000
+     * tags is returned but not stored. The function is called for a null value too; if it then throws
+     * {@link NullPointerException}, that value has no tags.
+     */
+    CacheBuilder<K, V> tags(BiFunction<? super K, ? super V, ? extends Collection<String>> tags);
+
+    /**
+     * Answers null, without a load, for a key that does not exist. One node of the fleet reads all keys from this stream
+     * into a filter, on its executor, and closes the stream. That is repeated every {@code filter-rebuild}. Follow each
+     * insert with {@code invalidate}, {@code put} or {@code clear}, or its key is denied until then. The filter applies
+     * to all caches of this name on this node.
+     */
+    CacheBuilder<K, V> existingKeys(Supplier<? extends Stream<? extends K>> allKeys);
 
     /** Loads the misses of {@link SeawallCache#getAll(Iterable)} in one call instead of one by one. */
     CacheBuilder<K, V> bulkLoader(BulkLoader<K, V> loader);

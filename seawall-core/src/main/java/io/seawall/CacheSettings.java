@@ -59,6 +59,9 @@ public interface CacheSettings {
     /** Returns how long after a change the database may still give the old value. */
     Duration settle();
 
+    /** Returns how often the filter of existing keys is built again, if the cache has one. */
+    Duration filterRebuild();
+
     /** Returns the largest value that is stored, in encoded bytes. */
     long maxValueSize();
 

@@ -43,6 +43,9 @@ public interface CacheStats {
     /** Returns values not stored because the codec could not encode them. */
     long unencodableValues();
 
+    /** Returns the loads that the filter of existing keys has spared. */
+    long deniedKeys();
+
     /** Returns stored values that could not be decoded. */
     long unreadableValues();
 

@@ -43,6 +43,8 @@ public record Health(List<Problem> problems) {
          * In the last five minutes a cache had a value that its codec refused or that was too large. Such a value is
          * loaded for each read.
          */
-        VALUES_NOT_CACHED
+        VALUES_NOT_CACHED,
+        /** This node failed to build a cache's filter of existing keys, so keys that do not exist may be loaded. */
+        FILTER_NOT_BUILT
     }
 }

@@ -6,6 +6,7 @@ import io.seawall.spi.Store;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
@@ -32,6 +33,17 @@ public interface Seawall extends AutoCloseable {
 
     /** As {@link #cache(String, Class, Class)}, for a generic value type such as {@code List<Product>}. */
     <K, V> CacheBuilder<K, V> cache(String name, Class<K> keyType, ValueType<V> valueType);
+
+    /**
+     * Invalidates every value that has this {@linkplain CacheBuilder#tags tag}, in every cache of the namespace. A load
+     * that has already begun cannot make such a value current. Call it after the database commit.
+     *
+     * @throws IllegalArgumentException if the tag is blank
+     */
+    Delivery invalidateTag(String tag);
+
+    /** As {@link #invalidateTag}, without blocking. */
+    CompletableFuture<Delivery> invalidateTagAsync(String tag);
 
     /**
      * Replaces all live settings, which override the start-up settings. An empty map returns to the start-up settings.

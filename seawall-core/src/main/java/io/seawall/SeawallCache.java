@@ -1,6 +1,7 @@
 package io.seawall;
 
 import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -101,7 +102,7 @@ public interface SeawallCache<K, V> {
     /** Invalidates each of these keys. */
     Delivery invalidateAll(Iterable<? extends K> keys);
 
-    /** Invalidates every key of this cache. It scans the whole store, so its time grows with the store's size. */
+    /** Invalidates every key of this cache. It costs about what {@link #invalidate} does; memory is freed later. */
     Delivery clear();
 
     /** As {@link #put(Object, Object)}, without blocking. The value is encoded before this returns. */
@@ -110,11 +111,22 @@ public interface SeawallCache<K, V> {
     /** As {@link #put(Object, Object, Duration)}, without blocking. The value is encoded before this returns. */
     CompletableFuture<Delivery> putAsync(K key, @Nullable V value, @Nullable Duration ttl);
 
+    /** As {@link #putAsync(Object, Object, Duration)}, with these tags beside those that the cache gives the value. */
+    CompletableFuture<Delivery> putAsync(K key, @Nullable V value, @Nullable Duration ttl, Collection<String> tags);
+
     /** As {@link #invalidate}, without blocking. */
     CompletableFuture<Delivery> invalidateAsync(K key);
 
     /** As {@link #clear}, without blocking. */
     CompletableFuture<Delivery> clearAsync();
+
+    /**
+     * As {@link #clearAsync()}, for only the keys whose text is {@code <<scope>>} and then anything else, such as one
+     * tenant's. A {@link KeyCodec} can give keys such a text.
+     *
+     * @throws IllegalArgumentException if the scope has a {@code >}, or over 120 characters
+     */
+    CompletableFuture<Delivery> clearAsync(String scope);
 
     /**
      * Loads the keys that are missing from the store or due for a reload, in batches of 200 on this thread. It also

@@ -23,7 +23,7 @@ import java.util.function.Consumer;
  *
  * <ul>
  *   <li>a value's life: {@code strategy}, {@code ttl}, {@code jitter}, {@code null-ttl}, {@code refresh-at},
- *       {@code reload}, {@code max-stale}, {@code settle}, {@code max-value-size};
+ *       {@code reload}, {@code max-stale}, {@code settle}, {@code max-value-size}, {@code filter-rebuild};
  *   <li>local copies: {@code local}, {@code local-size}, {@code max-lag}, {@code share-values};
  *   <li>waiting: {@code max-wait}, {@code on-timeout}, {@code soft-timeout}, {@code max-loads};
  *   <li>hot keys: {@code hot.threshold}, {@code hot.window}, {@code hot.strategy}, {@code hot.replicas},
@@ -186,6 +186,11 @@ public final class Settings {
         /** Sets {@code settle}: how long after a change the database may still give the old value. */
         public Cache settle(Duration duration) {
             return set("settle", duration);
+        }
+
+        /** Sets {@code filter-rebuild}: how often the filter of existing keys is built again. */
+        public Cache filterRebuild(Duration interval) {
+            return set("filter-rebuild", interval);
         }
 
         /** Sets {@code max-value-size}: the largest value that is stored, in encoded bytes. */

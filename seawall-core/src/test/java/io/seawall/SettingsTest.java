@@ -41,7 +41,8 @@ class SettingsTest {
                 .defaults(c -> c.softTimeout(ofSeconds(7))
                         .maxLoads(5)
                         .settle(ofSeconds(6))
-                        .maxValueSize(700))
+                        .maxValueSize(700)
+                        .filterRebuild(ofSeconds(11)))
                 .defaults(c -> c.hotThreshold(8).hotWindow(ofSeconds(9)).hotStrategy(Strategy.LOGICAL))
                 .defaults(c -> c.hotReplicas(10).hotKeys(List.of("a", "b")))
                 .build();
@@ -68,6 +69,7 @@ class SettingsTest {
                         "max-loads=5",
                         "settle=6s",
                         "max-value-size=700B",
+                        "filter-rebuild=11s",
                         "hot.threshold=8",
                         "hot.window=9s",
                         "hot.strategy=logical",

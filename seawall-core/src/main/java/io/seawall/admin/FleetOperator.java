@@ -22,6 +22,9 @@ public interface FleetOperator {
     /** Ends a key's value on every node. */
     void invalidate(String cache, String key);
 
+    /** Ends every value that has this tag, in every cache. */
+    void invalidateTag(String tag);
+
     /** Invalidates every key of a cache. */
     void clear(String cache);
 

@@ -6,8 +6,8 @@ import org.jspecify.annotations.Nullable;
  * An entry as one reply showed it. Times are on the node's {@link Scheduler} clock.
  *
  * @param gen raised by every change; zero if the entry remembers none
- * @param changedAt when the last change was made, or {@link #NEVER}; from {@code acquire}, never earlier than the real
- *     time
+ * @param changedAt when the last change that it remembers was made, or {@link #NEVER}; from {@code acquire}, never
+ *     earlier than the real time
  * @param settledAt until when the database may still give the value from before a change, or {@link #NEVER}
  * @param value the stored value, current or not
  * @param lease who may load

@@ -10,13 +10,13 @@ import java.util.concurrent.CompletableFuture;
  * operation on one is atomic.
  *
  * <p>Between {@link #open} and {@link #close} no method blocks or throws. Each future completes within the context's
- * timeout ({@link #clear} has that timeout for each of its steps), perhaps on an I/O thread. A command that fails may
+ * timeout for each of its few steps, perhaps on an I/O thread. A command that fails may
  * or may not have taken effect. Times and durations are nanoseconds on the context's clock. Replies leave out the
- * value's payload unless their method says otherwise.
+ * value's payload unless it has tags or their method says otherwise.
  *
  * <p>An entry lives until the latest of: its current value's {@code keepUntil}; the end of its lease state, and
  * {@link Lease#TERM} more after a failure or a fill that is not current; {@link #CHANGE_MEMORY} after its last change;
- * its {@code settledAt}.
+ * its {@code settledAt}. A store may forget an entry sooner, but then {@link #lastChange} still knows of its changes.
  */
 public interface StoreClient extends AutoCloseable {
 
@@ -71,8 +71,8 @@ public interface StoreClient extends AutoCloseable {
     CompletableFuture<Void> release(EntryKey key, long token, Lease.Release reason);
 
     /**
-     * Raises the generation, of an absent entry too, and sends {@code changed}. It leaves a held lease and the value
-     * in place, and ends a backoff or a waiver.
+     * Raises the generation, adds the key to its cache's {@link KeyFilters filter}, and sends {@code changed}. It leaves
+     * a held lease and the value in place, and ends a backoff or a waiver.
      *
      * @param settle how long from now the database may still give the old value
      */
@@ -84,8 +84,17 @@ public interface StoreClient extends AutoCloseable {
      */
     CompletableFuture<Void> put(EntryKey key, long id, Payload payload, Lifetime lifetime, long settle);
 
-    /** Removes each entry of the cache that exists when it is called, with its lease, then sends {@code cleared}. */
-    CompletableFuture<Void> clear(String cache);
+    /**
+     * Ends each value of the group whose load has begun by now, and sends {@code groupChanged}. Its cost does not depend
+     * on how many those are. It leaves leases in place.
+     */
+    CompletableFuture<Void> invalidate(Group group, long settle);
+
+    /** Returns a time no earlier than the last change to the key, its scope or its cache; or {@link Entry#NEVER}. */
+    CompletableFuture<Long> lastChange(EntryKey key);
+
+    /** Returns a time no earlier than the last change to any of these tags, or {@link Entry#NEVER}. */
+    CompletableFuture<Long> lastChange(List<String> tags);
 
     /**
      * Returns the fleet registry. This, {@link #readCounts} and {@link #replicas} may be called before {@link #open}.
@@ -95,6 +104,8 @@ public interface StoreClient extends AutoCloseable {
     ReadCounts readCounts();
 
     Replicas replicas();
+
+    KeyFilters filters();
 
     /** Returns what is wrong now, from what the store already knows. */
     List<Health.Problem> problems();

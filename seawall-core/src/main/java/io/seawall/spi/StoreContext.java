@@ -16,6 +16,11 @@ public interface StoreContext {
     @Nullable
     String hotStoreUri();
 
+    /** Returns false for a tool that only looks at a fleet or changes it. Opening its store must leave nothing behind. */
+    default boolean storesValues() {
+        return true;
+    }
+
     /** Returns the clock that every time passed to or from the store is on. */
     Scheduler scheduler();
 

@@ -15,15 +15,21 @@ public interface StoreListener {
     /** A lease that someone was waiting on has ended. */
     void leaseEnded(EntryKey key);
 
-    /** The cache was cleared. */
-    void cleared(String cache);
+    /** A cache or a scope was cleared, or a tag was invalidated. */
+    void groupChanged(Group group);
 
     /** The fleet registry has changed. {@code preview} holds some of the updates, or none. */
     void registryChanged(List<FleetRegistry.Update> preview);
 
     /**
-     * The store may have lost acknowledged changes to the {@code affected} keys. The store calls this when it loses a
-     * connection, and again before any reply comes from a new connection or a new primary.
+     * The store has lost the connection for the {@code affected} keys, and cannot yet tell whether their changes have
+     * survived. It runs the result when it can, after calling {@link #changesMayBeLost} unless they surely have.
+     */
+    Runnable changesInDoubt(Predicate<EntryKey> affected);
+
+    /**
+     * The store may have lost acknowledged changes to the {@code affected} keys, and to any group. The store calls this
+     * before any reply comes from the server that may lack them.
      */
     void changesMayBeLost(Predicate<EntryKey> affected);
 

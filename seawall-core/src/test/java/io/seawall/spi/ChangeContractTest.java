@@ -4,13 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.seawall.spi.Lease.Release;
 import io.seawall.testing.fixture.Backends;
-import io.seawall.testing.store.Peer;
 import io.seawall.testing.store.StoreTestBase;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 
@@ -85,39 +82,5 @@ class ChangeContractTest extends StoreTestBase {
         Span put = during(() -> store.put(KEY, PUT_ID, payload("v"), TEN_MINUTES, 2 * settle.toNanos())
                 .join());
         assertAfter(read().settledAt(), put, settle.multipliedBy(2));
-    }
-
-    @Test
-    void clearRemovesEveryEntryOfItsCache() {
-        List<EntryKey> keys = IntStream.range(0, 1_500)
-                .mapToObj(i -> new EntryKey("items", "k" + i))
-                .toList();
-        keys.stream()
-                .map(key -> store.put(key, PUT_ID, payload("v"), TEN_MINUTES, 0))
-                .toList()
-                .forEach(CompletableFuture::join);
-
-        store.clear("items").join();
-        assertThat(store.readAll(keys)).allMatch(reply -> reply.join().equals(Entry.ABSENT));
-    }
-
-    @Test
-    void clearRevokesALease() {
-        lease(FIRST);
-        store.clear(KEY.cache()).join();
-
-        assertThat(store.renew(KEY, FIRST).join()).isFalse();
-        assertThat(fill(FIRST, "v1")).isEqualTo(Entry.ABSENT);
-    }
-
-    @Test
-    void clearLeavesOtherCachesAndNamespaces() {
-        Peer stranger = join(fleet.namespace() + "-2", fleet.clock());
-        put("v1");
-        stranger.store.clear(KEY.cache()).join();
-        for (String cache : List.of("item", "items:", "*", "item?", "item[s]", "")) {
-            store.clear(cache).join();
-        }
-        assertThat(textOf(read().currentValue())).isEqualTo("v1");
     }
 }

@@ -158,13 +158,13 @@ class LeaseContractTest extends StoreTestBase {
     }
 
     @Test
-    void aFillAfterAChangeKeepsTheGenerationOfItsLease() {
+    void aFillAfterAChangeHasAGenerationFromBeforeThatChange() {
         invalidate();
         long granted = lease(FIRST).gen();
         invalidate();
 
         Entry entry = fill(FIRST, "v1");
-        assertThat(entry.value().gen()).isEqualTo(granted);
+        assertThat(entry.value().gen()).isBetween(granted, entry.gen() - 1);
         assertThat(entry.currentValue()).isNull();
         assertThat(entry.lease()).isEqualTo(Lease.FREE);
     }

@@ -2,7 +2,6 @@ package io.seawall.spi;
 
 import static io.seawall.testing.fixture.Patience.await;
 import static io.seawall.testing.store.Peer.Heard.changed;
-import static io.seawall.testing.store.Peer.Heard.cleared;
 import static io.seawall.testing.store.Peer.Heard.leaseEnded;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -34,8 +33,8 @@ class MessageContractTest extends StoreTestBase {
         assertHeard(changed(KEY));
         put("v1");
         assertHeard(changed(KEY));
-        store.clear("items").join();
-        assertHeard(cleared("items"));
+        store.invalidate(Group.ofCache("items"), 0).join();
+        assertHeard(changed(Group.ofCache("items")));
     }
 
     @Test
@@ -111,7 +110,7 @@ class MessageContractTest extends StoreTestBase {
         Peer stranger = join(fleet.namespace() + "-2", fleet.clock());
         stranger.store.invalidate(KEY, 0).join();
         other.store.invalidate(KEY, 0).join();
-        other.store.clear("items").join();
+        other.store.invalidate(Group.ofCache("items"), 0).join();
         assertHeard();
     }
 

@@ -7,10 +7,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lettuce.core.api.sync.RedisCommands;
 import io.lettuce.core.cluster.SlotHash;
+import io.seawall.spi.EntryKey;
+import io.seawall.spi.Group;
 import io.seawall.testing.RedisCluster;
 import io.seawall.testing.RedisServer;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -36,13 +37,13 @@ class ClusterRoutingTest {
 
     @Test
     void keysWithTheSameBracesSpreadOverThePrimariesAndAreAllCleared() {
-        node.store.clear("product").join();
+        node.store.invalidate(Group.ofCache("product"), 0).join();
         IntStream.range(0, 60).forEach(i -> node.put(key("{tag}" + i), "tea"));
         assertThat(sizes()).allMatch(size -> size > 0);
 
-        node.store.clear("product").join();
+        node.store.invalidate(Group.ofCache("product"), 0).join();
 
-        assertThat(sizes()).containsOnly(0L);
+        eventually().until(() -> sizes().stream().allMatch(size -> size == 0));
     }
 
     @Test
@@ -55,7 +56,7 @@ class ClusterRoutingTest {
         RedisCommands<String, String> source = cluster.primaries().get(0).commands();
         RedisServer target = cluster.primaries().get(1);
         String targetId = target.commands().clusterMyId();
-        node.store.clear("product").join();
+        node.store.invalidate(Group.ofCache("product"), 0).join();
         node.put(key(id), "tea");
 
         target.commands().clusterSetSlotImporting(slot, source.clusterMyId());
@@ -78,35 +79,32 @@ class ClusterRoutingTest {
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
-    void aClearFollowsKeysThatMoveFromAheadOfOneScanToBehindAnother(boolean moveEnds) {
+    void aClearedEntryStaysClearedOnTheServerThatItMovesTo(boolean moveEnds) {
         String id = "moving-" + moveEnds;
         int slot = SlotHash.getSlot(redisKey(id));
         RedisServer source = cluster.ownerOf(slot);
         RedisServer target = otherThan(source);
-        node.store.clear("product").join();
-        IntStream.range(0, 60)
-                .filter(other -> cluster.ownerOf(redisKey(other)).equals(source))
-                .limit(1)
-                .forEach(other -> node.put(key(other), "tea"));
+        holdSweeps(true);
+        node.put(key(id), "tea");
+        node.put(new EntryKey("kept", id), "rice");
+        node.clear("product");
+
         cluster.beginMove(slot, source, target);
-        target.commands().configResetstat();
-        WritePause pause = new WritePause(source);
-        CompletableFuture<Void> clear = node.store.clear("product");
-        pause.awaitWriter();
-        eventually().until(() -> target.commands().info("commandstats").contains("cmdstat_scan"));
-
-        // A paused source cannot migrate, so the key arrives as MIGRATE would leave it: on the target alone.
-        target.commands().asking();
-        target.commands().set(redisKey(id), "tea");
+        cluster.moveKeys(slot, source, target);
         if (moveEnds) {
-            // The source hears of it by gossip; some servers hold SETSLOT back while writes are paused.
-            target.commands().clusterSetSlotNode(slot, target.commands().clusterMyId());
+            cluster.finishMove(slot, source, target);
         }
-        pause.end();
 
-        clear.join();
-        assertThat(sizes()).containsOnly(0L);
-        cluster.finishMove(slot, source, target);
+        try (StoreNode fresh = StoreNode.connected(cluster.uri())) {
+            assertThat(List.of(node, fresh)).allMatch(each -> each.read(key(id)).value() != null);
+            assertThat(List.of(node, fresh)).allMatch(each -> each.text(key(id)) == null);
+            assertThat(fresh.text(new EntryKey("kept", id))).isEqualTo("rice");
+        }
+        if (!moveEnds) {
+            cluster.finishMove(slot, source, target);
+        }
+        holdSweeps(false);
+        eventually().until(() -> sizes().stream().allMatch(size -> size == 0));
     }
 
     @Test
@@ -136,13 +134,22 @@ class ClusterRoutingTest {
         }
     }
 
+    /** Takes the sweep's lock, once no sweep has it, or gives it back. */
+    private static void holdSweeps(boolean held) {
+        String lock = "shop:sw1-sweep";
+        RedisCommands<String, String> redis = cluster.ownerOf(lock).commands();
+        if (held) {
+            eventually().until(() -> redis.setnx(lock, "test"));
+        } else {
+            redis.del(lock);
+        }
+    }
+
     private static RedisServer otherThan(RedisServer primary) {
         return cluster.primaries().get(cluster.primaries().indexOf(primary) == 0 ? 1 : 0);
     }
 
     private static List<Long> sizes() {
-        return cluster.primaries().stream()
-                .map(primary -> primary.commands().dbsize())
-                .toList();
+        return cluster.primaries().stream().map(StoreNode::valuesOn).toList();
     }
 }

@@ -11,6 +11,7 @@ import io.lettuce.core.AclCategory;
 import io.lettuce.core.AclSetuserArgs;
 import io.lettuce.core.KillArgs;
 import io.seawall.spi.EntryKey;
+import io.seawall.spi.Group;
 import io.seawall.testing.RedisServer;
 import java.time.Duration;
 import java.util.List;
@@ -30,7 +31,8 @@ class ConnectionsTest {
             try (StoreNode node = new StoreNode(server.uri())) {
                 assertThat(node.store.read(KEY)).isCompletedExceptionally();
                 assertThat(node.store.readAll(List.of(KEY)).get(0)).isCompletedExceptionally();
-                assertThatThrownBy(node.store.clear("product")::join).hasMessageContaining(":" + server.port());
+                assertThatThrownBy(node.store.invalidate(Group.ofCache("product"), 0)::join)
+                        .hasMessageContaining(":" + server.port());
                 assertThat(node.subscriptions).isEmpty();
 
                 server.restart();
@@ -66,24 +68,24 @@ class ConnectionsTest {
             node.awaitCommands();
 
             assertThat(put).isCompletedExceptionally();
-            assertThat(server.commands().dbsize()).isZero();
+            assertThat(StoreNode.valuesOn(server)).isZero();
         }
     }
 
     @Test
-    void aClearThatLosesItsConnectionStartsAgain() {
+    void aSweepThatLosesItsConnectionStartsAgain() {
         try (RedisServer server = RedisServer.start();
                 StoreNode node = StoreNode.connected(server.uri())) {
             node.put(KEY, "tea");
-            WritePause pause = new WritePause(server);
-            CompletableFuture<Void> clear = node.store.clear("product");
-            pause.awaitWriter();
+            server.commands().set("shop:sw1-sweep", "another node's");
+            node.clear("product");
+            assertThat(node.text(KEY)).isNull();
+            assertThat(StoreNode.valuesOn(server)).isOne();
 
             server.commands().clientKill(KillArgs.Builder.typeNormal().skipme());
-            pause.end();
+            server.commands().del("shop:sw1-sweep");
 
-            clear.join();
-            assertThat(server.commands().dbsize()).isZero();
+            eventually().until(() -> StoreNode.valuesOn(server) == 0);
         }
     }
 
@@ -139,9 +141,9 @@ class ConnectionsTest {
 
                 node.put(KEY, "tea");
                 assertThat(node.text(KEY)).isEqualTo("tea");
-                node.store.clear("product").join();
+                node.store.invalidate(Group.ofCache("product"), 0).join();
 
-                assertThat(server.commands().dbsize()).isZero();
+                eventually().until(() -> StoreNode.valuesOn(server) == 0);
                 assertThat(node.subscriptions).isEmpty();
             }
         }

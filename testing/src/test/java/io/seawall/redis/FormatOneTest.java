@@ -25,6 +25,7 @@ import io.seawall.redis.internal.format.ReplicaFormat;
 import io.seawall.spi.Entry;
 import io.seawall.spi.EntryKey;
 import io.seawall.spi.FleetRegistry;
+import io.seawall.spi.Group;
 import io.seawall.spi.Lease;
 import io.seawall.spi.Payload;
 import io.seawall.spi.Replicas;
@@ -162,7 +163,7 @@ class FormatOneTest {
     void messagesAreUnderstood() {
         assertThat(hear(bytes("notice-changed.bin"))).containsExactly("changed", key(42));
         assertThat(hear(bytes("notice-lease-ended.bin"))).containsExactly("leaseEnded", key(42));
-        assertThat(hear(bytes("notice-cleared.bin"))).containsExactly("cleared", "product");
+        assertThat(hear(bytes("notice-cleared.bin"))).containsExactly("groupChanged", Group.ofCache("product"));
         assertThat(hear(bytes("notice-board.bin")))
                 .containsExactly("registryChanged", List.of(new FleetRegistry.Update("hot:7:product:43", "0", HOUR)));
     }

@@ -6,6 +6,7 @@ import static io.seawall.redis.StoreNode.redisKey;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lettuce.core.cluster.SlotHash;
+import io.seawall.SeawallCache;
 import io.seawall.spi.FleetRegistry.Update;
 import io.seawall.spi.Lifetime;
 import io.seawall.testing.RedisCluster;
@@ -17,6 +18,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
@@ -73,6 +76,21 @@ class PermissionsTest {
     }
 
     @Test
+    void theUserOfTheFirstReleaseWhoLacksInfoStillWorks() {
+        try (RedisServer server = RedisServer.start()) {
+            grant(
+                    server,
+                    anywhere.stream().filter(word -> !word.equals("+info")).toList());
+            try (StoreNode node = StoreNode.connected(asUser(server.uri()))) {
+                doEverything(node, asUser(server.uri()));
+            }
+            assertThat(server.commands().aclLog())
+                    .map(refusal -> refusal.get("object"))
+                    .isSubsetOf("client|setinfo", "info");
+        }
+    }
+
+    @Test
     void sentinelNeedsNoOther() {
         try (RedisSentinel group = RedisSentinel.start(1, "other", "other").withoutAutomaticFailover()) {
             grant(group.primary(), anywhere);
@@ -106,6 +124,17 @@ class PermissionsTest {
             cacheNode.products.invalidate("42");
             cacheNode.products.clear();
             eventually().until(() -> node.heard.containsAll(List.of("changed 42", "cleared product")));
+
+            SeawallCache<String, String> pages = cacheNode
+                    .seawall
+                    .cache("page", String.class, String.class)
+                    .tags((key, page) -> List.of("tag"))
+                    .existingKeys(() -> Stream.of("1"))
+                    .build(key -> "loaded");
+            eventually().until(() -> pages.get(UUID.randomUUID().toString()) == null);
+            pages.put("2", "put");
+            cacheNode.seawall.invalidateTag("tag");
+            assertThat(pages.get("2")).isEqualTo("loaded");
         }
     }
 

@@ -5,12 +5,14 @@ import static org.awaitility.Awaitility.await;
 import io.seawall.spi.Entry;
 import io.seawall.spi.EntryKey;
 import io.seawall.spi.FleetRegistry;
+import io.seawall.spi.Group;
 import io.seawall.spi.Lifetime;
 import io.seawall.spi.Payload;
 import io.seawall.spi.Scheduler;
 import io.seawall.spi.StoreClient;
 import io.seawall.spi.StoreContext;
 import io.seawall.spi.StoreListener;
+import io.seawall.testing.RedisServer;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
@@ -62,6 +64,14 @@ final class StoreNode implements StoreContext, Scheduler, StoreListener, AutoClo
         return "shop:sw1:product:" + text;
     }
 
+    /** Returns how many values of the cache {@code product} a server holds, current or not. */
+    static long valuesOn(RedisServer server) {
+        // By a script, which a cluster lets read keys of any of the server's slots.
+        String count = "local n = 0 for _, key in ipairs(redis.call('KEYS', 'shop:sw1:product:*')) do"
+                + " if redis.call('STRLEN', key) > 90 then n = n + 1 end end return n";
+        return (Long) server.call("EVAL", count, "0").get(0);
+    }
+
     static Payload payload(String text) {
         return Payload.of(text.getBytes(StandardCharsets.UTF_8));
     }
@@ -76,6 +86,10 @@ final class StoreNode implements StoreContext, Scheduler, StoreListener, AutoClo
 
     Entry read(EntryKey key) {
         return store.read(key).join();
+    }
+
+    void clear(String cache) {
+        store.invalidate(Group.ofCache(cache), 0).join();
     }
 
     /** Returns the current value, or null. */
@@ -132,8 +146,8 @@ final class StoreNode implements StoreContext, Scheduler, StoreListener, AutoClo
     }
 
     @Override
-    public void cleared(String cache) {
-        heard.add("cleared " + cache);
+    public void groupChanged(Group group) {
+        heard.add("cleared " + group.cache());
     }
 
     @Override
@@ -142,6 +156,11 @@ final class StoreNode implements StoreContext, Scheduler, StoreListener, AutoClo
     @Override
     public String hotStoreUri() {
         return null;
+    }
+
+    @Override
+    public Runnable changesInDoubt(Predicate<EntryKey> affected) {
+        return () -> {};
     }
 
     @Override

@@ -13,6 +13,7 @@ import io.lettuce.core.ScriptOutputType;
 import io.lettuce.core.api.sync.RedisCommands;
 import io.seawall.spi.Entry;
 import io.seawall.spi.EntryKey;
+import io.seawall.spi.Group;
 import io.seawall.spi.Lease;
 import io.seawall.spi.Lifetime;
 import io.seawall.spi.StoredValue;
@@ -57,7 +58,7 @@ class StoredFormTest {
     void anEntryIsOneStringThatExpiresWithItsValue() {
         node.put(KEY, "tea");
 
-        assertThat(redis.keys("*")).containsExactly(NAME);
+        assertThat(redis.keys("*")).containsExactlyInAnyOrder(NAME, "shop:sw1-changes:{10}");
         assertThat(redis.getrange(NAME, 90, -1)).isEqualTo("tea");
         assertThat(redis.ttl(NAME)).isBetween(3_500L, 3_600L);
     }
@@ -170,8 +171,8 @@ class StoredFormTest {
         node.store.release(KEY, 7, Lease.Release.DECLINED).join();
         assertThat(node.text(KEY)).isNull();
 
-        node.store.clear("product").join();
-        assertThat(redis.dbsize()).isZero();
+        node.store.invalidate(Group.ofCache("product"), 0).join();
+        eventually().until(() -> redis.keys("shop:sw1:product:*").stream().allMatch(name -> redis.strlen(name) == 90));
     }
 
     @Test
@@ -180,14 +181,20 @@ class StoredFormTest {
         names.forEach(name -> node.put(new EntryKey(name, "b:1"), "tea"));
 
         for (int i = 0; i < names.size(); i++) {
-            node.store.clear(names.get(i)).join();
+            node.store.invalidate(Group.ofCache(names.get(i)), 0).join();
             assertThat(node.text(new EntryKey(names.get(i), "b:1"))).isNull();
-            assertThat(redis.dbsize()).isEqualTo(names.size() - i - 1);
+            int left = names.size() - i - 1;
+            // What remains of a swept entry only remembers its put.
+            eventually()
+                    .until(() -> redis.keys("shop:sw1:[^:]*").stream()
+                                    .filter(name -> redis.strlen(name) > 90)
+                                    .count()
+                            == left);
         }
     }
 
     @Test
-    void tensOfThousandsOfCommandsFitTheQueueAndAreClearedPageByPage() {
+    void tensOfThousandsOfCommandsFitTheQueue() {
         List<EntryKey> keys = IntStream.range(0, 2_500).mapToObj(StoreNode::key).toList();
         keys.stream().map(key -> node.store.invalidate(key, 0)).toList().forEach(CompletableFuture::join);
         server.freeze();
@@ -203,10 +210,6 @@ class StoredFormTest {
         assertThat(node.store.readAll(keys))
                 .hasSize(2_500)
                 .allMatch(read -> read.join().gen() > 0);
-
-        node.store.clear("product").join();
-
-        assertThat(redis.dbsize()).isZero();
     }
 
     @Test

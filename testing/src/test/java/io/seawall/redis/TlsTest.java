@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lettuce.core.SslOptions;
 import io.lettuce.core.api.sync.RedisCommands;
+import io.seawall.spi.Group;
 import io.seawall.testing.RedisCluster;
 import io.seawall.testing.RedisServer;
 import java.nio.file.Path;
@@ -68,11 +69,11 @@ class TlsTest {
 
                 IntStream.range(0, 30).forEach(id -> node.put(key(id), "tea"));
 
-                assertThat(cluster.primaries())
-                        .allMatch(primary -> primary.commands().dbsize() > 0);
-                node.store.clear("product").join();
-                assertThat(cluster.primaries())
-                        .allMatch(primary -> primary.commands().dbsize() == 0);
+                assertThat(cluster.primaries()).allMatch(primary -> StoreNode.valuesOn(primary) > 0);
+                node.store.invalidate(Group.ofCache("product"), 0).join();
+                eventually()
+                        .until(() ->
+                                cluster.primaries().stream().allMatch(primary -> StoreNode.valuesOn(primary) == 0));
             }
         }
     }

@@ -42,7 +42,7 @@ public enum RedisBackend implements Backend {
     public List<Long> redisMillisToLive(String namespace) {
         return primaries().stream()
                 .map(RedisServer::commands)
-                .flatMap(redis -> redis.keys(namespace + "*").stream().map(redis::pttl))
+                .flatMap(redis -> redis.keys(namespace + ":sw1:*").stream().map(redis::pttl))
                 .toList();
     }
 

@@ -10,9 +10,11 @@ import io.seawall.admin.SafeText;
 import io.seawall.internal.fleet.RegistryWatcher;
 import io.seawall.internal.hot.HotItem;
 import io.seawall.internal.hot.HotKeys;
-import io.seawall.internal.journal.ClearMarker;
+import io.seawall.internal.key.Tags;
 import io.seawall.internal.settings.SettingsText;
 import io.seawall.spi.EntryKey;
+import io.seawall.spi.FleetRegistry;
+import io.seawall.spi.Group;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
@@ -49,8 +51,18 @@ record DefaultFleetOperator(FleetConnection fleet, String source, Consumer<Strin
     }
 
     @Override
+    public void invalidateTag(String tag) {
+        if (tag.isBlank()) {
+            throw new AdminException(Kind.BAD_INPUT, "A tag cannot be blank. Give a text such as product:42");
+        }
+        fleet.await(fleet.store().invalidate(Tags.groupOf(tag), 0));
+        // A kind of its own would make the released console leave the event out.
+        record(FleetEvent.Kind.INVALIDATED, "", tag, "tag");
+    }
+
+    @Override
     public void clear(String cache) {
-        fleet.await(ClearMarker.send(fleet.store(), cache, settleOf(cache)));
+        fleet.await(fleet.store().invalidate(Group.ofCache(cache), settleOf(cache)));
         record(FleetEvent.Kind.CLEARED, cache, "", "");
     }
 
@@ -140,7 +152,7 @@ record DefaultFleetOperator(FleetConnection fleet, String source, Consumer<Strin
     }
 
     private void writeMark(EntryKey key, long life) {
-        fleet.write(RegistryWatcher.SECTION, HotItem.MARKED.update(key, life));
+        fleet.write(RegistryWatcher.SECTION, HotItem.marking(key, life).toArray(FleetRegistry.Update[]::new));
     }
 
     private long settleOf(String cache) {

@@ -27,7 +27,12 @@ record FleetConnection(StoreClient store, Node node) {
         StoreClient client = store.newClient();
         Map<String, String> settings = Map.of("namespace", namespace, "redis.timeout", "3s");
         return new FleetConnection(
-                client, new NodeBuilder().store(() -> client).settings(settings).build());
+                client,
+                new NodeBuilder()
+                        .withoutCaches()
+                        .store(() -> client)
+                        .settings(settings)
+                        .build());
     }
 
     FleetStatus status() {

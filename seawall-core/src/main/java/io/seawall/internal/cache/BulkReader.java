@@ -16,7 +16,6 @@ import io.seawall.internal.loader.Loaders;
 import io.seawall.internal.support.CallerThread;
 import io.seawall.internal.support.TaskRunner;
 import io.seawall.internal.value.Outcome;
-import io.seawall.spi.Caller;
 import io.seawall.spi.Entry;
 import io.seawall.spi.EntryKey;
 import java.util.ArrayList;
@@ -64,7 +63,7 @@ public record BulkReader<K, V>(
                 for (K key : chunk) {
                     CacheKey id = keys.of(key);
                     loaders.checkMayWaitFor(id.entry());
-                    reads.add(reader.newRead(Goal.GET, key, id, loader, Caller.PLAIN, caller));
+                    reads.add(reader.newRead(Goal.GET, key, id, loader, ReadOptions.defaults(), caller));
                 }
                 loader.gather(() -> readStore(tryCopies(reads, caller), caller, oneByOne));
                 for (int i = 0; i < chunk.size(); i++) {

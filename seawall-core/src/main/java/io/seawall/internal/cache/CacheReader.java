@@ -2,6 +2,7 @@ package io.seawall.internal.cache;
 
 import io.seawall.Codec;
 import io.seawall.CodecException;
+import io.seawall.ReadOptions;
 import io.seawall.admin.SafeText;
 import io.seawall.internal.copy.ChangeSnapshot;
 import io.seawall.internal.copy.Confirmations;
@@ -114,8 +115,8 @@ public final class CacheReader<K, V> {
     }
 
     /** Returns a read that is not started yet. {@code caller} runs its steps. */
-    Read newRead(Goal goal, K key, CacheKey id, BoundLoader<K> loader, Caller who, TaskRunner caller) {
-        return new Read(who.bypassesCache() ? Goal.BYPASS : goal, key, id, loader, who, caller);
+    Read newRead(Goal goal, K key, CacheKey id, BoundLoader<K> loader, ReadOptions<V> options, TaskRunner caller) {
+        return new Read(options.caller().bypassesCache() ? Goal.BYPASS : goal, key, id, loader, options, caller);
     }
 
     private @Nullable Object decode(LocalCopy copy) {
@@ -158,6 +159,7 @@ public final class CacheReader<K, V> {
         private final Goal goal;
         private final K key;
         private final BoundLoader<K> loader;
+        private final ReadOptions<V> options;
         private final Caller who;
         private final TaskRunner caller;
         private boolean counted;
@@ -172,12 +174,13 @@ public final class CacheReader<K, V> {
         /** How often it has joined a flight. Only the last time counts. */
         private final AtomicInteger joins = new AtomicInteger();
 
-        private Read(Goal goal, K key, CacheKey id, BoundLoader<K> loader, Caller who, TaskRunner caller) {
+        private Read(Goal goal, K key, CacheKey id, BoundLoader<K> loader, ReadOptions<V> options, TaskRunner caller) {
             this.goal = goal;
             this.key = key;
             this.id = id;
             this.loader = loader;
-            this.who = who;
+            this.options = options;
+            this.who = options.caller();
             this.caller = caller;
             this.counted = goal == Goal.REFRESH;
         }
@@ -321,12 +324,24 @@ public final class CacheReader<K, V> {
                 onUnreadable(cached, unreadable, tried);
                 return;
             }
+            if (goal == Goal.GET && lacksTags(cached.encoded(), value)) {
+                unreadableValues++;
+                copies.changed(id.entry());
+                joinFlight(LastRead.DONE, cached, NO_SUBSTITUTE);
+                return;
+            }
             count(!waited, waited);
             if (cached.reload() && goal == Goal.GET) {
                 reload(cached, value, LastRead.DONE);
             } else {
                 serve(cached, value);
             }
+        }
+
+        /** Code that gave no tags stored this value, as before a deploy that added them. No tag could end it. */
+        private boolean lacksTags(EncodedValue stored, @Nullable V value) {
+            return stored.tags().isEmpty()
+                    && !values.tagsOf(key, value, options.tagsOf(value)).isEmpty();
         }
 
         private void onUnreadable(Outcome.Cached cached, Exception failure, long tried) {
@@ -359,7 +374,8 @@ public final class CacheReader<K, V> {
             }
             ChangeSnapshot before = copies.snapshot(id.entry());
             BooleanSupplier servable =
-                    () -> scheduler.nanoTime() < held.deadlines().servableUntil() && !copies.hasChangedSince(before);
+                    () -> scheduler.nanoTime() < held.deadlines().servableUntil()
+                            && !copies.hasChangedSince(before, held.encoded());
             Waiter.Listener onEnd = (outcome, waited) -> {
                 if (isOwnLoad(outcome) || outcome instanceof Outcome.Shared) {
                     onOutcome(outcome, false);

@@ -1,7 +1,8 @@
 package io.seawall.internal.cache;
 
 import io.seawall.Delivery;
-import io.seawall.internal.journal.DeferredException;
+import io.seawall.internal.journal.ChangeTarget;
+import io.seawall.internal.journal.Deliveries;
 import io.seawall.internal.journal.JournaledStore;
 import io.seawall.internal.key.KeyMapper;
 import io.seawall.internal.policy.Policies;
@@ -10,36 +11,26 @@ import io.seawall.internal.support.Futures;
 import io.seawall.internal.value.Outcome;
 import io.seawall.internal.value.ValueMapper;
 import io.seawall.spi.EntryKey;
+import io.seawall.spi.Group;
 import io.seawall.spi.Lifetime;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** Makes a cache's changes: in the store first, and then in what this node knows. */
+/** Makes a cache's changes. The journal tells the rest of the node when each has ended. */
 public record CacheWriter<K, V>(
-        KeyMapper<K> keys,
-        ValueMapper<K, V> values,
-        JournaledStore store,
-        Policies policies,
-        ChangeListener listener,
-        Environment environment) {
+        KeyMapper<K> keys, ValueMapper<K, V> values, JournaledStore store, Policies policies, Environment environment) {
     /** Keeps {@code invalidateAll} within the store's queue. */
     private static final int CHUNK = 1_000;
 
-    /** Is told of each change when its command has ended, so that this node's copies and flights learn of it. */
-    public interface ChangeListener {
-        void written(EntryKey key);
-
-        void allWritten();
-    }
-
-    CompletableFuture<Delivery> put(K key, @Nullable V value, @Nullable Duration ttl) {
+    CompletableFuture<Delivery> put(K key, @Nullable V value, @Nullable Duration ttl, Collection<String> tags) {
         environment.lifecycle().checkOpen();
         EntryKey entry = keys.entryOf(key);
         try {
-            Outcome.Loaded encoded = values.encode(key, value, ttl);
+            Outcome.Loaded encoded = values.encode(key, value, ttl, tags);
             return encoded.isStorable() ? putEntry(entry, encoded) : invalidateEntry(entry);
         } catch (RuntimeException refusal) {
             // The caller has said that the old value is wrong, even if the new one cannot be stored.
@@ -71,40 +62,24 @@ public record CacheWriter<K, V>(
         return deferred ? Delivery.DEFERRED : Delivery.DELIVERED;
     }
 
-    CompletableFuture<Delivery> clear() {
+    /** Clears the keys whose text starts with this scope, or all if it is empty. */
+    CompletableFuture<Delivery> clear(String scope) {
         environment.lifecycle().checkOpen();
-        return then(store.clear(settle()), listener::allWritten);
+        return Deliveries.of(store.invalidate(ChangeTarget.of(new Group(keys.cache(), scope)), settle()));
     }
 
-    /** Returns the same outcome on the callback pool, since a user's continuation must not run on an I/O thread. */
     CompletableFuture<Delivery> offIoThread(CompletableFuture<Delivery> change) {
-        return change.whenCompleteAsync((delivery, failure) -> {}, environment.scheduler());
+        return Deliveries.on(environment.scheduler(), change);
     }
 
     private CompletableFuture<Delivery> putEntry(EntryKey entry, Outcome.Loaded value) {
         Lifetime lifetime = policies.of(entry).lifetimeOf(value, 0);
         long id = environment.newId();
-        return then(store.put(entry, id, value.encoded().payload(), lifetime, settle()), () -> listener.written(entry));
+        return Deliveries.of(store.put(entry, id, value.encoded().payload(), lifetime, settle()));
     }
 
     private CompletableFuture<Delivery> invalidateEntry(EntryKey entry) {
-        return then(store.invalidate(entry, settle()), () -> listener.written(entry));
-    }
-
-    /** Notes the change when the command ends, not when it is sent: a read in between may still get the old value. */
-    private CompletableFuture<Delivery> then(CompletableFuture<Void> command, Runnable noteChange) {
-        CompletableFuture<Delivery> done = new CompletableFuture<>();
-        command.whenComplete((none, failure) -> {
-            noteChange.run();
-            if (failure == null) {
-                done.complete(Delivery.DELIVERED);
-            } else if (Futures.unwrap(failure) instanceof DeferredException) {
-                done.complete(Delivery.DEFERRED);
-            } else {
-                done.completeExceptionally(Futures.unwrap(failure));
-            }
-        });
-        return done;
+        return Deliveries.of(store.invalidate(ChangeTarget.of(entry), settle()));
     }
 
     private long settle() {

@@ -22,8 +22,9 @@ import io.seawall.internal.support.CallerThread;
 import io.seawall.internal.support.Environment;
 import io.seawall.internal.support.Futures;
 import io.seawall.internal.support.TaskRunner;
-import io.seawall.spi.Caller;
+import io.seawall.spi.EntryKey;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -118,7 +119,7 @@ public final class ReadThroughCache<K, V> implements SeawallCache<K, V> {
         loaders.checkMayWaitFor(id.entry());
         try (CallerThread caller = new CallerThread()) {
             return caller.await(
-                    reader.newRead(goal, key, id, loaders.blocking(loader, options, caller), options.caller(), caller)
+                    reader.newRead(goal, key, id, loaders.blocking(loader, options, caller), options, caller)
                             .start());
         }
     }
@@ -129,7 +130,7 @@ public final class ReadThroughCache<K, V> implements SeawallCache<K, V> {
         Object hit = reader.localHit(keys.localOf(key));
         return hit != CacheReader.MISS
                 ? CompletableFuture.completedFuture(cast(hit))
-                : readAsync(key, loaders.onExecutor(own, ReadOptions.defaults()), Caller.PLAIN);
+                : readAsync(key, loaders.onExecutor(own, ReadOptions.defaults()), ReadOptions.defaults());
     }
 
     @Override
@@ -142,14 +143,14 @@ public final class ReadThroughCache<K, V> implements SeawallCache<K, V> {
         Object hit = localHit(key, options);
         return hit != CacheReader.MISS
                 ? CompletableFuture.completedFuture(cast(hit))
-                : readAsync(key, loaders.async(loader, options), options.caller());
+                : readAsync(key, loaders.async(loader, options), options);
     }
 
-    private CompletableFuture<@Nullable V> readAsync(K key, BoundLoader<K> bound, Caller who) {
+    private CompletableFuture<@Nullable V> readAsync(K key, BoundLoader<K> bound, ReadOptions<V> options) {
         CacheKey id = keys.of(key);
         loaders.checkMayWaitFor(id.entry());
         return asyncReads.run(
-                () -> reader.newRead(Goal.GET, key, id, bound, who, TaskRunner.on(environment.scheduler()))
+                () -> reader.newRead(Goal.GET, key, id, bound, options, TaskRunner.on(environment.scheduler()))
                         .start());
     }
 
@@ -180,7 +181,7 @@ public final class ReadThroughCache<K, V> implements SeawallCache<K, V> {
                         key,
                         keys.of(key),
                         loaders.blocking(never, ReadOptions.defaults(), caller),
-                        Caller.PLAIN,
+                        ReadOptions.defaults(),
                         caller)
                 .orElse(ifAbsent)
                 .start();
@@ -205,7 +206,7 @@ public final class ReadThroughCache<K, V> implements SeawallCache<K, V> {
 
     @Override
     public Delivery put(K key, @Nullable V value, @Nullable Duration ttl) {
-        return Futures.resultOf(writer.put(key, value, ttl));
+        return Futures.resultOf(writer.put(key, value, ttl, List.of()));
     }
 
     @Override
@@ -220,7 +221,7 @@ public final class ReadThroughCache<K, V> implements SeawallCache<K, V> {
 
     @Override
     public Delivery clear() {
-        return Futures.resultOf(writer.clear());
+        return Futures.resultOf(writer.clear(""));
     }
 
     @Override
@@ -230,7 +231,13 @@ public final class ReadThroughCache<K, V> implements SeawallCache<K, V> {
 
     @Override
     public CompletableFuture<Delivery> putAsync(K key, @Nullable V value, @Nullable Duration ttl) {
-        return writer.offIoThread(writer.put(key, value, ttl));
+        return putAsync(key, value, ttl, List.of());
+    }
+
+    @Override
+    public CompletableFuture<Delivery> putAsync(
+            K key, @Nullable V value, @Nullable Duration ttl, Collection<String> tags) {
+        return writer.offIoThread(writer.put(key, value, ttl, Objects.requireNonNull(tags, "tags")));
     }
 
     @Override
@@ -240,7 +247,12 @@ public final class ReadThroughCache<K, V> implements SeawallCache<K, V> {
 
     @Override
     public CompletableFuture<Delivery> clearAsync() {
-        return writer.offIoThread(writer.clear());
+        return writer.offIoThread(writer.clear(""));
+    }
+
+    @Override
+    public CompletableFuture<Delivery> clearAsync(String scope) {
+        return writer.offIoThread(writer.clear(EntryKey.scopeNamed(scope)));
     }
 
     @Override

@@ -1,51 +1,65 @@
 package io.seawall.internal.copy;
 
-import io.seawall.spi.EntryKey;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicLongArray;
 
 /**
- * The time of the last change that this node knows of, by key hash; zero for none. A copy remembers its key's time from
- * before the command that confirmed it, and becomes invalid when that time changes. So a late reply cannot undo a
- * change. If two keys share a slot, the only cost is an extra read.
+ * The time of the last change that this node knows of, by a hash of the key or the tag; zero for none. A copy remembers
+ * its key's time from before the command that confirmed it, and becomes invalid when that time changes. So a late reply
+ * cannot undo a change. If two texts share a slot, the only cost is an extra read.
  */
-final class ChangeTimes {
+public final class ChangeTimes {
     private static final int SLOT_BITS = 13;
 
     private final AtomicLongArray times = new AtomicLongArray(1 << SLOT_BITS);
+    private volatile long ofAll;
 
-    static int slotOf(EntryKey key) {
-        return (key.text().hashCode() * 0x9E3779B9) >>> (Integer.SIZE - SLOT_BITS);
+    /** Written last, so whoever sees it move also sees the change. */
+    private volatile long latest;
+
+    static int slotOf(String text) {
+        return (text.hashCode() * 0x9E3779B9) >>> (Integer.SIZE - SLOT_BITS);
     }
 
     long last(int slot) {
-        return times.get(slot);
+        return Math.max(times.get(slot), ofAll);
     }
 
-    void record(int slot, long now) {
-        times.accumulateAndGet(slot, now, ChangeTimes::after);
+    /** Returns the time of the last change of all. Every later one has a later time, even if the clock has not moved. */
+    long latest() {
+        return latest;
+    }
+
+    /** Returns whether one of these has a change with a later time than this. */
+    boolean anyChangedAfter(List<String> texts, long time) {
+        return latest > time && texts.stream().anyMatch(text -> last(slotOf(text)) > time);
+    }
+
+    public synchronized void record(String text, long now) {
+        record(slotOf(text), now);
     }
 
     /**
      * Records a change, and returns a snapshot that includes it. After any other change since the given snapshot, the
      * result is still out of date.
      */
-    ChangeSnapshot recordOver(ChangeSnapshot snapshot, long now) {
-        long next = after(snapshot.lastChange(), now);
-        if (times.compareAndSet(snapshot.slot(), snapshot.lastChange(), next)) {
-            return new ChangeSnapshot(snapshot.time(), snapshot.slot(), next);
-        }
+    synchronized ChangeSnapshot recordOver(ChangeSnapshot snapshot, long now) {
+        boolean upToDate = last(snapshot.slot()) == snapshot.lastChange();
         record(snapshot.slot(), now);
-        return snapshot;
+        return upToDate
+                ? new ChangeSnapshot(snapshot.time(), snapshot.slot(), latest, snapshot.lastTagChange())
+                : snapshot;
     }
 
-    void recordForAllKeys(long now) {
-        for (int slot = 0; slot < times.length(); slot++) {
-            record(slot, now);
-        }
+    public synchronized void recordForAll(long now) {
+        long time = Math.max(latest + 1, now);
+        ofAll = time;
+        latest = time;
     }
 
-    /** A slot's time moves even if the clock has not. */
-    private static long after(long last, long now) {
-        return Math.max(last + 1, now);
+    private void record(int slot, long now) {
+        long time = Math.max(latest + 1, now);
+        times.set(slot, time);
+        latest = time;
     }
 }

@@ -15,6 +15,7 @@ import io.seawall.spi.Lease;
 import io.seawall.spi.Lifetime;
 import io.seawall.spi.Scheduler;
 import io.seawall.spi.StoredValue;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -28,11 +29,14 @@ public final class LocalCopies {
     private final Lifecycle lifecycle;
     private final ChangeTimes changes = new ChangeTimes();
     private final ChangeTimes ownWrites = new ChangeTimes();
+    private final ChangeTimes tagChanges;
     private final Substitutes substitutes;
     private final Cache<Object, LocalCopy> copies;
     private final com.github.benmanes.caffeine.cache.Policy<Object, LocalCopy> lookups;
 
-    public LocalCopies(Policies policies, Scheduler clock, Lifecycle lifecycle) {
+    /** @param tagChanges shared by all of the node's caches */
+    public LocalCopies(Policies policies, ChangeTimes tagChanges, Scheduler clock, Lifecycle lifecycle) {
+        this.tagChanges = tagChanges;
         this.policies = policies;
         this.clock = clock;
         this.lifecycle = lifecycle;
@@ -48,7 +52,7 @@ public final class LocalCopies {
     /** Returns the key's copy unless a change has invalidated it. The caller checks its age. */
     public @Nullable LocalCopy find(Object localKey) {
         LocalCopy copy = lookups.getIfPresentQuietly(localKey);
-        return copy == null || copy.predatesChange(changes) ? null : copy;
+        return copy == null || copy.predatesChange(changes, tagChanges) ? null : copy;
     }
 
     public Substitutes substitutes() {
@@ -62,17 +66,24 @@ public final class LocalCopies {
 
     /** Call it before sending the command, or starting the load, whose answer may become a copy. */
     public ChangeSnapshot snapshot(EntryKey key) {
-        int slot = ChangeTimes.slotOf(key);
-        return new ChangeSnapshot(clock.nanoTime(), slot, changes.last(slot));
+        int slot = ChangeTimes.slotOf(key.text());
+        return new ChangeSnapshot(clock.nanoTime(), slot, changes.last(slot), tagChanges.latest());
     }
 
-    public boolean hasChangedSince(ChangeSnapshot snapshot) {
-        return changes.last(snapshot.slot()) != snapshot.lastChange();
+    /** Returns whether the node has learnt of a change to the snapshot's key, or to one of this value's tags. */
+    public boolean hasChangedSince(ChangeSnapshot snapshot, EncodedValue value) {
+        return changes.last(snapshot.slot()) != snapshot.lastChange()
+                || tagChanges.anyChangedAfter(value.tags(), snapshot.lastTagChange());
+    }
+
+    /** Returns whether this node knows of a change to one of these tags, or to one that shares its slot, within this span. */
+    boolean tagChangedWithin(List<String> tags, long span) {
+        return tagChanges.anyChangedAfter(tags, Math.max(0, clock.nanoTime() - span));
     }
 
     /** Returns whether this node itself changed the key, or one that shares its slot, within this span. */
     boolean wasWrittenWithin(EntryKey key, long span) {
-        long last = ownWrites.last(ChangeTimes.slotOf(key));
+        long last = ownWrites.last(ChangeTimes.slotOf(key.text()));
         return last != 0 && clock.nanoTime() - last < span;
     }
 
@@ -157,29 +168,29 @@ public final class LocalCopies {
 
     /** Invalidates the key's copy, and any copy that the reply to an earlier command would make. */
     public void changed(EntryKey key) {
-        changes.record(ChangeTimes.slotOf(key), clock.nanoTime());
+        changes.record(key.text(), clock.nanoTime());
     }
 
     /** As {@link #changed}, for every key. */
     public void allChanged() {
-        changes.recordForAllKeys(clock.nanoTime());
+        changes.recordForAll(clock.nanoTime());
         copies.invalidateAll();
     }
 
     /** Notes that a change was this node's own. Call {@link #changed} as well. */
     public void written(EntryKey key) {
-        ownWrites.record(ChangeTimes.slotOf(key), clock.nanoTime());
+        ownWrites.record(key.text(), clock.nanoTime());
     }
 
     /** As {@link #written}, for every key. */
     public void allWritten() {
-        ownWrites.recordForAllKeys(clock.nanoTime());
+        ownWrites.recordForAll(clock.nanoTime());
     }
 
     /** Frees the memory of copies that nobody reads any more. */
     public void sweep() {
         long now = clock.nanoTime();
-        copies.asMap().values().removeIf(copy -> !copy.isTrusted(now) || copy.predatesChange(changes));
+        copies.asMap().values().removeIf(copy -> !copy.isTrusted(now) || copy.predatesChange(changes, tagChanges));
         substitutes.sweep();
     }
 
@@ -195,7 +206,7 @@ public final class LocalCopies {
     }
 
     private void keep(CacheKey key, long valueId, EncodedValue encoded, Deadlines deadlines, ChangeSnapshot asked) {
-        if (hasChangedSince(asked)) {
+        if (hasChangedSince(asked, encoded)) {
             return;
         }
         LocalCopy held = find(key.local());
@@ -212,7 +223,7 @@ public final class LocalCopies {
     /** Makes a copy of a loaded value that the store does not have, unless the key has changed since the load began. */
     private @Nullable LocalCopy keepUnconfirmed(
             CacheKey key, long valueId, EncodedValue encoded, Deadlines deadlines, ChangeSnapshot begun) {
-        if (hasChangedSince(begun)) {
+        if (hasChangedSince(begun, encoded)) {
             return null;
         }
         LocalCopy copy = new LocalCopy(key, valueId, encoded, begun, deadlines);
@@ -222,7 +233,7 @@ public final class LocalCopies {
     }
 
     private static int weightOf(LocalCopy copy) {
-        long bytes = copy.encoded().payload().bytes().length;
+        long bytes = copy.encoded().size();
         return (int) Math.min(
                 Integer.MAX_VALUE, OVERHEAD + bytes + copy.key().entry().text().length());
     }

@@ -6,6 +6,7 @@ import io.seawall.internal.value.Deadlines;
 import io.seawall.internal.value.EncodedValue;
 import io.seawall.spi.Entry;
 import java.time.Duration;
+import java.util.List;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +37,11 @@ public final class LocalCopy {
     private final EncodedValue encoded;
     private final int slot;
     private final long lastChange;
+    private final @Nullable List<String> tags;
+
+    /** None of the tags had changed when this was the time of the node's last change to any tag. */
+    private volatile long tagsCheckedAt;
+
     private long plannedReload;
     private final long freshUntil;
     private final long servableUntil;
@@ -63,6 +69,8 @@ public final class LocalCopy {
         this.encoded = encoded;
         this.slot = snapshot.slot();
         this.lastChange = snapshot.lastChange();
+        this.tags = encoded.tags().isEmpty() ? null : encoded.tags();
+        this.tagsCheckedAt = snapshot.lastTagChange();
         this.freshUntil = deadlines.freshUntil();
         this.servableUntil = deadlines.servableUntil();
         this.plannedReload = deadlines.reloadAt();
@@ -200,8 +208,21 @@ public final class LocalCopy {
         }
     }
 
-    boolean predatesChange(ChangeTimes known) {
-        return known.last(slot) != lastChange;
+    boolean predatesChange(ChangeTimes ofKeys, ChangeTimes ofTags) {
+        return ofKeys.last(slot) != lastChange || (tags != null && predatesTagChange(tags, ofTags));
+    }
+
+    private boolean predatesTagChange(List<String> own, ChangeTimes ofTags) {
+        long latest = ofTags.latest();
+        long checkedAt = tagsCheckedAt;
+        if (latest == checkedAt) {
+            return false;
+        }
+        boolean changed = ofTags.anyChangedAfter(own, checkedAt);
+        if (!changed) {
+            tagsCheckedAt = latest;
+        }
+        return changed;
     }
 
     private void updateReadyUntil() {

@@ -16,6 +16,7 @@ import io.seawall.spi.StoredValue;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -78,7 +79,8 @@ public final class ReplicaReader {
                 || copies.wasWrittenWithin(key, 2 * policies.settings().maxLag().toNanos())) {
             return NO_REPLICA;
         }
-        return environment.random().nextInt(replicas.areOnHotStore() ? 0 : NO_REPLICA, count);
+        // The entry gets half a share, since its server also answers for its cache's marker.
+        return Math.floorDiv(environment.random().nextInt(replicas.areOnHotStore() ? 0 : NO_REPLICA, 2 * count), 2);
     }
 
     private CompletableFuture<Outcome.@Nullable Cached> read(CacheKey key, int index) {
@@ -118,6 +120,12 @@ public final class ReplicaReader {
         if (confirmedAt > now || now >= confirmedAt + policies.maxLag() || asked.knowsOfChangeSince(confirmedAt)) {
             return false;
         }
+        List<String> tags = Objects.requireNonNull(replica.value().payload()).tags();
+        if (store.lacksChange(tags)
+                || copies.tagChangedWithin(
+                        tags, 2 * policies.settings().maxLag().toNanos())) {
+            return false;
+        }
         // Only the entry can grant a reload. A replica filled after the reload was due means that the reload had begun.
         long reloadAt = reloadAt(key, replica.value());
         return now < reloadAt || (confirmedAt >= reloadAt && now < confirmedAt + RELOAD_RECHECK);
@@ -126,9 +134,7 @@ public final class ReplicaReader {
     private Outcome.@Nullable Cached accept(CacheKey key, Replica replica, ChangeSnapshot asked) {
         StoredValue value = replica.value();
         Entry current = new Entry(value.gen(), Entry.NEVER, Entry.NEVER, value, Lease.FREE);
-        ChangeSnapshot inherited =
-                new ChangeSnapshot(Math.min(replica.confirmedAt(), asked.time()), asked.slot(), asked.lastChange());
-        return copies.learn(key, current, inherited, false);
+        return copies.learn(key, current, asked.backdatedTo(replica.confirmedAt()), false);
     }
 
     private CompletableFuture<?> refill(EntryKey key, int index) {

@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
  * of an application would reload each other's entries without end.
  *
  * <p>A substitute is found only by the id of the stored value, and its load began after that value was seen. So it is
- * at least as new as that value, may be served wherever that could, and needs no invalidation of its own.
+ * at least as new as that value, may be served wherever that could, and needs no invalidation of its own. That holds
+ * only if the stored value has all of its tags.
  */
 public final class Substitutes {
     /** A value of this age is replaced after all, so that a fleet shares its entries again after a rollout. */
@@ -128,6 +129,9 @@ public final class Substitutes {
 
     /** Keeps a substitute until its own TTL or the stored value's ends. Only in the second case may it be served stale. */
     public synchronized void keep(EntryKey key, Outcome.Cached stored, EncodedValue loaded, Lifetime lifetime) {
+        if (!stored.encoded().tags().containsAll(loaded.tags())) {
+            return;
+        }
         long now = clock.nanoTime();
         long life = lifetime.freshFor() < stored.deadlines().freshUntil() - now
                 ? lifetime.freshFor()

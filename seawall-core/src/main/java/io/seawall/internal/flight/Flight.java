@@ -98,7 +98,15 @@ final class Flight {
         this.environment = parts.environment();
         this.onRetired = onRetired;
         this.exchange = new StoreExchange(
-                key, parts.store(), parts.copies(), parts.counters(), environment, waiters, this::on, this::isLoading);
+                key,
+                parts.store(),
+                parts.existingKeys(),
+                parts.copies(),
+                parts.counters(),
+                environment,
+                waiters,
+                this::on,
+                this::isLoading);
         this.loads = new LoadRunner(
                 key,
                 exchange,
@@ -229,6 +237,10 @@ final class Flight {
         }
         if (isLoading() || lease == Lease.State.HELD) {
             return awaitLoad();
+        }
+        if (exchange.mayBeDenied()) {
+            exchange.askFilter();
+            return State.ASKING;
         }
         return load(
                 starter.bestRunner(waiter -> true),

@@ -1,6 +1,7 @@
 package io.seawall.internal.flight;
 
 import io.seawall.internal.copy.LocalCopies;
+import io.seawall.internal.filter.ExistingKeys;
 import io.seawall.internal.journal.JournaledStore;
 import io.seawall.internal.key.CacheKey;
 import io.seawall.internal.loader.LoadTimes;
@@ -19,6 +20,7 @@ public final class Flights {
     /** What all flights of a cache work with. */
     record Parts(
             JournaledStore store,
+            ExistingKeys existingKeys,
             LocalCopies copies,
             Policies policies,
             LoadTimes times,
@@ -28,12 +30,13 @@ public final class Flights {
 
     public Flights(
             JournaledStore store,
+            ExistingKeys existingKeys,
             LocalCopies copies,
             Policies policies,
             LoadTimes times,
             CacheCounters counters,
             Environment environment) {
-        this.parts = new Parts(store, copies, policies, times, new KeyNotes(), counters, environment);
+        this.parts = new Parts(store, existingKeys, copies, policies, times, new KeyNotes(), counters, environment);
     }
 
     /** Adds a caller to its key's flight, and starts one if there is none. */

@@ -2,6 +2,7 @@ package io.seawall.internal.flight;
 
 import io.seawall.internal.copy.ChangeSnapshot;
 import io.seawall.internal.copy.LocalCopies;
+import io.seawall.internal.journal.JournaledStore;
 import io.seawall.internal.key.CacheKey;
 import io.seawall.internal.loader.Holdings;
 import io.seawall.internal.loader.LoadProgress;
@@ -10,11 +11,13 @@ import io.seawall.internal.policy.Policies;
 import io.seawall.internal.value.Outcome;
 import io.seawall.spi.Lease;
 import io.seawall.spi.Lifetime;
+import io.seawall.spi.Payload;
 import io.seawall.spi.Scheduler;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
@@ -45,7 +48,7 @@ final class LoadRunner {
     private final KeyNotes notes;
     private final Scheduler scheduler;
     private final Executor events;
-    private final Runnable onUncommitted;
+    private final Runnable onPrivate;
 
     /** The loads that callers wait for, the oldest first. There is more than one only if the first is in trouble. */
     private final List<Load> running = new ArrayList<>(1);
@@ -61,7 +64,7 @@ final class LoadRunner {
             KeyNotes notes,
             Scheduler scheduler,
             Executor events,
-            Runnable onUncommitted) {
+            Runnable onPrivate) {
         this.key = key;
         this.exchange = exchange;
         this.waiters = waiters;
@@ -70,7 +73,7 @@ final class LoadRunner {
         this.notes = notes;
         this.scheduler = scheduler;
         this.events = events;
-        this.onUncommitted = onUncommitted;
+        this.onPrivate = onPrivate;
     }
 
     List<Load> running() {
@@ -116,10 +119,7 @@ final class LoadRunner {
         Load load = new Load(mode, runner, permit.progress(), token, covered);
         running.add(load);
         load.watch();
-        runner.load(key.entry(), permit, outcome -> {
-            load.stopWatching();
-            events.execute(() -> load.complete(outcome));
-        });
+        runner.load(key.entry(), permit, load::ended);
     }
 
     void releaseLease() {
@@ -135,7 +135,7 @@ final class LoadRunner {
         private final long covered;
         private final boolean second;
         private final ChangeSnapshot begun = copies.snapshot(key.entry());
-        private final long settledAt = exchange.entry().settledAt();
+        private long settledAt = exchange.entry().settledAt();
         private volatile Scheduler.@Nullable Timer timer;
         private volatile boolean unwatched;
 
@@ -164,6 +164,39 @@ final class LoadRunner {
             return begun.time();
         }
 
+        /** Only now are the tags known. Their last change matters if the database may not have shown it to this load. */
+        private void ended(Outcome outcome) {
+            stopWatching();
+            OptionalLong snapshot = runner.loader.snapshotTime();
+            long settle = policies.settings().settle().toNanos();
+            if (!(outcome instanceof Outcome.Loaded loaded)
+                    || loaded.encoded().tags().isEmpty()
+                    || mode == Mode.OFFLINE
+                    || (snapshot.isEmpty() && settle == 0)) {
+                events.execute(() -> complete(outcome));
+                return;
+            }
+            List<String> tags = loaded.encoded().tags();
+            exchange.lastChange(tags.subList(0, Math.min(tags.size(), Payload.MAX_TAGS)))
+                    .exceptionally(unknown -> scheduler.nanoTime())
+                    .thenAccept(changedAt -> events.execute(() -> {
+                        settledAt = Math.max(settledAt, JournaledStore.settledAt(changedAt, settle));
+                        if (snapshot.isPresent()
+                                && (changedAt >= snapshot.getAsLong() || tags.size() > Payload.MAX_TAGS)) {
+                            keepPrivate(loaded);
+                        } else {
+                            complete(outcome);
+                        }
+                    }));
+        }
+
+        private void keepPrivate(Outcome.Loaded loaded) {
+            detach();
+            release(Lease.Release.UNUSED);
+            runner.answer(loaded);
+            onPrivate.run();
+        }
+
         /** Tells the store first and the callers after, so that a caller's next command comes after the fill. */
         private void complete(Outcome outcome) {
             detach();
@@ -187,7 +220,7 @@ final class LoadRunner {
                 if (!holdings().written()
                         && runner.holdings.thread()
                         && (outcome instanceof Outcome.Uncommitted || outcome instanceof Outcome.FailedUncommitted)) {
-                    onUncommitted.run();
+                    onPrivate.run();
                 }
             }
         }

@@ -154,23 +154,28 @@ final class LoadStarter {
         Lease replaced = ground == Ground.BESIDE ? Lease.FREE : exchange.lease();
         long token = tokenFor(ground, replaced);
         boolean hasSnapshot = chosen.waiter.loader.snapshotTime().isPresent();
-        boolean withClears = hasSnapshot || !policies.settings().settle().isZero();
-        exchange.acquire(token, replaced, withClears, (granted, covered) -> {
-            boolean wanted = chosen.equals(candidate) && waiters.contains(chosen.waiter);
-            if (!wanted || !canShare(chosen.waiter)) {
-                if (granted) {
-                    exchange.release(token, Lease.Release.UNUSED);
-                }
-                sendAlone(waiter -> wanted && waiter == chosen.waiter);
-            } else if (granted || ground == Ground.BESIDE) {
-                // A snapshot is only known to be good as of this reply, so those who came since do not get its value.
-                run(
-                        granted ? LoadRunner.Mode.LEASED : LoadRunner.Mode.UNLEASED,
-                        chosen,
-                        token,
-                        hasSnapshot ? covered : waiters.lastTicket());
-            }
-        });
+        long settle = policies.settings().settle().toNanos();
+        exchange.acquire(
+                token,
+                replaced,
+                hasSnapshot || settle > 0 ? OptionalLong.of(settle) : OptionalLong.empty(),
+                (granted, covered) -> {
+                    boolean wanted = chosen.equals(candidate) && waiters.contains(chosen.waiter);
+                    if (!wanted || !canShare(chosen.waiter)) {
+                        if (granted) {
+                            exchange.release(token, Lease.Release.UNUSED);
+                        }
+                        sendAlone(waiter -> wanted && waiter == chosen.waiter);
+                    } else if (granted || ground == Ground.BESIDE) {
+                        // A snapshot is only known to be good as of this reply, so those who came since do not get its
+                        // value.
+                        run(
+                                granted ? LoadRunner.Mode.LEASED : LoadRunner.Mode.UNLEASED,
+                                chosen,
+                                token,
+                                hasSnapshot ? covered : waiters.lastTicket());
+                    }
+                });
     }
 
     private long tokenFor(Ground ground, Lease replaced) {

@@ -4,6 +4,7 @@ import io.seawall.internal.copy.ChangeSnapshot;
 import io.seawall.internal.copy.LocalCopies;
 import io.seawall.internal.copy.LocalCopy;
 import io.seawall.internal.copy.Substitutes;
+import io.seawall.internal.filter.ExistingKeys;
 import io.seawall.internal.journal.JournaledStore;
 import io.seawall.internal.key.CacheKey;
 import io.seawall.internal.stats.CacheCounters;
@@ -13,8 +14,11 @@ import io.seawall.internal.value.Outcome;
 import io.seawall.spi.Entry;
 import io.seawall.spi.Lease;
 import io.seawall.spi.Lifetime;
+import io.seawall.spi.Payload;
 import io.seawall.spi.StoredValue;
 import java.time.Duration;
+import java.util.List;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.BooleanSupplier;
@@ -30,6 +34,7 @@ final class StoreExchange {
 
     private final CacheKey key;
     private final JournaledStore store;
+    private final ExistingKeys existingKeys;
     private final LocalCopies copies;
     private final CacheCounters counters;
     private final Environment environment;
@@ -53,6 +58,9 @@ final class StoreExchange {
     private @Nullable EncodedValue seen;
 
     private CompletableFuture<Boolean> lastFill = CompletableFuture.completedFuture(true);
+    /** Whether the filter of existing keys has let this flight pass. */
+    private boolean mayExist;
+
     private long awaitedToken;
     private long grantedToken;
     private @Nullable ChangeSnapshot grantAsked;
@@ -70,6 +78,7 @@ final class StoreExchange {
     StoreExchange(
             CacheKey key,
             JournaledStore store,
+            ExistingKeys existingKeys,
             LocalCopies copies,
             CacheCounters counters,
             Environment environment,
@@ -78,6 +87,7 @@ final class StoreExchange {
             BooleanSupplier loading) {
         this.key = key;
         this.store = store;
+        this.existingKeys = existingKeys;
         this.copies = copies;
         this.counters = counters;
         this.environment = environment;
@@ -168,11 +178,51 @@ final class StoreExchange {
         ask(() -> store.read(key.entry()), (reply, covers) -> {});
     }
 
-    /** Asks for the lease, in place of the given one if that is not free. Nothing follows if the store fails. */
-    void acquire(long token, Lease replaced, boolean withClears, OnDecision then) {
+    /** Returns whether the filter of existing keys could spare the callers a load. */
+    boolean mayBeDenied() {
+        return existingKeys.isOn()
+                && !mayExist
+                && !hasFailed()
+                && entry.gen() == 0
+                && seen == null
+                && !waiters.any(waiter -> !waiter.acceptsDenial());
+    }
+
+    /** Asks the filter, and answers null to the callers that have arrived if it does not have the key. */
+    void askFilter() {
+        long covers = waiters.lastTicket();
+        commandsOut++;
+        existingKeys
+                .denies(key.entry())
+                .thenAccept(denied -> events.execute(() -> {
+                    commandsOut--;
+                    mayExist = !denied;
+                    if (denied) {
+                        waiters.answer(
+                                waiter -> waiter.ticket <= covers, new Outcome.Shared(new EncodedValue(Payload.NULL)));
+                    }
+                }));
+    }
+
+    CompletableFuture<Long> lastChange(List<String> tags) {
+        return store.lastChange(tags);
+    }
+
+    /**
+     * Asks for the lease, in place of the given one if that is not free. Nothing follows if the store fails.
+     *
+     * @param settle present if the load depends on when the key last changed, which the entry may not remember
+     */
+    void acquire(long token, Lease replaced, OptionalLong settle, OnDecision then) {
         long toReplace = seenId;
         ChangeSnapshot asked = copies.snapshot(key.entry());
-        ask(() -> store.acquire(key.entry(), token, toReplace, replaced, withClears), (reply, covers) -> {
+        Supplier<CompletableFuture<Entry>> command = () -> {
+            CompletableFuture<Entry> reply = store.acquire(key.entry(), token, toReplace, replaced);
+            return settle.isEmpty()
+                    ? reply
+                    : reply.thenCompose(found -> store.withAllChanges(key.entry(), found, settle.getAsLong()));
+        };
+        ask(command, (reply, covers) -> {
             if (reply == null) {
                 // It may have been granted all the same.
                 store.release(key.entry(), token, Lease.Release.UNUSED);
@@ -193,7 +243,7 @@ final class StoreExchange {
 
     /** Asks for a lease that is held. The store refuses, but notes it, so that the holder sends a message when done. */
     void announceWait(long token) {
-        acquire(token, Lease.FREE, false, (granted, covers) -> {
+        acquire(token, Lease.FREE, OptionalLong.empty(), (granted, covers) -> {
             if (granted) {
                 release(token, Lease.Release.UNUSED);
             }

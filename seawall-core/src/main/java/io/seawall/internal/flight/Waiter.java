@@ -109,7 +109,17 @@ public final class Waiter {
         return value != null
                 && goal != Goal.REFRESH
                 && (held == null || value.id() != held.valueId())
-                && (value.gen() == reply.gen() || value.gen() >= firstGen);
+                && (value.gen() == reply.gen() || value.gen() >= firstGen || wasLoadedForIt(value));
+    }
+
+    /** A clear or a tag has ended the value, but only after a load that began while this caller was waiting. */
+    private boolean wasLoadedForIt(StoredValue value) {
+        return value.gen() == StoredValue.ENDED && value.storedAt() > waitingSince;
+    }
+
+    /** Returns whether the filter of existing keys may answer it. A transaction may have inserted the row itself. */
+    boolean acceptsDenial() {
+        return goal == Goal.GET && !holdings.written();
     }
 
     /** Hears that another caller's load has failed, and returns whether it takes that exception as its own. */

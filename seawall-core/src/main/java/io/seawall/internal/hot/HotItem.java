@@ -2,6 +2,8 @@ package io.seawall.internal.hot;
 
 import io.seawall.spi.EntryKey;
 import io.seawall.spi.FleetRegistry.Update;
+import io.seawall.spi.Lifetime;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +13,12 @@ public enum HotItem {
     DETECTED("hot:"),
     MARKED("mark:");
 
+    /**
+     * An item that comes with the first mark and never ends. It keeps the section from expiring, and so from being evicted
+     * under a {@code volatile} policy. If it goes, the marks were lost and not removed.
+     */
+    static final String ANCHOR = "marks";
+
     private static final Pattern LENGTH = Pattern.compile("(\\d{1,4}):");
     private static final Pattern SUM = Pattern.compile("\\d{1,18}");
 
@@ -18,6 +26,12 @@ public enum HotItem {
 
     HotItem(String prefix) {
         this.prefix = prefix;
+    }
+
+    /** Returns the updates that mark a key for this long, or unmark it. */
+    public static List<Update> marking(EntryKey key, long life) {
+        Update mark = MARKED.update(key, life);
+        return life == 0 ? List.of(mark) : List.of(mark, new Update(ANCHOR, "", Lifetime.FOREVER));
     }
 
     public Update update(EntryKey key, long life) {

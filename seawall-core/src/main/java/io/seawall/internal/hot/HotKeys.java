@@ -143,7 +143,7 @@ public final class HotKeys {
     private void writeMark(EntryKey key, long life, String verb) {
         RegistryWatcher.await(
                 watcher.registry()
-                        .write(RegistryWatcher.SECTION, List.of(HotItem.MARKED.update(key, life)), true)
+                        .write(RegistryWatcher.SECTION, HotItem.marking(key, life), true)
                         .thenCompose(written -> watcher.refreshAtOnce()),
                 verb + SafeText.describe(key));
     }

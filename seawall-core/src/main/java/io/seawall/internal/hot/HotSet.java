@@ -43,6 +43,7 @@ final class HotSet {
     private final Map<EntryKey, Long> publishedUntil = new HashMap<>();
     private final Map<EntryKey, Span> marked = new HashMap<>();
     private final Map<String, Set<EntryKey>> pinned = new HashMap<>();
+    private boolean anchored;
     private StoreClock clock;
     private Scheduler.@Nullable Timer timer;
     private long timerAt = Long.MAX_VALUE;
@@ -99,6 +100,15 @@ final class HotSet {
     /** Replaces the marks with the registry's. It only adds detected keys, so a Redis that restarts cools nothing. */
     synchronized void follow(Section section) {
         clock = StoreClock.of(section);
+        boolean hasAnchor = section.items().containsKey(HotItem.ANCHOR);
+        if (anchored && !hasAnchor && !marked.isEmpty()) {
+            System.getLogger("io.seawall")
+                    .log(
+                            System.Logger.Level.WARNING,
+                            "Redis has lost the marks of " + marked.size() + " hot keys. Mark them again. If Redis was"
+                                    + " not flushed or restarted, set its maxmemory-policy to volatile-lru");
+        }
+        anchored = hasAnchor;
         marked.clear();
         publishedUntil.clear();
         section.items().forEach((name, item) -> {

@@ -1,26 +1,26 @@
 package io.seawall.internal.journal;
 
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
 import io.seawall.Health;
 import io.seawall.SeawallException;
 import io.seawall.internal.support.Futures;
 import io.seawall.internal.support.ThrottledLog;
 import io.seawall.spi.Entry;
 import io.seawall.spi.EntryKey;
+import io.seawall.spi.Payload;
 import io.seawall.spi.Scheduler;
 import io.seawall.spi.StoreClient;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,146 +28,153 @@ import org.jspecify.annotations.Nullable;
  * always as invalidations, and lets nothing read a key until its invalidation has arrived.
  */
 public final class Journal {
-    /** Beyond this many keys, a cache's pending invalidations become one clear. */
-    private static final int MAX_KEYS = 100_000;
+    private static final int CHANGES_PER_ROUND = 256;
 
-    private static final int KEYS_PER_ROUND = 256;
+    /** A burst beyond this many changes waits for replies, or it would fill the store's queue and be deferred. */
+    private static final int MAX_UNANSWERED = 2_000;
+
+    /** How long after a node has its connection back the others may still be resending. */
+    private static final long FLEET_CATCHES_UP = Duration.ofSeconds(5).toNanos();
+
+    private static final int DELIVERY_SLOTS = 256;
 
     private final StoreClient store;
     private final Scheduler scheduler;
     private final Supplier<Duration> timeout;
-    private final Consumer<EntryKey> onInvalidated;
-    private final Consumer<String> onCleared;
+    private final Consumer<ChangeTarget> onChanged;
     private final ThrottledLog log;
+    private final Resender resender;
+    private final Semaphore unanswered = new Semaphore(MAX_UNANSWERED);
 
     private final RecentChanges history = new RecentChanges();
-    private final Map<EntryKey, PendingInvalidation> keys = new LinkedHashMap<>();
-    private final Map<String, PendingInvalidation> clears = new LinkedHashMap<>();
+    private final BoundedChanges<PendingInvalidation> pending = new BoundedChanges<>(PendingInvalidation::plus);
     private String lastFailure = "";
-    private final Resender resender;
+
+    /** By a hash of the target, the value of {@link #deliveries} after its last delivery. */
+    private final long[] deliveredAs = new long[DELIVERY_SLOTS];
+
+    private volatile long deliveries;
+    private volatile int losses;
+    private volatile int doubtsBegun;
     private volatile boolean hasPending;
-    private final AtomicInteger losses = new AtomicInteger();
+    private volatile boolean hasDoubts;
+    private volatile long lastLoss = Entry.NEVER;
+    private volatile long catchingUpUntil = Entry.NEVER;
 
     /**
-     * Makes a journal that reports each delivery to the two callbacks, since copies and replicas made before it may be
-     * old.
+     * Makes a journal that reports each change when its command ends, and again when a resend arrives, since copies
+     * and replicas made before then may be old.
      */
     public Journal(
-            StoreClient store,
-            Scheduler scheduler,
-            Supplier<Duration> timeout,
-            Consumer<EntryKey> onInvalidated,
-            Consumer<String> onCleared) {
+            StoreClient store, Scheduler scheduler, Supplier<Duration> timeout, Consumer<ChangeTarget> onChanged) {
         this.store = store;
         this.scheduler = scheduler;
         this.timeout = timeout;
-        this.onInvalidated = onInvalidated;
-        this.onCleared = onCleared;
+        this.onChanged = onChanged;
         this.log = new ThrottledLog(scheduler::nanoTime);
         this.resender = new Resender(scheduler, this::resendRound, this::roundsPending);
     }
 
-    /** Sends a command that returns an entry. It fails if the entry might lack a change made on this node. */
-    public <T> CompletableFuture<T> read(EntryKey key, Supplier<CompletableFuture<T>> command) {
-        int lossesBefore = losses.get();
-        return failIfChangeLost(key, afterPending(key, command), lossesBefore);
+    /** Sends a command about a key. It fails if the reply might lack a change made on this node. */
+    public <T> CompletableFuture<T> ask(EntryKey key, Supplier<CompletableFuture<T>> command) {
+        int lossesBefore = losses;
+        return failIfChangeLost(
+                () -> ChangeTarget.around(key),
+                lossesBefore,
+                hasPending ? afterPending(ChangeTarget.around(key), command) : command.get());
+    }
+
+    /** As {@link #ask(EntryKey, Supplier)}, for a command about these targets. */
+    public <T> CompletableFuture<T> ask(List<ChangeTarget> targets, Supplier<CompletableFuture<T>> command) {
+        int lossesBefore = losses;
+        return failIfChangeLost(() -> targets, lossesBefore, afterPending(targets, command));
+    }
+
+    /** As {@link #ask}, for a command that returns an entry and can be repeated. It also covers the value's tags. */
+    public CompletableFuture<Entry> read(EntryKey key, Supplier<CompletableFuture<Entry>> command) {
+        long deliveriesBefore = deliveries;
+        int lossesBefore = losses;
+        return checkTags(key, ask(key, command), command, deliveriesBefore, lossesBefore);
     }
 
     /** As {@link #read} of each key, in one batch unless one of them is pending. */
     public List<CompletableFuture<Entry>> readAll(List<EntryKey> wanted) {
-        int lossesBefore = losses.get();
-        if (hasPending && wanted.stream().anyMatch(this::isPending)) {
+        long deliveriesBefore = deliveries;
+        int lossesBefore = losses;
+        if (hasPending && wanted.stream().anyMatch(key -> isPending(ChangeTarget.around(key)))) {
             return wanted.stream().map(key -> read(key, () -> store.read(key))).toList();
         }
         List<CompletableFuture<Entry>> replies = new ArrayList<>(store.readAll(wanted));
         for (int i = 0; i < replies.size(); i++) {
-            replies.set(i, failIfChangeLost(wanted.get(i), replies.get(i), lossesBefore));
+            EntryKey key = wanted.get(i);
+            CompletableFuture<Entry> reply =
+                    failIfChangeLost(() -> ChangeTarget.around(key), lossesBefore, replies.get(i));
+            replies.set(i, checkTags(key, reply, () -> store.read(key), deliveriesBefore, lossesBefore));
         }
         return replies;
     }
 
-    /**
-     * Sends a change to a key. If that fails it becomes pending, and the future fails with {@link DeferredException}.
-     */
-    public CompletableFuture<Void> change(EntryKey key, long settle, Supplier<CompletableFuture<Void>> command) {
-        return change(key, settle, 0, command);
+    /** Sends an invalidation. If that fails it becomes pending, and the future fails with {@link DeferredException}. */
+    public CompletableFuture<Void> invalidate(ChangeTarget target, long settle) {
+        return change(target, settle, 0, () -> target.invalidate(store, settle));
     }
 
-    /** As {@link #change}. A put that failed is not resent before its deadline, as it could overwrite the resend. */
+    /** As {@link #invalidate}. A put that failed is not resent before its deadline, as it could overwrite the resend. */
     public CompletableFuture<Void> put(EntryKey key, long settle, Supplier<CompletableFuture<Void>> command) {
-        return change(key, settle, timeout.get().toNanos(), command);
+        return change(ChangeTarget.of(key), settle, timeout.get().toNanos(), command);
     }
 
-    private CompletableFuture<Void> change(
-            EntryKey key, long settle, long mayArriveFor, Supplier<CompletableFuture<Void>> command) {
-        int lossesBefore = losses.get();
-        CompletableFuture<Void> reply = command.get();
-        long deadline = scheduler.nanoTime() + mayArriveFor;
-        return reply.handle((none, failure) -> {
-            synchronized (this) {
-                history.changed(key, settle, scheduler.nanoTime());
-                // A loss reported while the command was in progress missed it, as it was not in the history yet.
-                if (failure != null || losses.get() != lossesBefore) {
-                    addPending(
-                            key,
-                            failure == null
-                                    ? PendingInvalidation.possiblyLost(settle)
-                                    : PendingInvalidation.failed(settle, deadline));
-                }
-            }
-            return finish(failure);
-        });
-    }
-
-    /** As {@link #change}, for a whole cache. */
-    public CompletableFuture<Void> clear(String cache, long settle) {
-        int lossesBefore = losses.get();
-        return ClearMarker.send(store, cache, settle).handle((none, failure) -> {
-            synchronized (this) {
-                history.cleared(cache, settle, scheduler.nanoTime());
-                if (failure != null || losses.get() != lossesBefore) {
-                    addPendingClear(
-                            cache,
-                            failure == null
-                                    ? PendingInvalidation.possiblyLost(settle)
-                                    : PendingInvalidation.failed(settle, 0));
-                }
-            }
-            return finish(failure);
-        });
-    }
-
-    /** Returns whether the store, or a replica made from it, may show this key as it was before a change. */
-    public boolean isPending(EntryKey key) {
-        if (!hasPending) {
+    /** Returns whether the store, or a replica made from it, may lack a change to one of these targets. */
+    public boolean mayLackChange(Supplier<List<ChangeTarget>> targets) {
+        if (!hasPending && !hasDoubts) {
             return false;
         }
         synchronized (this) {
-            return keys.containsKey(key) || clears.containsKey(key.cache());
+            List<ChangeTarget> all = targets.get();
+            return isPending(all) || all.stream().anyMatch(history::isInDoubt);
         }
+    }
+
+    /** Returns whether the store is taken to have every node's changes from this time on. */
+    public boolean isCompleteSince(long time) {
+        return time > lastLoss && scheduler.nanoTime() >= catchingUpUntil;
+    }
+
+    /** Returns when the store last may have lost changes, or {@link Entry#NEVER}. */
+    public long lastLoss() {
+        return lastLoss;
+    }
+
+    /** Keeps these keys' recent changes from ageing until the result is run. */
+    public synchronized Runnable doubt(Predicate<EntryKey> affected) {
+        RecentChanges.Doubt doubt = history.beginDoubt(affected, scheduler.nanoTime());
+        doubtsBegun = doubtsBegun + 1;
+        hasDoubts = history.hasAnyInDoubt();
+        return () -> endDoubt(doubt);
     }
 
     /** Resends the recent changes that the store may have lost. */
     public void resendRecent(Predicate<EntryKey> affected) {
         synchronized (this) {
+            lastLoss = scheduler.nanoTime();
             history.replay(
-                    scheduler.nanoTime(),
-                    (key, settle) -> {
-                        if (affected.test(key)) {
-                            addPending(key, PendingInvalidation.possiblyLost(settle));
-                        }
-                    },
-                    (cache, settle) -> addPendingClear(cache, PendingInvalidation.possiblyLost(settle)));
-            losses.incrementAndGet();
+                    affected,
+                    lastLoss,
+                    (target, settle) -> addPending(target, PendingInvalidation.possiblyLost(settle)));
+            losses = losses + 1;
         }
         resender.start();
+    }
+
+    /** Returns whether a change may still have to be sent. */
+    public boolean isUnsettled() {
+        return hasPending || hasDoubts;
     }
 
     /** Returns whether a put that failed may still arrive, and so overwrite a resend. */
     public synchronized boolean awaitsLatePut() {
         long now = scheduler.nanoTime();
-        return Stream.concat(keys.values().stream(), clears.values().stream())
-                .anyMatch(pending -> now < pending.notBefore);
+        return pending.asMap().values().stream().anyMatch(change -> now < change.notBefore);
     }
 
     public synchronized void sweep() {
@@ -196,60 +203,123 @@ public final class Journal {
         }
     }
 
-    private <T> CompletableFuture<T> afterPending(EntryKey key, Supplier<CompletableFuture<T>> command) {
-        if (!isPending(key)) {
-            return command.get();
-        }
-        synchronized (this) {
-            if (clears.containsKey(key.cache())) {
-                return CompletableFuture.failedFuture(new SeawallException("A clear has not reached the store yet"));
+    private CompletableFuture<Void> change(
+            ChangeTarget target, long settle, long mayArriveFor, Supplier<CompletableFuture<Void>> command) {
+        boolean hasTurn = awaitTurn();
+        int lossesBefore = losses;
+        int doubtsBefore = doubtsBegun;
+        CompletableFuture<Void> reply = command.get();
+        long deadline = scheduler.nanoTime() + mayArriveFor;
+        return reply.handle((none, failure) -> {
+            if (hasTurn) {
+                unanswered.release();
             }
-        }
-        return deliver(key).thenCompose(delivered -> afterPending(key, command));
+            synchronized (this) {
+                remember(target, settle, doubtsBefore);
+                if (failure != null) {
+                    addPending(target, PendingInvalidation.failed(settle, deadline));
+                } else if (losses != lossesBefore) {
+                    // The loss was reported before this change was in the history.
+                    addPending(target, PendingInvalidation.possiblyLost(settle));
+                }
+            }
+            // Not when the command is sent: a read in between may still get the old value.
+            onChanged.accept(target);
+            resender.start();
+            if (failure == null) {
+                return null;
+            }
+            Throwable cause = Futures.unwrap(failure);
+            log.warn(() -> "A change did not reach the store, and will be sent again: " + cause, null);
+            throw new DeferredException(cause);
+        });
     }
 
-    private <T> CompletableFuture<T> failIfChangeLost(EntryKey key, CompletableFuture<T> reply, int lossesBefore) {
+    /** Returns false if the wait ran out or was interrupted. The change is sent all the same. */
+    private boolean awaitTurn() {
+        try {
+            return unanswered.tryAcquire()
+                    || unanswered.tryAcquire(timeout.get().toNanos(), NANOSECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return false;
+        }
+    }
+
+    private void remember(ChangeTarget target, long settle, int doubtsBefore) {
+        history.add(target, settle, scheduler.nanoTime());
+        if (doubtsBegun != doubtsBefore) {
+            history.addToDoubts(target, settle, scheduler.nanoTime());
+            hasDoubts = history.hasAnyInDoubt();
+        }
+    }
+
+    private synchronized void endDoubt(RecentChanges.Doubt doubt) {
+        history.endDoubt(doubt);
+        hasDoubts = history.hasAnyInDoubt();
+        catchingUpUntil = scheduler.nanoTime() + FLEET_CATCHES_UP;
+    }
+
+    private synchronized boolean isPending(List<ChangeTarget> targets) {
+        return targets.stream().anyMatch(pending.asMap()::containsKey);
+    }
+
+    private <T> CompletableFuture<T> afterPending(List<ChangeTarget> targets, Supplier<CompletableFuture<T>> command) {
+        if (!hasPending || !isPending(targets)) {
+            return command.get();
+        }
+        return CompletableFuture.allOf(targets.stream().map(this::deliver).toArray(CompletableFuture<?>[]::new))
+                .thenCompose(delivered -> afterPending(targets, command));
+    }
+
+    private <T> CompletableFuture<T> failIfChangeLost(
+            Supplier<List<ChangeTarget>> targets, int lossesBefore, CompletableFuture<T> reply) {
         return reply.thenApply(result -> {
-            if (losses.get() != lossesBefore && changedRecently(key)) {
+            if (losses != lossesBefore && changedRecently(targets.get())) {
                 throw new SeawallException("The store may have lost a change to the key while it was being read");
             }
             return result;
         });
     }
 
-    private synchronized boolean changedRecently(EntryKey key) {
-        return history.concerns(key) || isPending(key);
+    /** Only the reply shows the tags, so a read that went ahead of a change to one of them is made again. */
+    private CompletableFuture<Entry> checkTags(
+            EntryKey key,
+            CompletableFuture<Entry> reply,
+            Supplier<CompletableFuture<Entry>> command,
+            long deliveriesBefore,
+            int lossesBefore) {
+        return reply.thenCompose(entry -> {
+            Payload payload = entry.value() == null ? null : entry.value().payload();
+            if (payload == null || payload.tags().isEmpty()) {
+                return reply;
+            }
+            List<ChangeTarget> tags = ChangeTarget.ofTags(payload.tags());
+            return wentAheadOf(tags, deliveriesBefore)
+                    ? afterPending(tags, () -> read(key, command))
+                    : failIfChangeLost(() -> tags, lossesBefore, reply);
+        });
     }
 
-    private @Nullable Void finish(@Nullable Throwable failure) {
-        resender.start();
-        if (failure == null) {
-            return null;
+    private boolean wentAheadOf(List<ChangeTarget> targets, long deliveriesBefore) {
+        if (!hasPending && deliveries == deliveriesBefore) {
+            return false;
         }
-        Throwable cause = Futures.unwrap(failure);
-        log.warn(() -> "A change did not reach the store, and will be sent again: " + cause, null);
-        throw new DeferredException(cause);
+        synchronized (this) {
+            return isPending(targets)
+                    || targets.stream().anyMatch(target -> deliveredAs[slotOf(target)] > deliveriesBefore);
+        }
     }
 
-    private void addPending(EntryKey key, PendingInvalidation pending) {
+    private synchronized boolean changedRecently(List<ChangeTarget> targets) {
+        return isPending(targets) || targets.stream().anyMatch(history::contains);
+    }
+
+    private void addPending(ChangeTarget target, PendingInvalidation change) {
         hasPending = true;
-        if (keys.size() >= MAX_KEYS && !keys.containsKey(key)) {
-            addPendingClear(key.cache(), pending);
-        } else {
-            keys.merge(key, pending, PendingInvalidation::plus);
-        }
-    }
-
-    /** The clear replaces the pending invalidations of the cache's keys. */
-    private void addPendingClear(String cache, PendingInvalidation pending) {
-        hasPending = true;
-        if (!clears.containsKey(cache)) {
-            keys.entrySet().stream()
-                    .filter(each -> each.getKey().cache().equals(cache))
-                    .forEach(each -> clears.merge(cache, each.getValue(), PendingInvalidation::plus));
-            keys.keySet().removeIf(key -> key.cache().equals(cache));
-        }
-        clears.merge(cache, pending, PendingInvalidation::plus);
+        // A pending change to the whole cache covers this one.
+        ChangeTarget all = ChangeTarget.allOf(target.cache());
+        pending.add(pending.asMap().containsKey(all) ? all : target, change);
     }
 
     private int roundsPending() {
@@ -257,63 +327,44 @@ public final class Journal {
             return 0;
         }
         synchronized (this) {
-            return Math.max(clears.size(), (keys.size() + KEYS_PER_ROUND - 1) / KEYS_PER_ROUND);
+            return (pending.asMap().size() + CHANGES_PER_ROUND - 1) / CHANGES_PER_ROUND;
         }
     }
 
-    /** Sends one clear and the oldest keys, and says whether any was delivered. */
+    /** Sends the oldest changes, and says whether any was delivered. */
     private CompletableFuture<Boolean> resendRound() {
-        List<EntryKey> someKeys;
-        Optional<String> cache;
+        List<ChangeTarget> oldest;
         synchronized (this) {
-            someKeys = keys.keySet().stream().limit(KEYS_PER_ROUND).toList();
-            cache = clears.keySet().stream().findFirst();
+            oldest = pending.asMap().keySet().stream().limit(CHANGES_PER_ROUND).toList();
         }
-        List<CompletableFuture<Void>> sent = new ArrayList<>();
-        someKeys.forEach(key -> sent.add(deliver(key)));
-        cache.ifPresent(name -> sent.add(deliverClear(name)));
+        List<CompletableFuture<Void>> sent = oldest.stream().map(this::deliver).toList();
         return Futures.allEnded(sent)
                 .thenApply(ended -> sent.stream().anyMatch(delivery -> !delivery.isCompletedExceptionally()));
     }
 
-    private CompletableFuture<Void> deliverClear(String cache) {
-        return deliver(
-                clears,
-                cache,
-                pending -> ClearMarker.send(store, cache, pending.settle),
-                () -> onCleared.accept(cache));
-    }
-
-    private CompletableFuture<Void> deliver(EntryKey key) {
-        return deliver(keys, key, pending -> store.invalidate(key, pending.settle), () -> onInvalidated.accept(key));
-    }
-
-    private <K> CompletableFuture<Void> deliver(
-            Map<K, PendingInvalidation> table,
-            K name,
-            Function<PendingInvalidation, CompletableFuture<Void>> send,
-            Runnable onDelivered) {
-        PendingInvalidation pending;
-        int lossesBefore = losses.get();
+    private CompletableFuture<Void> deliver(ChangeTarget target) {
+        PendingInvalidation change;
+        int lossesBefore = losses;
+        int doubtsBefore = doubtsBegun;
         CompletableFuture<Void> delivery = new CompletableFuture<>();
         synchronized (this) {
-            pending = table.get(name);
-            if (pending == null) {
+            change = pending.asMap().get(target);
+            if (change == null) {
                 return CompletableFuture.completedFuture(null);
             }
-            if (pending.delivery != null) {
-                return pending.delivery;
+            if (change.delivery != null) {
+                return change.delivery;
             }
-            if (scheduler.nanoTime() < pending.notBefore && !resender.isFlushing()) {
+            if (scheduler.nanoTime() < change.notBefore && !resender.isFlushing()) {
                 return CompletableFuture.failedFuture(new SeawallException("A put that failed may still arrive"));
             }
-            pending.delivery = delivery;
+            change.delivery = delivery;
         }
-        send.apply(pending).whenComplete((none, failure) -> {
+        target.invalidate(store, change.settle).whenComplete((none, failure) -> {
             if (failure == null) {
-                onDelivered.run();
+                onChanged.accept(target);
             }
-            finishDelivery(table, name, pending, failure, lossesBefore);
+            finishDelivery(target, change, failure, lossesBefore, doubtsBefore);
             if (failure == null) {
                 delivery.complete(null);
             } else {
@@ -323,29 +374,38 @@ public final class Journal {
         return delivery;
     }
 
-    private synchronized <K> void finishDelivery(
-            Map<K, PendingInvalidation> table,
-            K name,
-            PendingInvalidation pending,
+    private synchronized void finishDelivery(
+            ChangeTarget target,
+            PendingInvalidation change,
             @Nullable Throwable failure,
-            int lossesBefore) {
-        pending.delivery = null;
-        boolean stillPending = table.remove(name, pending) && (failure != null || losses.get() != lossesBefore);
-        if (stillPending) {
-            // Moves to the end of the queue, so that one dead shard does not block the others.
-            table.put(name, pending);
-        } else if (name instanceof EntryKey key) {
-            history.changed(key, pending.settle, scheduler.nanoTime());
-        } else if (pending.neverArrived) {
-            // A clear that had arrived before keeps its old time. Otherwise a long resharding would repeat it forever.
-            history.cleared(name.toString(), pending.settle, scheduler.nanoTime());
+            int lossesBefore,
+            int doubtsBefore) {
+        change.delivery = null;
+        if (failure != null) {
+            lastFailure = ": " + Futures.unwrap(failure).getMessage();
+        } else if (target.cache().isEmpty()) {
+            deliveries = deliveries + 1;
+            deliveredAs[slotOf(target)] = deliveries;
         }
-        lastFailure =
-                failure == null ? lastFailure : ": " + Futures.unwrap(failure).getMessage();
-        hasPending = !keys.isEmpty() || !clears.isEmpty();
+        if (pending.asMap().remove(target, change) && (failure != null || losses != lossesBefore)) {
+            // At the end of the queue, so that one dead shard does not block the others.
+            pending.add(target, change);
+        } else if (change.neverArrived) {
+            // One that had arrived before keeps its old time. Otherwise repeated losses would repeat it forever.
+            remember(target, change.settle, doubtsBefore);
+        }
+        hasPending = !pending.asMap().isEmpty();
+    }
+
+    private static int slotOf(ChangeTarget target) {
+        return Math.floorMod(target.hashCode(), DELIVERY_SLOTS);
     }
 
     private String describePending() {
-        return keys.size() + " changed keys and " + clears.size() + " cleared caches";
+        Set<ChangeTarget> all = pending.asMap().keySet();
+        long keys = all.stream().filter(ChangeTarget.OfKey.class::isInstance).count();
+        long tags = all.stream().filter(target -> target.cache().isEmpty()).count();
+        return keys + " changed keys" + (tags == 0 ? "" : ", " + tags + " tags") + " and " + (all.size() - keys - tags)
+                + " cleared caches";
     }
 }

@@ -26,10 +26,7 @@ public final class JournaledStore {
     private final Set<CompletableFuture<?>> unfinishedWrites = ConcurrentHashMap.newKeySet();
     private volatile boolean closed;
 
-    private final String cache;
-
-    public JournaledStore(String cache, StoreClient store, Journal journal, CacheCounters counters) {
-        this.cache = cache;
+    public JournaledStore(StoreClient store, Journal journal, CacheCounters counters) {
         this.store = store;
         this.journal = journal;
         this.counters = counters;
@@ -37,7 +34,12 @@ public final class JournaledStore {
 
     /** Returns whether a change that this node made to the key has not reached the store yet. */
     public boolean lacksChange(EntryKey key) {
-        return journal.isPending(key);
+        return journal.mayLackChange(() -> ChangeTarget.around(key));
+    }
+
+    /** As {@link #lacksChange(EntryKey)}, for a value's tags. */
+    public boolean lacksChange(List<String> tags) {
+        return !tags.isEmpty() && journal.mayLackChange(() -> ChangeTarget.ofTags(tags));
     }
 
     public CompletableFuture<Entry> read(EntryKey key) {
@@ -54,18 +56,31 @@ public final class JournaledStore {
         return ask(key, () -> store.peek(key));
     }
 
+    public CompletableFuture<Entry> acquire(EntryKey key, long token, long seenId, Lease replaced) {
+        return ask(key, () -> store.acquire(key, token, seenId, replaced));
+    }
+
     /**
-     * Asks for the lease. With {@code withClears} the times in a granted entry include clears too, which costs a round
-     * trip.
+     * Adds to the reply to {@link #acquire} the changes that the entry does not remember, which costs a round trip. It
+     * comes after the grant, so that a change is either seen here or ends the lease's value.
      */
-    public CompletableFuture<Entry> acquire(EntryKey key, long token, long seenId, Lease replaced, boolean withClears) {
-        CompletableFuture<Entry> reply = ask(key, () -> store.acquire(key, token, seenId, replaced));
-        if (!withClears) {
-            return reply;
-        }
-        // After the grant, so that a clear is either seen here or will still remove the lease.
-        return reply.thenCompose(
-                entry -> peek(ClearMarker.markerOf(cache)).thenApply(clear -> withClear(entry, clear)));
+    public CompletableFuture<Entry> withAllChanges(EntryKey key, Entry entry, long settle) {
+        return send(() -> journal.ask(key, () -> store.lastChange(key)))
+                .thenApply(changedAt -> new Entry(
+                        entry.gen(),
+                        Math.max(entry.changedAt(), changedAt),
+                        Math.max(entry.settledAt(), settledAt(changedAt, settle)),
+                        entry.value(),
+                        entry.lease()));
+    }
+
+    public CompletableFuture<Long> lastChange(List<String> tags) {
+        return send(() -> journal.ask(ChangeTarget.ofTags(tags), () -> store.lastChange(tags)));
+    }
+
+    /** Returns until when the database may still give the value from before a change. */
+    public static long settledAt(long changedAt, long settle) {
+        return changedAt == Entry.NEVER || settle == 0 ? Entry.NEVER : changedAt + settle;
     }
 
     public CompletableFuture<Boolean> renew(EntryKey key, long token) {
@@ -83,16 +98,12 @@ public final class JournaledStore {
         return awaitedByClose(reply);
     }
 
-    public CompletableFuture<Void> invalidate(EntryKey key, long settle) {
-        return write(() -> journal.change(key, settle, () -> store.invalidate(key, settle)));
+    public CompletableFuture<Void> invalidate(ChangeTarget target, long settle) {
+        return write(() -> journal.invalidate(target, settle));
     }
 
     public CompletableFuture<Void> put(EntryKey key, long id, Payload payload, Lifetime lifetime, long settle) {
         return write(() -> journal.put(key, settle, () -> store.put(key, id, payload, lifetime, settle)));
-    }
-
-    public CompletableFuture<Void> clear(long settle) {
-        return write(() -> journal.clear(cache, settle));
     }
 
     /** Refuses further commands, and returns a future of the end of the writes under way. */
@@ -131,14 +142,5 @@ public final class JournaledStore {
                 counters.storeFailed(failure);
             }
         });
-    }
-
-    private static Entry withClear(Entry entry, Entry marker) {
-        return new Entry(
-                entry.gen(),
-                Math.max(entry.changedAt(), ClearMarker.changedAt(marker)),
-                Math.max(entry.settledAt(), marker.settledAt()),
-                entry.value(),
-                entry.lease());
     }
 }

@@ -2,21 +2,18 @@ package io.seawall.internal.journal;
 
 import io.seawall.spi.EntryKey;
 import java.time.Duration;
-import java.util.HashMap;
+import java.util.ArrayList;
 import java.util.Iterator;
-import java.util.LinkedHashMap;
-import java.util.Map;
+import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 
 /** The changes that the store acknowledged recently, which a restart or a failover could undo. Not thread-safe. */
 final class RecentChanges {
     private static final long SPAN = Duration.ofSeconds(30).toNanos();
-    private static final int MAX_KEYS = 100_000;
 
-    private final Map<EntryKey, Acknowledged> keys = new LinkedHashMap<>();
-
-    /** Caches that were cleared, or that had more changes than are kept, with the time of the last. */
-    private final Map<String, Acknowledged> caches = new HashMap<>();
+    private final BoundedChanges<Acknowledged> recent = new BoundedChanges<>(Acknowledged::plus);
+    private final List<Doubt> doubts = new ArrayList<>();
 
     private record Acknowledged(long time, long settle) {
         Acknowledged plus(Acknowledged other) {
@@ -24,38 +21,73 @@ final class RecentChanges {
         }
     }
 
-    void changed(EntryKey key, long settle, long now) {
-        keys.remove(key);
-        keys.put(key, new Acknowledged(now, settle));
+    /** The changes that were recent when their server went silent. They do not age, however long that lasts. */
+    static final class Doubt {
+        private final Predicate<EntryKey> affected;
+        private final BoundedChanges<Acknowledged> changes = new BoundedChanges<>(Acknowledged::plus);
+
+        private Doubt(Predicate<EntryKey> affected) {
+            this.affected = affected;
+        }
+
+        private void offer(ChangeTarget target, Acknowledged change) {
+            if (target.isAffected(affected)) {
+                changes.add(target, change);
+            }
+        }
+    }
+
+    void add(ChangeTarget target, long settle, long now) {
+        Acknowledged change = new Acknowledged(now, settle);
         forgetOld(now);
+        recent.add(target, change);
     }
 
-    void cleared(String cache, long settle, long now) {
-        caches.merge(cache, new Acknowledged(now, settle), Acknowledged::plus);
+    /** Adds a change whose reply came just before its connection was lost, to the doubts that missed it. */
+    void addToDoubts(ChangeTarget target, long settle, long now) {
+        doubts.forEach(doubt -> doubt.offer(target, new Acknowledged(now, settle)));
     }
 
-    boolean concerns(EntryKey key) {
-        return keys.containsKey(key) || caches.containsKey(key.cache());
-    }
-
-    void replay(long now, BiConsumer<EntryKey, Long> invalidate, BiConsumer<String, Long> clear) {
+    Doubt beginDoubt(Predicate<EntryKey> affected, long now) {
         forgetOld(now);
-        keys.forEach((key, change) -> invalidate.accept(key, change.settle));
-        // Last, so that a clear replaces the invalidations of its cache's keys.
-        caches.forEach((cache, change) -> clear.accept(cache, change.settle));
+        Doubt doubt = new Doubt(affected);
+        recent.asMap().forEach(doubt::offer);
+        doubts.add(doubt);
+        return doubt;
+    }
+
+    void endDoubt(Doubt doubt) {
+        doubts.remove(doubt);
+    }
+
+    boolean contains(ChangeTarget target) {
+        return recent.asMap().containsKey(target) || isInDoubt(target);
+    }
+
+    boolean isInDoubt(ChangeTarget target) {
+        return doubts.stream().anyMatch(doubt -> doubt.changes.asMap().containsKey(target));
+    }
+
+    boolean hasAnyInDoubt() {
+        return doubts.stream().anyMatch(doubt -> !doubt.changes.asMap().isEmpty());
+    }
+
+    /** Hands over each change that these keys' server may have lost, with its {@code settle}. */
+    void replay(Predicate<EntryKey> affected, long now, BiConsumer<ChangeTarget, Long> resend) {
+        forgetOld(now);
+        BiConsumer<ChangeTarget, Acknowledged> offer = (target, change) -> {
+            if (target.isAffected(affected)) {
+                resend.accept(target, change.settle);
+            }
+        };
+        recent.asMap().forEach(offer);
+        doubts.forEach(doubt -> doubt.changes.asMap().forEach(offer));
     }
 
     void forgetOld(long now) {
-        for (Iterator<Map.Entry<EntryKey, Acknowledged>> oldest =
-                        keys.entrySet().iterator();
-                oldest.hasNext(); ) {
-            Map.Entry<EntryKey, Acknowledged> change = oldest.next();
-            if (now - change.getValue().time <= SPAN && keys.size() <= MAX_KEYS) {
-                break;
-            }
-            caches.merge(change.getKey().cache(), change.getValue(), Acknowledged::plus);
+        Iterator<Acknowledged> oldest = recent.asMap().values().iterator();
+        while (oldest.hasNext() && now - oldest.next().time > SPAN) {
             oldest.remove();
         }
-        caches.values().removeIf(change -> now - change.time > SPAN);
     }
 }

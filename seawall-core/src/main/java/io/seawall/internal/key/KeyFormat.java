@@ -80,7 +80,8 @@ public final class KeyFormat<K> {
                 .toList();
     }
 
-    private static String bounded(String text) {
+    /** Returns the text itself, or a shortened form of one that is too long or not well formed. */
+    public static String bounded(String text) {
         return text.length() <= MAX_LENGTH && !text.contains(MARK) && isWellFormed(text) ? text : shorten(text);
     }
 

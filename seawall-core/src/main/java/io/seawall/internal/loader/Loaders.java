@@ -190,7 +190,10 @@ public final class Loaders<K, V> {
                 return encoded(key, value, options, uncommitted);
             }
             return value == null && !uncommitted
-                    ? new Outcome.Loaded(null, new EncodedValue(Payload.NULL), 0)
+                    ? new Outcome.Loaded(
+                            null,
+                            new EncodedValue(Payload.NULL.withTags(values.tagsOf(key, null, options.tagsOf(null)))),
+                            0)
                     : new Outcome.Personal(value);
         } catch (RuntimeException | Error failure) {
             return uncommitted ? new Outcome.FailedUncommitted(failure) : new Outcome.Failed(failure);
@@ -200,7 +203,7 @@ public final class Loaders<K, V> {
     private Outcome encoded(K key, @Nullable V value, ReadOptions<V> options, boolean uncommitted) {
         Duration ttl = options.ttlOf(value);
         try {
-            Outcome.Loaded loaded = values.encode(key, value, ttl);
+            Outcome.Loaded loaded = values.encode(key, value, ttl, options.tagsOf(value));
             return uncommitted ? new Outcome.Uncommitted(loaded) : loaded;
         } catch (CodecException refusal) {
             if (options.caller().isIndependent()) {

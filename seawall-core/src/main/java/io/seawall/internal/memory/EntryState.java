@@ -12,12 +12,19 @@ import org.jspecify.annotations.Nullable;
 /**
  * One entry, and the protocol of {@link StoreClient} as pure transitions on it. Times are on the server's clock.
  *
+ * @param valueOrder the value's place among the server's leases, puts and changes of groups
  * @param retainUntil keeps a failure count, or a value that is not current, for the callers that come back for it
  */
 record EntryState(
-        long gen, long changedAt, long settledAt, @Nullable StoredValue value, Claim claim, long retainUntil) {
+        long gen,
+        long changedAt,
+        long settledAt,
+        @Nullable StoredValue value,
+        long valueOrder,
+        Claim claim,
+        long retainUntil) {
 
-    static final EntryState ABSENT = new EntryState(0, NEVER, NEVER, null, Claim.free(0), NEVER);
+    static final EntryState ABSENT = new EntryState(0, NEVER, NEVER, null, 0, Claim.free(0), NEVER);
 
     private static final long TERM = Lease.TERM.toNanos();
     private static final long LONGEST_PAUSE = Lease.LONGEST_PAUSE.toNanos();
@@ -26,23 +33,27 @@ record EntryState(
      * A lease with its bookkeeping.
      *
      * @param lease as last written, even if its time is up
-     * @param gen the entry's generation when it was granted
      * @param awaited whether someone was refused it
      * @param failures the loads that have failed in a row
      */
-    record Claim(Lease lease, long gen, boolean awaited, int failures) {
+    record Claim(Lease lease, Grant grant, boolean awaited, int failures) {
 
         static Claim free(int failures) {
-            return new Claim(Lease.FREE, 0, false, failures);
+            return new Claim(Lease.FREE, Grant.NONE, false, failures);
         }
 
         static Claim paused(Lease.State state, long until, int failures) {
-            return new Claim(new Lease(state, 0, until), 0, false, failures);
+            return new Claim(new Lease(state, 0, until), Grant.NONE, false, failures);
         }
 
-        Claim heldBy(long token, long leaseGen, long now) {
-            return new Claim(new Lease(Lease.State.HELD, token, now + TERM), leaseGen, awaited, failures);
+        Claim heldBy(long token, Grant newGrant, long now) {
+            return new Claim(new Lease(Lease.State.HELD, token, now + TERM), newGrant, awaited, failures);
         }
+    }
+
+    /** The entry's generation, the time and the server's count when a lease was granted. */
+    record Grant(long gen, long time, long order) {
+        static final Grant NONE = new Grant(0, NEVER, 0);
     }
 
     /** What other nodes are told of a transition. */
@@ -55,7 +66,7 @@ record EntryState(
     /** A transition's outcome. */
     record Step(EntryState next, Message message) {}
 
-    Step acquire(long token, long seenId, Lease replaced, long now) {
+    Step acquire(long token, long seenId, Lease replaced, long now, long order) {
         if (hasValueOtherThan(seenId)) {
             return unchanged();
         }
@@ -66,23 +77,23 @@ record EntryState(
         Lease lease = leaseAt(now);
         boolean replaceable = lease.state() == replaced.state() && lease.token() == replaced.token();
         return switch (replaceable ? Lease.State.FREE : lease.state()) {
-            case FREE -> withClaim(claim.heldBy(token, gen, now));
-            case HELD -> withClaim(new Claim(claim.lease, claim.gen, true, claim.failures));
+            case FREE -> withClaim(claim.heldBy(token, new Grant(gen, now, order), now));
+            case HELD -> withClaim(new Claim(claim.lease, claim.grant, true, claim.failures));
             case BACKOFF, WAIVED -> unchanged();
         };
     }
 
     Step renew(long token, long now) {
-        return claim.lease.isHeldBy(token) ? withClaim(claim.heldBy(token, claim.gen, now)) : unchanged();
+        return claim.lease.isHeldBy(token) ? withClaim(claim.heldBy(token, claim.grant, now)) : unchanged();
     }
 
     Step fill(long token, Payload payload, Lifetime lifetime, long now) {
         if (!claim.lease.isHeldBy(token)) {
             return unchanged();
         }
-        boolean overtaken = value != null && value.gen() > claim.gen;
-        StoredValue kept = overtaken ? value : newValue(token, claim.gen, payload, lifetime, now);
-        long retain = claim.gen == gen ? NEVER : now + TERM;
+        boolean overtaken = value != null && value.gen() > claim.grant.gen;
+        StoredValue kept = overtaken ? value : newValue(token, claim.grant, payload, lifetime, now);
+        long retain = claim.grant.gen == gen ? NEVER : now + TERM;
         return endLease(kept, !overtaken && hasCurrentValue(), Claim.free(0), retain);
     }
 
@@ -91,7 +102,7 @@ record EntryState(
             return unchanged();
         }
         // What a load learnt before a change says nothing about the database after it.
-        return switch (claim.gen == gen ? reason : Lease.Release.UNUSED) {
+        return switch (claim.grant.gen == gen ? reason : Lease.Release.UNUSED) {
             case UNUSED -> endLease(value, false, Claim.free(claim.failures), retainUntil);
             case FAILED -> {
                 long until = now + backoff(claim.failures);
@@ -104,11 +115,11 @@ record EntryState(
     }
 
     Step invalidate(long settle, long now) {
-        return change(value, settle, now);
+        return change(value, valueOrder, settle, now);
     }
 
-    Step put(long id, Payload payload, Lifetime lifetime, long settle, long now) {
-        return change(newValue(id, gen + 1, payload, lifetime, now), settle, now);
+    Step put(long id, Payload payload, Lifetime lifetime, long settle, long now, long order) {
+        return change(newValue(id, new Grant(gen + 1, now, order), payload, lifetime, now), order, settle, now);
     }
 
     Step unchanged() {
@@ -136,31 +147,32 @@ record EntryState(
     }
 
     private Step withClaim(Claim next) {
-        return new Step(new EntryState(gen, changedAt, settledAt, value, next, retainUntil), Message.NONE);
+        return new Step(new EntryState(gen, changedAt, settledAt, value, valueOrder, next, retainUntil), Message.NONE);
     }
 
     private Step endLease(@Nullable StoredValue kept, boolean currentValueWent, Claim next, long retain) {
         Message message = currentValueWent ? Message.CHANGED : claim.awaited ? Message.LEASE_ENDED : Message.NONE;
-        return new Step(new EntryState(gen, changedAt, settledAt, kept, next, retain), message);
+        long order = kept != null && kept.id() == claim.lease.token() ? claim.grant.order : valueOrder;
+        return new Step(new EntryState(gen, changedAt, settledAt, kept, order, next, retain), message);
     }
 
-    private Step change(@Nullable StoredValue kept, long settle, long now) {
+    private Step change(@Nullable StoredValue kept, long order, long settle, long now) {
         Claim next = claim.lease.state() == Lease.State.HELD
-                ? new Claim(claim.lease, claim.gen, claim.awaited, 0)
+                ? new Claim(claim.lease, claim.grant, claim.awaited, 0)
                 : Claim.free(0);
         long settled = settle > 0 ? Math.max(settledAt, after(now, settle)) : settledAt;
-        return new Step(new EntryState(gen + 1, now, settled, kept, next, retainUntil), Message.CHANGED);
+        return new Step(new EntryState(gen + 1, now, settled, kept, order, next, retainUntil), Message.CHANGED);
     }
 
     private static long backoff(int earlierFailures) {
         return Math.min(Lease.FIRST_BACKOFF.toNanos() << Math.min(earlierFailures, 16), LONGEST_PAUSE);
     }
 
-    private static StoredValue newValue(long id, long gen, Payload payload, Lifetime lifetime, long now) {
+    private static StoredValue newValue(long id, Grant begun, Payload payload, Lifetime lifetime, long now) {
         return new StoredValue(
                 id,
-                gen,
-                now,
+                begun.gen,
+                begun.time,
                 after(now, lifetime.refreshAfter()),
                 after(now, lifetime.freshFor()),
                 after(now, lifetime.keepFor()),

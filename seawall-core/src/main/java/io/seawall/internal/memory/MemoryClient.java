@@ -6,16 +6,20 @@ import io.seawall.Health;
 import io.seawall.spi.Entry;
 import io.seawall.spi.EntryKey;
 import io.seawall.spi.FleetRegistry;
+import io.seawall.spi.Group;
+import io.seawall.spi.KeyFilters;
 import io.seawall.spi.Lease;
 import io.seawall.spi.Lifetime;
 import io.seawall.spi.Payload;
 import io.seawall.spi.ReadCounts;
+import io.seawall.spi.ReadCounts.Count;
 import io.seawall.spi.Replicas;
 import io.seawall.spi.Scheduler;
 import io.seawall.spi.StoreClient;
 import io.seawall.spi.StoreContext;
 import io.seawall.spi.StoredValue;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -45,7 +49,7 @@ final class MemoryClient implements StoreClient {
 
     @Override
     public CompletableFuture<Entry> read(EntryKey key) {
-        return call(node -> show(node, server.read(node, key), true));
+        return call(node -> show(node, key, server.read(node, key), true));
     }
 
     @Override
@@ -55,14 +59,15 @@ final class MemoryClient implements StoreClient {
 
     @Override
     public CompletableFuture<Entry> peek(EntryKey key) {
-        return call(node -> show(node, server.read(node, key), false));
+        return call(node -> show(node, key, server.read(node, key), false));
     }
 
     @Override
     public CompletableFuture<Entry> acquire(EntryKey key, long token, long seenId, Lease replaced) {
         return call(node -> {
-            EntryState next = server.update(node, key, (state, now) -> state.acquire(token, seenId, replaced, now));
-            return show(node, next, next.hasValueOtherThan(seenId));
+            EntryState next = server.update(
+                    node, key, (state, now) -> state.acquire(token, seenId, replaced, now, server.nextOrder()));
+            return show(node, key, next, next.hasValueOtherThan(seenId));
         });
     }
 
@@ -76,8 +81,8 @@ final class MemoryClient implements StoreClient {
 
     @Override
     public CompletableFuture<Entry> fill(EntryKey key, long token, Payload payload, Lifetime lifetime) {
-        return call(node ->
-                show(node, server.update(node, key, (state, now) -> state.fill(token, payload, lifetime, now)), false));
+        return call(node -> show(
+                node, key, server.update(node, key, (state, now) -> state.fill(token, payload, lifetime, now)), false));
     }
 
     @Override
@@ -87,19 +92,37 @@ final class MemoryClient implements StoreClient {
 
     @Override
     public CompletableFuture<Void> invalidate(EntryKey key, long settle) {
-        return run(key, (state, now) -> state.invalidate(settle, now));
+        return change(key, (state, now) -> state.invalidate(settle, now));
     }
 
     @Override
     public CompletableFuture<Void> put(EntryKey key, long id, Payload payload, Lifetime lifetime, long settle) {
         return server.hasRoomFor(payload)
-                ? run(key, (state, now) -> state.put(id, payload, lifetime, settle, now))
+                ? change(key, (state, now) -> state.put(id, payload, lifetime, settle, now, server.nextOrder()))
                 : invalidate(key, settle);
     }
 
     @Override
-    public CompletableFuture<Void> clear(String cache) {
-        return call(node -> node).thenAccept(node -> server.clear(node, cache));
+    public CompletableFuture<Void> invalidate(Group group, long settle) {
+        return call(node -> node).thenAccept(node -> server.invalidate(node, group));
+    }
+
+    @Override
+    public CompletableFuture<Long> lastChange(EntryKey key) {
+        return call(node -> {
+            long own = Math.max(server.read(node, key).changedAt(), server.lastEvictedChange());
+            return latest(
+                    node,
+                    Math.max(
+                            own,
+                            server.markers(node).latestOf(Group.around(key)).time()));
+        });
+    }
+
+    @Override
+    public CompletableFuture<Long> lastChange(List<String> tags) {
+        return call(node ->
+                latest(node, server.markers(node).latestOf(Group.ofTags(tags)).time()));
     }
 
     @Override
@@ -131,6 +154,11 @@ final class MemoryClient implements StoreClient {
     }
 
     @Override
+    public KeyFilters filters() {
+        return new MemoryFilters(server, this);
+    }
+
+    @Override
     public List<Health.Problem> problems() {
         return List.of();
     }
@@ -144,6 +172,14 @@ final class MemoryClient implements StoreClient {
         }
     }
 
+    private CompletableFuture<Void> change(EntryKey key, MemoryServer.Transition transition) {
+        return call(node -> {
+                    server.addToFilter(node, key);
+                    return server.update(node, key, transition);
+                })
+                .thenAccept(next -> {});
+    }
+
     private CompletableFuture<Void> run(EntryKey key, MemoryServer.Transition transition) {
         return call(node -> server.update(node, key, transition)).thenAccept(next -> {});
     }
@@ -155,7 +191,7 @@ final class MemoryClient implements StoreClient {
                 : completedFuture(node).thenApply(command);
     }
 
-    private Entry show(StoreContext node, EntryState state, boolean withPayload) {
+    private Entry show(StoreContext node, EntryKey key, EntryState state, boolean withPayload) {
         // Two clocks cannot be read at one instant, so the node's is read on both sides of the server's.
         Scheduler clock = node.scheduler();
         boolean sameClock = clock == server.clock();
@@ -170,8 +206,25 @@ final class MemoryClient implements StoreClient {
                 state.gen(),
                 shift(state.changedAt(), late),
                 shift(state.settledAt(), late),
-                value == null ? null : shift(value, early, withPayload),
+                value == null ? null : checked(node, key, shift(value, early, withPayload), state.valueOrder()),
                 new Lease(lease.state(), lease.token(), shift(lease.until(), early)));
+    }
+
+    private StoredValue checked(StoreContext node, EntryKey key, StoredValue value, long order) {
+        MemoryMarkers markers = server.markers(node);
+        List<String> tags =
+                value.payload() == null ? List.of() : value.payload().tags();
+        boolean ended = markers.latestOf(Group.around(key)).order() > order
+                || (!tags.isEmpty() && markers.latestOf(Group.ofTags(tags)).order() > order);
+        return ended ? value.ended(value.storedAt()) : value;
+    }
+
+    /** Returns the latest time on the node's clock that a time on the server's can be. */
+    private long latest(StoreContext node, long time) {
+        long now = server.clock().nanoTime();
+        return node.scheduler() == server.clock()
+                ? time
+                : shift(time, node.scheduler().nanoTime() - now);
     }
 
     private static StoredValue shift(StoredValue value, long offset, boolean withPayload) {
@@ -182,7 +235,7 @@ final class MemoryClient implements StoreClient {
                 value.refreshAt() + offset,
                 value.freshUntil() + offset,
                 value.keepUntil() + offset,
-                withPayload ? value.payload() : null);
+                withPayload || !Objects.requireNonNull(value.payload()).tags().isEmpty() ? value.payload() : null);
     }
 
     private static long shift(long time, long offset) {

@@ -2,9 +2,13 @@ package io.seawall.internal.memory;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.Expiry;
+import com.github.benmanes.caffeine.cache.RemovalCause;
 import io.seawall.internal.memory.EntryState.Step;
 import io.seawall.internal.support.SlidingCounts;
+import io.seawall.spi.Entry;
 import io.seawall.spi.EntryKey;
+import io.seawall.spi.Group;
+import io.seawall.spi.KeyFilters;
 import io.seawall.spi.Payload;
 import io.seawall.spi.Replicas;
 import io.seawall.spi.Scheduler;
@@ -17,7 +21,9 @@ import java.util.List;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Entries on the heap, shared by the nodes that connect to it. It holds 256 MB at most, and evicts beyond that.
@@ -35,7 +41,14 @@ public final class MemoryServer {
     private final List<StoreContext> subscribers = new CopyOnWriteArrayList<>();
     private final ConcurrentMap<List<String>, MemorySection> sections = new ConcurrentHashMap<>();
     private final ConcurrentMap<String, SlidingCounts> readCounts = new ConcurrentHashMap<>();
+    private final ConcurrentMap<String, MemoryMarkers> markers = new ConcurrentHashMap<>();
+    private final ConcurrentMap<List<String>, MemoryFilter> filters = new ConcurrentHashMap<>();
     private final Instant epoch;
+
+    /** Orders leases, puts and changes of groups, which may all have the same time. */
+    private final AtomicLong order = new AtomicLong();
+
+    private final AtomicLong lastEvictedChange = new AtomicLong(Entry.NEVER);
 
     /** Makes an empty server whose entries expire by this clock. */
     public MemoryServer(Scheduler clock) {
@@ -51,6 +64,7 @@ public final class MemoryServer {
                 .ticker(clock::nanoTime)
                 .maximumWeight(capacity)
                 .weigher(MemoryServer::weigh)
+                .evictionListener(this::noteEviction)
                 .expireAfter(new AtItsOwnTime(clock))
                 .build()
                 .asMap();
@@ -81,6 +95,34 @@ public final class MemoryServer {
 
     SlidingCounts readCounts(StoreContext node) {
         return readCounts.computeIfAbsent(node.namespace(), name -> new SlidingCounts(READ_COUNT_SLOTS));
+    }
+
+    MemoryMarkers markers(StoreContext node) {
+        return markers.computeIfAbsent(node.namespace(), name -> new MemoryMarkers());
+    }
+
+    MemoryFilter filter(StoreContext node, String cache) {
+        return filters.computeIfAbsent(List.of(node.namespace(), cache), name -> new MemoryFilter());
+    }
+
+    void addToFilter(StoreContext node, EntryKey key) {
+        MemoryFilter filter = filters.get(List.of(node.namespace(), key.cache()));
+        if (filter != null) {
+            filter.add(KeyFilters.hash(key.text()));
+        }
+    }
+
+    long nextOrder() {
+        return order.incrementAndGet();
+    }
+
+    MemoryMarkers.Marker nextMarker() {
+        return new MemoryMarkers.Marker(clock.nanoTime(), nextOrder());
+    }
+
+    /** Returns the time of the latest change among the entries that had to make room. */
+    long lastEvictedChange() {
+        return lastEvictedChange.get();
     }
 
     void subscribe(StoreContext node) {
@@ -116,12 +158,9 @@ public final class MemoryServer {
         return outcome[0].next();
     }
 
-    void clear(StoreContext node, String cache) {
-        String namespace = node.namespace();
-        entries.keySet()
-                .removeIf(address -> address.namespace.equals(namespace)
-                        && address.key.cache().equals(cache));
-        tellOthers(node, listener -> listener.cleared(cache));
+    void invalidate(StoreContext node, Group group) {
+        markers(node).move(group, nextMarker());
+        tellOthers(node, listener -> listener.groupChanged(group));
     }
 
     void tellOthers(StoreContext sender, Consumer<StoreListener> message) {
@@ -135,6 +174,12 @@ public final class MemoryServer {
     /** Caffeine only reclaims the memory; the exact moment of expiry is the entry's own. */
     private static EntryState liveAt(long now, EntryState state) {
         return now < state.expiresAt() ? state : EntryState.ABSENT;
+    }
+
+    private void noteEviction(@Nullable Address address, @Nullable EntryState state, RemovalCause cause) {
+        if (state != null && cause == RemovalCause.SIZE) {
+            lastEvictedChange.accumulateAndGet(state.changedAt(), Math::max);
+        }
     }
 
     private static int weigh(Address address, EntryState state) {

@@ -3,11 +3,14 @@ package io.seawall.internal.node;
 import io.seawall.CodecException;
 import io.seawall.SettingsException;
 import io.seawall.admin.SafeText;
+import io.seawall.internal.copy.ChangeTimes;
 import io.seawall.internal.fleet.NodeSettings;
 import io.seawall.internal.fleet.Overrides;
+import io.seawall.internal.journal.ChangeTarget;
 import io.seawall.internal.key.KeyMapper;
 import io.seawall.internal.support.Environment;
 import io.seawall.internal.support.Futures;
+import io.seawall.spi.Group;
 import java.lang.reflect.Modifier;
 import java.util.Collection;
 import java.util.List;
@@ -30,6 +33,7 @@ final class CacheRegistry {
     private final Map<String, NamedCache> byName = new ConcurrentHashMap<>();
     private final List<Consumer<String>> listeners = new CopyOnWriteArrayList<>();
 
+    private final ChangeTimes tagChanges = new ChangeTimes();
     private boolean subscribed;
 
     CacheRegistry(Function<KeyMapper<?>, NamedCache> factory, Environment environment) {
@@ -63,6 +67,35 @@ final class CacheRegistry {
 
     Collection<NamedCache> all() {
         return byName.values();
+    }
+
+    ChangeTimes tagChanges() {
+        return tagChanges;
+    }
+
+    /** Passes on a change that this node made. */
+    void written(ChangeTarget target) {
+        if (target instanceof ChangeTarget.OfKey one) {
+            ifPresent(one.cache(), cache -> cache.written(one.key()));
+        } else if (target instanceof ChangeTarget.OfGroup many) {
+            changed(many.group(), NamedCache::allWritten);
+        }
+    }
+
+    /** Passes on a change that another node made. */
+    void changed(Group group) {
+        changed(group, NamedCache::cleared);
+    }
+
+    /** The clear of a scope ends all of its cache's local copies, which costs the others one read each. */
+    private void changed(Group group, Consumer<NamedCache> onClear) {
+        if (group.isTag()) {
+            tagChanges.record(group.name(), environment.now());
+        } else if (group.equals(Group.ALL_TAGGED)) {
+            tagChanges.recordForAll(environment.now());
+        } else {
+            ifPresent(group.cache(), onClear);
+        }
     }
 
     /** Calls the listener with each cache's name, now and whenever one is built; so perhaps more than once. */

@@ -14,10 +14,14 @@ import io.seawall.internal.key.KeyMapper;
 import io.seawall.internal.value.Immutability;
 import java.lang.reflect.Type;
 import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Builds a {@link ReadThroughCache}. */
@@ -30,6 +34,8 @@ final class DefaultCacheBuilder<K, V> implements CacheBuilder<K, V> {
     private final Type valueType;
     private @Nullable Codec<V> codec;
     private BiFunction<? super K, ? super @Nullable V, @Nullable Duration> ttl = (key, value) -> null;
+    private BiFunction<? super K, ? super V, ? extends Collection<String>> tags = (key, value) -> List.of();
+    private @Nullable Supplier<? extends Stream<? extends K>> allKeys;
     private @Nullable Function<? super K, ? extends @Nullable V> fallback;
     private @Nullable BulkLoader<K, V> bulkLoader;
 
@@ -75,6 +81,18 @@ final class DefaultCacheBuilder<K, V> implements CacheBuilder<K, V> {
     }
 
     @Override
+    public CacheBuilder<K, V> tags(BiFunction<? super K, ? super V, ? extends Collection<String>> tags) {
+        this.tags = Objects.requireNonNull(tags, "tags");
+        return this;
+    }
+
+    @Override
+    public CacheBuilder<K, V> existingKeys(Supplier<? extends Stream<? extends K>> allKeys) {
+        this.allKeys = Objects.requireNonNull(allKeys, "allKeys");
+        return this;
+    }
+
+    @Override
     public CacheBuilder<K, V> bulkLoader(BulkLoader<K, V> loader) {
         this.bulkLoader = Objects.requireNonNull(loader, "loader");
         return this;
@@ -96,6 +114,7 @@ final class DefaultCacheBuilder<K, V> implements CacheBuilder<K, V> {
         NamedCache named = caches.open(keys);
         return named.newCache(
                 keys,
-                new NamedCache.Options<>(chosen, Immutability.isDeep(valueType), ttl, fallback, loader, bulkLoader));
+                new NamedCache.Options<>(
+                        chosen, Immutability.isDeep(valueType), ttl, tags, allKeys, fallback, loader, bulkLoader));
     }
 }

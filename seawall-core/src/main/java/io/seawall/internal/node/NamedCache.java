@@ -10,9 +10,11 @@ import io.seawall.internal.cache.BulkReader;
 import io.seawall.internal.cache.CacheReader;
 import io.seawall.internal.cache.CacheWriter;
 import io.seawall.internal.cache.ReadThroughCache;
+import io.seawall.internal.copy.ChangeTimes;
 import io.seawall.internal.copy.Confirmations;
 import io.seawall.internal.copy.LocalCopies;
 import io.seawall.internal.copy.ReplicaReader;
+import io.seawall.internal.filter.ExistingKeys;
 import io.seawall.internal.fleet.LiveSettings;
 import io.seawall.internal.flight.Flights;
 import io.seawall.internal.hot.HotKeys;
@@ -36,18 +38,21 @@ import io.seawall.spi.Scheduler;
 import io.seawall.spi.StoreClient;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The parts that a node has for one cache name. It wires them together, builds typed caches on them, and passes the
  * node's events on to them. No part knows of this class.
  */
-final class NamedCache implements CacheWriter.ChangeListener {
+final class NamedCache {
     private final LiveSettings nodeSettings;
     private final HotKeys hotKeys;
     private final Environment environment;
@@ -59,6 +64,7 @@ final class NamedCache implements CacheWriter.ChangeListener {
     private final ReplicaReader replicas;
     private final LoadLimiter limiter;
     private final NestedLoads nested;
+    private final ExistingKeys existingKeys;
     private final Flights flights;
     private final PinnedKeys pins;
 
@@ -72,6 +78,8 @@ final class NamedCache implements CacheWriter.ChangeListener {
             Codec<V> codec,
             boolean immutable,
             BiFunction<? super K, ? super @Nullable V, @Nullable Duration> ttl,
+            BiFunction<? super K, ? super V, ? extends Collection<String>> tags,
+            @Nullable Supplier<? extends Stream<? extends K>> allKeys,
             @Nullable Function<? super K, ? extends @Nullable V> fallback,
             @Nullable Loader<K, V> loader,
             @Nullable BulkLoader<K, V> bulkLoader) {}
@@ -81,6 +89,7 @@ final class NamedCache implements CacheWriter.ChangeListener {
             LiveSettings nodeSettings,
             StoreClient client,
             Journal journal,
+            ChangeTimes tagChanges,
             HotKeys hotKeys,
             NestedLoads nested,
             RequestThreads threads,
@@ -94,13 +103,14 @@ final class NamedCache implements CacheWriter.ChangeListener {
         this.environment = environment;
         this.policies = new Policies(nodeSettings.inForce().forCache(name), hotKeys);
         this.counters = new CacheCounters(name, uncached, scheduler);
-        this.store = new JournaledStore(name, client, journal, counters);
-        this.copies = new LocalCopies(policies, scheduler, environment.lifecycle());
+        this.store = new JournaledStore(client, journal, counters);
+        this.copies = new LocalCopies(policies, tagChanges, scheduler, environment.lifecycle());
         this.confirmations = new Confirmations(copies, store, policies, environment);
         this.replicas = new ReplicaReader(client.replicas(), copies, store, policies, counters, environment);
         this.limiter = new LoadLimiter(name, policies::settings, threads, scheduler);
         this.nested = nested;
-        this.flights = new Flights(store, copies, policies, limiter.times(), counters, environment);
+        this.existingKeys = new ExistingKeys(name, client, journal, policies, counters, environment);
+        this.flights = new Flights(store, existingKeys, copies, policies, limiter.times(), counters, environment);
         this.pins = new PinnedKeys(name, policies, environment);
     }
 
@@ -112,7 +122,12 @@ final class NamedCache implements CacheWriter.ChangeListener {
                 environment.random(),
                 options.codec,
                 options.immutable,
-                options.ttl);
+                options.ttl,
+                options.tags);
+        Supplier<? extends Stream<? extends K>> allKeys = options.allKeys;
+        if (allKeys != null) {
+            existingKeys.start(() -> allKeys.get().map(typedKeys::entryOf));
+        }
         Loaders<K, V> loaders =
                 new Loaders<>(name(), values, options.fallback != null, limiter, nested, counters, environment);
         CacheReader<K, V> reader = new CacheReader<>(
@@ -140,7 +155,7 @@ final class NamedCache implements CacheWriter.ChangeListener {
                 loaders,
                 reader,
                 new BulkReader<>(typedKeys, reader, loaders, copies, replicas, store),
-                new CacheWriter<>(typedKeys, values, store, policies, this, environment),
+                new CacheWriter<>(typedKeys, values, store, policies, environment),
                 preheater,
                 hotKeys,
                 policies,
@@ -168,6 +183,10 @@ final class NamedCache implements CacheWriter.ChangeListener {
         return counters;
     }
 
+    ExistingKeys existingKeys() {
+        return existingKeys;
+    }
+
     PinnedKeys pins() {
         return pins;
     }
@@ -180,14 +199,13 @@ final class NamedCache implements CacheWriter.ChangeListener {
         }
     }
 
-    @Override
-    public void written(EntryKey key) {
+    /** Handles a change that this node made. */
+    void written(EntryKey key) {
         copies.written(key);
         changed(key);
     }
 
-    @Override
-    public void allWritten() {
+    void allWritten() {
         copies.allWritten();
         cleared();
     }

@@ -2,6 +2,7 @@ package io.seawall.internal.node;
 
 import io.seawall.CacheBuilder;
 import io.seawall.CacheSettings;
+import io.seawall.Delivery;
 import io.seawall.Health;
 import io.seawall.HotKey;
 import io.seawall.Seawall;
@@ -12,13 +13,18 @@ import io.seawall.internal.fleet.LiveSettings;
 import io.seawall.internal.fleet.PlanEditor;
 import io.seawall.internal.fleet.RegistryWatcher;
 import io.seawall.internal.hot.HotKeys;
+import io.seawall.internal.journal.ChangeTarget;
+import io.seawall.internal.journal.Deliveries;
 import io.seawall.internal.journal.Journal;
+import io.seawall.internal.journal.JournaledStore;
 import io.seawall.internal.key.KeyMapper;
+import io.seawall.internal.key.Tags;
 import io.seawall.internal.loader.NestedLoads;
 import io.seawall.internal.loader.RequestThreads;
 import io.seawall.internal.report.PreheatWorker;
 import io.seawall.internal.report.Reporter;
 import io.seawall.internal.settings.LayeredSettings;
+import io.seawall.internal.stats.CacheCounters;
 import io.seawall.internal.stats.UncachedValues;
 import io.seawall.internal.support.Environment;
 import io.seawall.internal.support.Futures;
@@ -27,6 +33,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 
@@ -40,6 +47,7 @@ public final class Node implements Seawall {
     private final RegistryWatcher watcher;
     private final LiveSettings settings;
     private final Journal journal;
+    private final JournaledStore tagStore;
     private final HotKeys hotKeys;
     private final CacheRegistry caches;
     private final NestedLoads nested = new NestedLoads();
@@ -74,19 +82,16 @@ public final class Node implements Seawall {
                 this::settingsOf,
                 (key, hot) -> caches.ifPresent(key.cache(), cache -> cache.heatChanged(key, hot)));
         this.settings = new LiveSettings(startup, watcher, environment.scheduler(), this::applySettings);
-        this.journal = new Journal(
-                store,
-                environment.scheduler(),
-                settings::redisTimeout,
-                key -> caches.ifPresent(key.cache(), cache -> cache.written(key)),
-                name -> caches.ifPresent(name, NamedCache::allWritten));
+        this.journal = new Journal(store, environment.scheduler(), settings::redisTimeout, caches::written);
+        this.tagStore = new JournaledStore(store, journal, new CacheCounters("", uncached, environment.scheduler()));
         this.view = new NodeView(store, journal, settings, hotKeys, caches, uncached);
         this.reporter = new Reporter(view, store.registry(), environment);
         this.preheatWorker = new PreheatWorker(view, store.registry(), environment);
     }
 
-    void open() {
-        store.open(new NodeStoreContext(settings, caches, journal, hotKeys, watcher, environment.scheduler()));
+    void open(boolean storesValues) {
+        store.open(new NodeStoreContext(
+                settings, caches, journal, hotKeys, watcher, environment.scheduler(), storesValues));
         if (store.isShared()) {
             // Only a shared store can be seen from the command line.
             watcher.addReader(reporter::follow);
@@ -112,6 +117,16 @@ public final class Node implements Seawall {
     @Override
     public <K, V> CacheBuilder<K, V> cache(String name, Class<K> keyType, ValueType<V> valueType) {
         return new DefaultCacheBuilder<>(caches, codecs, name, keyType, valueType.type());
+    }
+
+    @Override
+    public Delivery invalidateTag(String tag) {
+        return Futures.resultOf(sendTag(tag));
+    }
+
+    @Override
+    public CompletableFuture<Delivery> invalidateTagAsync(String tag) {
+        return Deliveries.on(environment.scheduler(), sendTag(tag));
     }
 
     @Override
@@ -153,15 +168,22 @@ public final class Node implements Seawall {
         settings.stop();
         preheatWorker.stop();
         // Bounded, since every command has a deadline.
-        Futures.allEnded(List.of(caches.close(), reporter.stop())).join();
+        Futures.allEnded(List.of(caches.close(), tagStore.close(), reporter.stop()))
+                .join();
         awaitStoreIfChangesPending();
         journal.close();
         store.close();
         shutdown.forEach(Runnable::run);
     }
 
+    private CompletableFuture<Delivery> sendTag(String tag) {
+        environment.lifecycle().checkOpen();
+        return Deliveries.of(tagStore.invalidate(ChangeTarget.of(Tags.groupOf(tag)), 0));
+    }
+
     private NamedCache newCache(KeyMapper<?> keys) {
-        return new NamedCache(keys, settings, store, journal, hotKeys, nested, threads, uncached, environment);
+        return new NamedCache(
+                keys, settings, store, journal, caches.tagChanges(), hotKeys, nested, threads, uncached, environment);
     }
 
     private CacheSettings settingsOf(String name) {
@@ -176,7 +198,7 @@ public final class Node implements Seawall {
     /** The store may be back already, with the next attempt to connect up to a second away. */
     private void awaitStoreIfChangesPending() {
         long deadline = System.nanoTime() + RECONNECT_GRACE;
-        while (journal.problem().isPresent()
+        while (journal.isUnsettled()
                 && (journal.awaitsLatePut()
                         || store.problems().stream()
                                 .anyMatch(problem -> problem.kind() == Health.Kind.STORE_UNREACHABLE))

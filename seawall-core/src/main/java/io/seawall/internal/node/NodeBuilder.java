@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 public final class NodeBuilder implements Seawall.Builder {
     private final List<Map<String, ?>> settings = new ArrayList<>();
     private final List<String> trustedPackages = new ArrayList<>();
+    private boolean storesValues = true;
     private @Nullable Store store;
     private @Nullable Executor executor;
     private @Nullable Scheduler scheduler;
@@ -76,6 +77,12 @@ public final class NodeBuilder implements Seawall.Builder {
         return this;
     }
 
+    /** Says that the node is a tool's, and will have no caches. */
+    public NodeBuilder withoutCaches() {
+        storesValues = false;
+        return this;
+    }
+
     @Override
     public Node build() {
         LayeredSettings startup = LayeredSettings.ofAll(settings);
@@ -98,7 +105,7 @@ public final class NodeBuilder implements Seawall.Builder {
                 environment,
                 new StandardCodecs(trustedPackages),
                 shutdown);
-        node.open();
+        node.open(storesValues);
         return node;
     }
 

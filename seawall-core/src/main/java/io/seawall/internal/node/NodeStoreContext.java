@@ -6,6 +6,7 @@ import io.seawall.internal.hot.HotKeys;
 import io.seawall.internal.journal.Journal;
 import io.seawall.spi.EntryKey;
 import io.seawall.spi.FleetRegistry;
+import io.seawall.spi.Group;
 import io.seawall.spi.Scheduler;
 import io.seawall.spi.StoreContext;
 import io.seawall.spi.StoreListener;
@@ -22,7 +23,8 @@ record NodeStoreContext(
         Journal journal,
         HotKeys hotKeys,
         RegistryWatcher watcher,
-        Scheduler scheduler)
+        Scheduler scheduler,
+        boolean storesValues)
         implements StoreContext, StoreListener {
 
     @Override
@@ -56,14 +58,19 @@ record NodeStoreContext(
     }
 
     @Override
-    public void cleared(String cache) {
-        caches.ifPresent(cache, NamedCache::cleared);
+    public void groupChanged(Group group) {
+        caches.changed(group);
     }
 
     @Override
     public void registryChanged(List<FleetRegistry.Update> preview) {
         hotKeys.applyPreview(preview);
         watcher.refresh();
+    }
+
+    @Override
+    public Runnable changesInDoubt(Predicate<EntryKey> affected) {
+        return journal.doubt(affected);
     }
 
     @Override

@@ -35,6 +35,7 @@ record NodeView(
         journal.problem().ifPresent(problems::add);
         problems.addAll(settings.problems());
         problems.addAll(uncached.problems());
+        caches.all().forEach(cache -> cache.existingKeys().problem().ifPresent(problems::add));
         return new Health(problems);
     }
 

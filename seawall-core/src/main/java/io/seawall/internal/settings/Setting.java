@@ -31,6 +31,7 @@ public enum Setting {
     MAX_LOADS("max-loads", Parsers::maxLoads, "auto"),
     SETTLE("settle", Durations::parse, "0"),
     MAX_VALUE_SIZE("max-value-size", value -> Size.parse(value, "512MB"), "64MB"),
+    FILTER_REBUILD("filter-rebuild", Durations::positive, "10m"),
     HOT_THRESHOLD("hot.threshold", value -> Parsers.count(value, 1, 1_000_000_000), "500"),
     HOT_WINDOW("hot.window", Durations::positive, "10s"),
     HOT_STRATEGY("hot.strategy", Parsers::hotStrategy, "refresh-ahead"),

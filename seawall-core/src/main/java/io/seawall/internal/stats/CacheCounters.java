@@ -6,6 +6,7 @@ import io.seawall.admin.SafeText;
 import io.seawall.internal.support.Futures;
 import io.seawall.internal.support.ThrottledLog;
 import io.seawall.spi.EntryKey;
+import io.seawall.spi.Payload;
 import io.seawall.spi.Scheduler;
 import java.time.Duration;
 import java.util.concurrent.atomic.LongAdder;
@@ -18,6 +19,7 @@ public final class CacheCounters {
     public final LongAdder waits = new LongAdder();
     public final LongAdder timeouts = new LongAdder();
     public final LongAdder staleServed = new LongAdder();
+    public final LongAdder deniedKeys = new LongAdder();
     public final LongAdder refusedFills = new LongAdder();
 
     private final LongAdder loads = new LongAdder();
@@ -58,6 +60,14 @@ public final class CacheCounters {
                 oversizedLog,
                 "It has " + size + " bytes, and max-value-size is " + limit
                         + " bytes. Raise that setting for this cache, or cache a smaller value.");
+    }
+
+    public void tooManyTags(int count) {
+        oversizedValues.increment();
+        notCached(
+                oversizedLog,
+                "It has " + count + " tags, and the limit is " + Payload.MAX_TAGS
+                        + ". Give it one tag for a whole set of rows instead.");
     }
 
     public void unencodable(CodecException refusal) {
@@ -107,6 +117,7 @@ public final class CacheCounters {
                 refusedFills.sum(),
                 oversizedValues.sum(),
                 unencodableValues.sum(),
+                deniedKeys.sum(),
                 unreadableValues.sum(),
                 storeFailures.sum(),
                 localCopies,

@@ -17,6 +17,7 @@ record StatsSnapshot(
         long refusedFills,
         long oversizedValues,
         long unencodableValues,
+        long deniedKeys,
         long unreadableValues,
         long storeFailures,
         long localCopies,

@@ -3,10 +3,13 @@ package io.seawall.internal.value;
 import io.seawall.Codec;
 import io.seawall.spi.Payload;
 import java.io.IOException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** An encoded value that many callers may read. Each decodes its own instance, unless instances are shared. */
 public final class EncodedValue {
+    private static final int TAG_OVERHEAD = 48;
+
     private final Payload payload;
     private volatile @Nullable Decoded shared;
 
@@ -19,6 +22,16 @@ public final class EncodedValue {
 
     public Payload payload() {
         return payload;
+    }
+
+    public List<String> tags() {
+        return payload.tags();
+    }
+
+    /** Returns roughly the bytes that it takes on the heap, beside a shared instance. */
+    public long size() {
+        return payload.bytes().length
+                + tags().stream().mapToLong(tag -> TAG_OVERHEAD + tag.length()).sum();
     }
 
     /** Returns the instance that this codec's callers share, if there is one yet. */

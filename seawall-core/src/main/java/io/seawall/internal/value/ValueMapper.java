@@ -4,9 +4,12 @@ import io.seawall.CacheSettings;
 import io.seawall.Codec;
 import io.seawall.CodecException;
 import io.seawall.admin.SafeText;
+import io.seawall.internal.key.Tags;
 import io.seawall.internal.stats.CacheCounters;
 import io.seawall.spi.Payload;
 import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
@@ -20,7 +23,8 @@ public record ValueMapper<K, V>(
         RandomGenerator random,
         Codec<V> codec,
         boolean immutable,
-        BiFunction<? super K, ? super @Nullable V, @Nullable Duration> ttlOfEntry) {
+        BiFunction<? super K, ? super @Nullable V, @Nullable Duration> ttlOfEntry,
+        BiFunction<? super K, ? super V, ? extends Collection<String>> tagsOfEntry) {
     private static final Duration LONGEST_TTL = Duration.ofDays(3650);
 
     /** Returns an instance that the caller may have; throws if the bytes cannot be read. */
@@ -39,8 +43,14 @@ public record ValueMapper<K, V>(
      *
      * @param ttlOfCall wins over the cache's TTL, unless it is null
      */
-    public Outcome.Loaded encode(K key, @Nullable V value, @Nullable Duration ttlOfCall) {
-        EncodedValue encoded = encodedOf(value);
+    public Outcome.Loaded encode(
+            K key, @Nullable V value, @Nullable Duration ttlOfCall, Collection<String> tagsOfCall) {
+        List<String> tags = tagsOf(key, value, tagsOfCall);
+        EncodedValue encoded = encodedOf(value, tags);
+        if (tags.size() > Payload.MAX_TAGS) {
+            counters.tooManyTags(tags.size());
+            return new Outcome.Loaded(value, encoded, 0);
+        }
         int size = encoded.payload().bytes().length;
         if (size > settings.get().maxValueSize()) {
             counters.oversized(size, settings.get().maxValueSize());
@@ -49,12 +59,28 @@ public record ValueMapper<K, V>(
         return new Outcome.Loaded(value, encoded, ttlOf(key, value, ttlOfCall));
     }
 
-    private EncodedValue encodedOf(@Nullable V value) {
+    @SuppressWarnings("NullAway") // The function is told that it may get null.
+    public List<String> tagsOf(K key, @Nullable V value, Collection<String> tagsOfCall) {
+        Collection<String> ofCache;
+        try {
+            ofCache = tagsOfEntry.apply(key, value);
+        } catch (NullPointerException failure) {
+            // Most functions are written for values that exist, but one that needs only the key can tag an absence too.
+            if (value != null) {
+                throw failure;
+            }
+            ofCache = null;
+        }
+        return Tags.textsOf(ofCache == null ? List.of() : ofCache, tagsOfCall);
+    }
+
+    private EncodedValue encodedOf(@Nullable V value, List<String> tags) {
         if (value == null) {
-            return new EncodedValue(Payload.NULL);
+            return new EncodedValue(Payload.NULL.withTags(tags));
         }
         try {
-            EncodedValue encoded = new EncodedValue(Payload.of(codec.encode(value)));
+            EncodedValue encoded =
+                    new EncodedValue(Payload.of(codec.encode(value)).withTags(tags));
             shareIfAllowed(encoded, value);
             return encoded;
         } catch (CodecException refusal) {

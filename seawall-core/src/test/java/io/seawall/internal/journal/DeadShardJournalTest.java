@@ -3,6 +3,7 @@ package io.seawall.internal.journal;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.seawall.spi.EntryKey;
 import io.seawall.spi.StoreClient;
@@ -12,7 +13,12 @@ import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The journal over a store that fails every key named "dead…" and takes all else. */
 class DeadShardJournalTest {
@@ -27,8 +33,7 @@ class DeadShardJournalTest {
                     arguments[0] instanceof EntryKey key && key.text().startsWith("dead")
                             ? failedFuture(new IOException("The shard is down"))
                             : completedFuture(null));
-    private final Journal journal =
-            new Journal(store, clock, () -> Duration.ofMillis(500), delivered::add, delivered::add);
+    private final Journal journal = new Journal(store, clock, () -> Duration.ofMillis(500), delivered::add);
 
     @Test
     void closeDeliversAChangeThatLiesBehindThoseOfADeadShard() {
@@ -36,28 +41,68 @@ class DeadShardJournalTest {
 
         journal.close();
 
-        assertThat(delivered).containsExactly(LIVE);
+        assertThat(delivered).containsExactly(ChangeTarget.of(LIVE));
     }
 
     @Test
     void aDeadShardHoldsUpALiveOneOnlyBriefly() {
         deferBehindDeadKeys();
 
-        clock.advance(Duration.ofSeconds(1));
+        clock.advance(Duration.ofSeconds(2));
 
-        assertThat(delivered).containsExactly(LIVE);
+        assertThat(delivered).containsExactly(ChangeTarget.of(LIVE));
     }
 
-    @Test
-    void resendingAClearDoesNotKeepItPendingForEver() {
-        journal.clear("items", 0).join();
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aResentChangeAgesOut(boolean isClear) {
+        ChangeTarget target = isClear ? ChangeTarget.allOf("items") : ChangeTarget.of(LIVE);
+        journal.invalidate(target, 0).join();
+        delivered.clear();
         for (int doubt = 0; doubt < 3; doubt++) {
             clock.advance(Duration.ofSeconds(20));
             journal.resendRecent(key -> true);
             clock.advance(Duration.ofSeconds(1));
         }
 
-        assertThat(delivered).containsExactly("items");
+        assertThat(delivered).containsExactly(target);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void anOverflowClearsOnlyTheCacheThatOverflowed(boolean acknowledged) {
+        CompletableFuture<Void> reply = acknowledged ? completedFuture(null) : failedFuture(new IOException("Down"));
+        journal.put(LIVE, 0, () -> reply);
+        for (int key = 0; key < 125_000; key++) {
+            journal.put(new EntryKey("cart", "k" + key), 0, () -> reply);
+        }
+        delivered.clear();
+
+        journal.resendRecent(key -> true);
+        clock.advance(Duration.ofSeconds(5));
+
+        assertThat(delivered)
+                .contains(ChangeTarget.of(LIVE), ChangeTarget.allOf("cart"))
+                .doesNotContain(ChangeTarget.allOf("items"));
+    }
+
+    @Test
+    void aBurstWaitsForRepliesInsteadOfFillingTheStoresQueue() {
+        List<CompletableFuture<Void>> sent = new CopyOnWriteArrayList<>();
+        Journal patient = new Journal(store, clock, () -> Duration.ofMinutes(1), target -> {});
+        Thread writer = new Thread(() -> IntStream.range(0, 2_001)
+                .forEach(key -> patient.put(LIVE, 0, () -> {
+                    CompletableFuture<Void> reply = new CompletableFuture<>();
+                    sent.add(reply);
+                    return reply;
+                })));
+
+        writer.start();
+        await().until(() -> writer.getState() == Thread.State.TIMED_WAITING);
+        assertThat(sent).hasSize(2_000);
+
+        sent.get(0).complete(null);
+        await().until(() -> sent.size() == 2_001);
     }
 
     private void deferBehindDeadKeys() {
@@ -65,9 +110,10 @@ class DeadShardJournalTest {
             defer(new EntryKey("items", "dead" + key));
         }
         defer(LIVE);
+        delivered.clear();
     }
 
     private void defer(EntryKey key) {
-        journal.change(key, 0, () -> failedFuture(new IOException("The connection is lost")));
+        journal.put(key, 0, () -> failedFuture(new IOException("The connection is lost")));
     }
 }

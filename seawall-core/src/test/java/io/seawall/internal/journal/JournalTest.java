@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.seawall.ReadOptions;
 import io.seawall.spi.EntryKey;
+import io.seawall.spi.Group;
+import io.seawall.testing.fixture.Fleet.Node;
 import io.seawall.testing.simulation.Link;
 import io.seawall.testing.simulation.SimulationTestBase;
 import java.time.Duration;
@@ -13,8 +15,6 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class JournalTest extends SimulationTestBase {
     private static final int MAX_KEYS = 100_000;
@@ -110,7 +110,7 @@ class JournalTest extends SimulationTestBase {
         writer.invalidate(1);
         pass(31_000);
 
-        writer.store.toPrimary.disconnect();
+        writer.store.reportChangesMayBeLost();
         assertThat(writer.pendingInvalidations()).isEmpty();
     }
 
@@ -132,7 +132,7 @@ class JournalTest extends SimulationTestBase {
     @Test
     void aWaitingReadDoesNotTakeAValueThatAFailoverBroughtBack() {
         writer.invalidate(1);
-        partitionOf(1).run(store -> store.clear("rows"), message -> {});
+        partitionOf(1).run(store -> store.invalidate(Group.ofCache("rows"), 0), message -> {});
         other.cache.getAsync(1, key -> new CompletableFuture<>(), ReadOptions.defaults());
         pass(20);
         CompletableFuture<String> waiting = writer.cache.getAsync(1);
@@ -143,17 +143,41 @@ class JournalTest extends SimulationTestBase {
         assertThat(await(waiting)).isEqualTo("new");
     }
 
-    @ParameterizedTest
-    @ValueSource(booleans = {true, false})
-    void tooManyChangesBecomeOneClearThatStillFencesSnapshots(boolean acknowledgedBeforeTheLoss) {
-        Journal journal = new Journal(writer.store, clock, () -> Link.TIMEOUT, key -> {}, cache -> {});
-        CompletableFuture<Void> reply =
-                acknowledgedBeforeTheLoss ? CompletableFuture.completedFuture(null) : new CompletableFuture<>();
+    @Test
+    void aReconnectionToAStoreThatLostNothingResendsNothing() {
+        writer.invalidate(1);
+        await(writer.cache.clearAsync());
+        assertThat(other.get(1)).isEqualTo("new");
+        database = "not announced";
+
+        writer.store.toPrimary.disconnect();
+        writer.store.toPrimary.reconnect();
+        pass(1_000);
+
+        assertThat(other.get(1)).isEqualTo("new");
+    }
+
+    @Test
+    void aChangeDoesNotAgeWhileItsServerIsAway() {
+        writer.invalidate(1);
+        writer.store.toPrimary.disconnect();
+        pass(120_000);
+        partitionOf(1).forgetSince(beforeChange);
+
+        writer.store.reportChangesMayBeLost();
+        writer.store.toPrimary.reconnect();
+        pass(300);
+
+        assertThat(other.get(1)).isEqualTo("new");
+    }
+
+    @Test
+    void tooManyChangesBecomeOneClearThatStillFencesSnapshots() {
+        Journal journal = new Journal(writer.store, clock, () -> Link.TIMEOUT, target -> {});
         for (int key = 10; key <= 10 + MAX_KEYS; key++) {
-            journal.change(new EntryKey("rows", Integer.toString(key)), 0, () -> reply);
+            journal.put(new EntryKey("rows", Integer.toString(key)), 0, () -> CompletableFuture.completedFuture(null));
         }
         journal.resendRecent(key -> true);
-        reply.complete(null);
         assertThat(journal.problem().orElseThrow().detail()).startsWith("0 changed keys and 1 cleared caches");
 
         pass(1_000);

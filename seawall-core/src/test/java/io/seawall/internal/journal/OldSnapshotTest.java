@@ -2,14 +2,10 @@ package io.seawall.internal.journal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.seawall.Delivery;
+import io.seawall.testing.fixture.Fleet.Node;
 import io.seawall.testing.simulation.SimulationTestBase;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class OldSnapshotTest extends SimulationTestBase {
     private static final int KEY = 100;
@@ -17,17 +13,11 @@ class OldSnapshotTest extends SimulationTestBase {
     private final Node clearer = new Node();
     private final Node node = new Node();
 
-    @ParameterizedTest
-    @ValueSource(booleans = {true, false})
-    void aChangeThatAClearRemovesStillFencesAnOlderSnapshot(boolean loadsDuringWalk) {
-        IntStream.range(0, 3 * KEY).forEach(this::partitionOf);
-        CompletableFuture<Delivery> clear = clearer.cache.clearAsync();
-        pass(20);
+    @Test
+    void aClearFencesAnOlderSnapshotOfAKeyThatHadNoEntry() {
         long snapshot = clock.nanoTime();
         database = "new";
-        node.invalidate(KEY);
-        pass(loadsDuringWalk ? 350 : 2_000);
-        assertThat(clear.isDone()).isNotEqualTo(loadsDuringWalk);
+        await(clearer.cache.clearAsync());
 
         assertThat(node.getFromSnapshot(KEY, snapshot, "old")).isEqualTo("old");
         assertThat(node.get(KEY)).isEqualTo("new");

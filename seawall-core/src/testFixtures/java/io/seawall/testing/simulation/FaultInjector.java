@@ -92,6 +92,7 @@ record FaultInjector(
     }
 
     private void dropAllConnections(Runnable over) {
+        servers.losses++;
         long span = anySpan();
         for (SimulatedStore node : nodes) {
             node.toPrimary.loseCommands();

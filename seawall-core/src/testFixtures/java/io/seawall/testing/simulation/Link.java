@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +19,7 @@ public final class Link {
     private final Scheduler clock;
     private final Host host;
     private final RandomGenerator random;
-    private final Runnable onPossibleLoss;
+    private final Consumer<Boolean> onConnected;
     private Connection connection = new Connection();
     private int outages;
 
@@ -29,11 +30,11 @@ public final class Link {
         boolean losesCommands;
     }
 
-    Link(Scheduler clock, Host host, RandomGenerator random, Runnable onPossibleLoss) {
+    Link(Scheduler clock, Host host, RandomGenerator random, Consumer<Boolean> onConnected) {
         this.clock = clock;
         this.host = host;
         this.random = random;
-        this.onPossibleLoss = onPossibleLoss;
+        this.onConnected = onConnected;
     }
 
     /** Runs a command at the server when it gets there. */
@@ -57,9 +58,9 @@ public final class Link {
         clock.schedule(
                 () -> {
                     if (!used.losesCommands) {
-                        T result = command.get().join();
+                        CompletableFuture<T> done = command.get();
                         used.lastReply = arrivalAfter(used.lastReply);
-                        host.schedule(() -> reply.complete(result), used.lastReply - clock.nanoTime());
+                        host.schedule(() -> pass(done, reply), used.lastReply - clock.nanoTime());
                     }
                 },
                 used.lastCommand - clock.nanoTime());
@@ -82,8 +83,9 @@ public final class Link {
     /** Tells the node that its connection is lost. What it has sent may still arrive. */
     public void disconnect() {
         host.run(() -> {
-            outages++;
-            onPossibleLoss.run();
+            if (outages++ == 0) {
+                onConnected.accept(false);
+            }
             List.copyOf(connection.unanswered).forEach(reply -> fail(reply, "The connection was lost"));
         });
     }
@@ -92,7 +94,17 @@ public final class Link {
         host.run(() -> {
             if (--outages == 0) {
                 connection = new Connection();
-                onPossibleLoss.run();
+                onConnected.accept(true);
+            }
+        });
+    }
+
+    private static <T extends @Nullable Object> void pass(CompletableFuture<T> done, CompletableFuture<T> reply) {
+        done.whenComplete((result, failure) -> {
+            if (failure == null) {
+                reply.complete(result);
+            } else {
+                reply.completeExceptionally(failure);
             }
         });
     }

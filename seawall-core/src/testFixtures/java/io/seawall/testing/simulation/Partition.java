@@ -3,6 +3,7 @@ package io.seawall.testing.simulation;
 import io.seawall.internal.memory.MemoryServer;
 import io.seawall.spi.EntryKey;
 import io.seawall.spi.FleetRegistry;
+import io.seawall.spi.Group;
 import io.seawall.spi.Scheduler;
 import io.seawall.spi.StoreClient;
 import io.seawall.spi.StoreContext;
@@ -32,6 +33,19 @@ public final class Partition {
     public <T> T run(Function<StoreClient, T> command, Consumer<Consumer<StoreListener>> publish) {
         log.add(new Logged(clock.nanoTime(), command));
         return server.run(clock.nanoTime(), command, publish);
+    }
+
+    /** Runs a command that changes nothing. */
+    <T> T ask(Function<StoreClient, T> command) {
+        return server.run(clock.nanoTime(), command, message -> {});
+    }
+
+    /** Returns a partition that has run the same commands. */
+    Partition copy() {
+        Partition copy = new Partition(clock);
+        copy.log.addAll(log);
+        copy.forgetSince(Long.MAX_VALUE);
+        return copy;
     }
 
     /** Undoes every command from this time on. */
@@ -75,9 +89,14 @@ public final class Partition {
             publish.accept(messages -> messages.registryChanged(preview));
         }
 
-        /** A clear is announced once, when it has been to every partition. */
+        /** It is announced once, and not by every partition. */
         @Override
-        public void cleared(String cache) {}
+        public void groupChanged(Group group) {}
+
+        @Override
+        public Runnable changesInDoubt(Predicate<EntryKey> affected) {
+            return () -> {};
+        }
 
         @Override
         public void changesMayBeLost(Predicate<EntryKey> affected) {}

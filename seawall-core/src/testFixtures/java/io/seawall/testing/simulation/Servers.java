@@ -3,30 +3,57 @@ package io.seawall.testing.simulation;
 import io.seawall.spi.EntryKey;
 import io.seawall.spi.Replicas;
 import io.seawall.spi.Scheduler;
+import io.seawall.spi.StoreClient;
 import io.seawall.spi.StoreListener;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
-/** All that a simulated fleet shares. Each entry is a partition, so that it can be lost by itself. */
+/** All that a simulated fleet shares. Each entry is a partition, so that it can be lost by itself. Each also has its
+ * own copy of every marker and filter. */
 final class Servers {
     final Partition registryAndCounts;
     final Replicas replicas;
 
-    private final Scheduler clock;
+    /** How often the store has restarted or failed over, which a node can tell when it connects. */
+    int losses;
+
+    /** Has only what every partition gets, for those that are made later. */
+    private final Partition blank;
+
     private final Map<EntryKey, Partition> entries = new LinkedHashMap<>();
     private final List<Subscription> subscriptions = new ArrayList<>();
 
     Servers(Scheduler clock, Replicas replicas) {
-        this.clock = clock;
+        this.blank = new Partition(clock);
         this.replicas = replicas;
         this.registryAndCounts = new Partition(clock);
     }
 
     Partition partitionOf(EntryKey key) {
-        return entries.computeIfAbsent(key, unused -> new Partition(clock));
+        return entries.computeIfAbsent(key, unused -> blank.copy());
+    }
+
+    /** Runs a command on every entry's partition at once. The result fails if any of them does. */
+    CompletableFuture<Void> runOnAll(Function<StoreClient, CompletableFuture<Void>> command) {
+        return CompletableFuture.allOf(Stream.concat(Stream.of(blank), entries.values().stream())
+                .map(partition -> partition.run(command, message -> {}))
+                .toArray(CompletableFuture<?>[]::new));
+    }
+
+    /** Asks about a key without making a partition for it. */
+    <T> T ask(EntryKey key, Function<StoreClient, T> command) {
+        return entries.getOrDefault(key, blank).ask(command);
+    }
+
+    /** Asks about markers, of which no fault loses the last copy. */
+    <T> T askMarkers(Function<StoreClient, T> command) {
+        return blank.ask(command);
     }
 
     List<EntryKey> keys() {

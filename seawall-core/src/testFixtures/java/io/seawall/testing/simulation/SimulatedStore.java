@@ -4,11 +4,18 @@ import io.seawall.Health;
 import io.seawall.spi.Entry;
 import io.seawall.spi.EntryKey;
 import io.seawall.spi.FleetRegistry;
+import io.seawall.spi.FleetRegistry.Section;
+import io.seawall.spi.FleetRegistry.Update;
+import io.seawall.spi.Group;
+import io.seawall.spi.KeyFilters;
+import io.seawall.spi.KeyFilters.Verdict;
 import io.seawall.spi.Lease;
 import io.seawall.spi.Lifetime;
 import io.seawall.spi.Payload;
 import io.seawall.spi.ReadCounts;
+import io.seawall.spi.ReadCounts.Count;
 import io.seawall.spi.Replicas;
+import io.seawall.spi.Replicas.Replica;
 import io.seawall.spi.Scheduler;
 import io.seawall.spi.StoreClient;
 import io.seawall.spi.StoreContext;
@@ -30,13 +37,15 @@ public final class SimulatedStore implements StoreClient {
     private final Scheduler clock;
     private final Servers servers;
     private @Nullable StoreListener messages;
+    private Runnable endDoubt = () -> {};
+    private int lossesSeen;
 
     SimulatedStore(Scheduler clock, Servers servers, RandomGenerator random) {
         this.clock = clock;
         this.servers = servers;
         this.host = new Host(clock, random);
-        this.toPrimary = new Link(clock, host, random, this::reportChangesMayBeLost);
-        this.toReplicas = new Link(clock, host, random, () -> {});
+        this.toPrimary = new Link(clock, host, random, this::connected);
+        this.toReplicas = new Link(clock, host, random, connected -> {});
         this.subscription = new Subscription(host, random, this::tell);
     }
 
@@ -100,22 +109,48 @@ public final class SimulatedStore implements StoreClient {
                 : run(servers.partitionOf(key), store -> store.invalidate(key, settle)));
     }
 
-    /** Removes one entry with each command, so that other commands and faults come in between. */
     @Override
-    public CompletableFuture<Void> clear(String cache) {
-        return toPrimary
-                .send(() -> CompletableFuture.completedFuture(servers.keys()))
-                .thenCompose(keys -> {
-                    CompletableFuture<Void> walk = CompletableFuture.completedFuture(null);
-                    for (EntryKey key : keys) {
-                        walk = walk.thenCompose(previous -> send(key, store -> store.clear(cache)));
-                    }
-                    return walk;
-                })
-                .thenCompose(walked -> toPrimary.send(() -> {
-                    servers.publish(subscription, node -> node.cleared(cache));
-                    return CompletableFuture.completedFuture(null);
-                }));
+    public CompletableFuture<Void> invalidate(Group group, long settle) {
+        return toPrimary.send(() -> servers.runOnAll(store -> store.invalidate(group, settle))
+                .thenRun(() -> servers.publish(subscription, node -> node.groupChanged(group))));
+    }
+
+    @Override
+    public CompletableFuture<Long> lastChange(EntryKey key) {
+        return send(key, store -> store.lastChange(key));
+    }
+
+    @Override
+    public CompletableFuture<Long> lastChange(List<String> tags) {
+        return toPrimary.send(() -> servers.askMarkers(store -> store.lastChange(tags)));
+    }
+
+    @Override
+    public KeyFilters filters() {
+        return new KeyFilters() {
+            @Override
+            public long hashOf(EntryKey key) {
+                return servers.askMarkers(store -> store.filters().hashOf(key));
+            }
+
+            @Override
+            public CompletableFuture<Void> begin(String cache, long token) {
+                return toPrimary.send(
+                        () -> servers.runOnAll(store -> store.filters().begin(cache, token)));
+            }
+
+            @Override
+            public CompletableFuture<Void> finish(String cache, long token, long[] hashes, int count, long life) {
+                return toPrimary.send(
+                        () -> servers.runOnAll(store -> store.filters().finish(cache, token, hashes, count, life)));
+            }
+
+            @Override
+            public CompletableFuture<Verdict> check(EntryKey key) {
+                return toPrimary.send(
+                        () -> servers.ask(key, store -> store.filters().check(key)));
+            }
+        };
     }
 
     @Override
@@ -196,6 +231,18 @@ public final class SimulatedStore implements StoreClient {
 
     public void reportChangesMayBeLost() {
         tell(node -> node.changesMayBeLost(key -> true));
+    }
+
+    private void connected(boolean up) {
+        if (!up) {
+            tell(node -> endDoubt = node.changesInDoubt(key -> true));
+            return;
+        }
+        if (lossesSeen != servers.losses) {
+            lossesSeen = servers.losses;
+            reportChangesMayBeLost();
+        }
+        endDoubt.run();
     }
 
     private <T> CompletableFuture<T> send(EntryKey key, Function<StoreClient, CompletableFuture<T>> command) {

@@ -70,6 +70,7 @@ public abstract class SimulationTestBase {
 
         public void reconnect() {
             store.toPrimary.disconnect();
+            store.reportChangesMayBeLost();
             store.toPrimary.reconnect();
         }
     }

@@ -2,6 +2,7 @@ package io.seawall.testing.store;
 
 import io.seawall.spi.EntryKey;
 import io.seawall.spi.FleetRegistry;
+import io.seawall.spi.Group;
 import io.seawall.spi.Scheduler;
 import io.seawall.spi.StoreClient;
 import io.seawall.spi.StoreContext;
@@ -38,8 +39,8 @@ public final class Peer implements StoreContext, StoreListener {
             return new Heard("leaseEnded", key);
         }
 
-        public static Heard cleared(String cache) {
-            return new Heard("cleared", cache);
+        public static Heard changed(Group group) {
+            return new Heard("changed", group);
         }
     }
 
@@ -74,8 +75,8 @@ public final class Peer implements StoreContext, StoreListener {
     }
 
     @Override
-    public void cleared(String cache) {
-        heard.add(Heard.cleared(cache));
+    public void groupChanged(Group group) {
+        heard.add(Heard.changed(group));
     }
 
     @Override
@@ -86,6 +87,11 @@ public final class Peer implements StoreContext, StoreListener {
     @Override
     public @Nullable String hotStoreUri() {
         return null;
+    }
+
+    @Override
+    public Runnable changesInDoubt(Predicate<EntryKey> affected) {
+        return () -> {};
     }
 
     @Override

@@ -7,9 +7,14 @@ import io.seawall.SettingsException;
 import io.seawall.redis.internal.connection.Client;
 import io.seawall.redis.internal.connection.Futures;
 import io.seawall.redis.internal.connection.RedisUris;
+import io.seawall.redis.internal.entry.ChangeTables;
+import io.seawall.redis.internal.entry.Changes;
 import io.seawall.redis.internal.entry.Entries;
+import io.seawall.redis.internal.entry.Markers;
 import io.seawall.redis.internal.entry.ReadGatherer;
+import io.seawall.redis.internal.entry.RedisFilters;
 import io.seawall.redis.internal.entry.RedisReplicas;
+import io.seawall.redis.internal.entry.Sweeper;
 import io.seawall.redis.internal.fleet.RedisReadCounts;
 import io.seawall.redis.internal.fleet.RedisRegistry;
 import io.seawall.redis.internal.format.KeyLayout;
@@ -17,11 +22,12 @@ import io.seawall.redis.internal.format.PubSubChannel;
 import io.seawall.redis.internal.topology.Namespace;
 import io.seawall.redis.internal.topology.Router;
 import io.seawall.redis.internal.topology.Subscription;
-import io.seawall.redis.internal.topology.Sweep;
 import io.seawall.redis.internal.topology.Topology;
 import io.seawall.spi.Entry;
 import io.seawall.spi.EntryKey;
 import io.seawall.spi.FleetRegistry;
+import io.seawall.spi.Group;
+import io.seawall.spi.KeyFilters;
 import io.seawall.spi.Lease;
 import io.seawall.spi.Lifetime;
 import io.seawall.spi.Payload;
@@ -34,14 +40,12 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One node's connections to Redis. */
 public final class RedisStoreClient implements StoreClient {
     private static final Duration OPEN_WAIT = Duration.ofSeconds(4);
-
-    /** Keeps one command from holding up Redis's other clients for long. */
-    private static final int MAX_KEYS_PER_READ = 1_000;
 
     private final List<RedisURI> seeds;
     private final SslOptions ssl;
@@ -49,7 +53,12 @@ public final class RedisStoreClient implements StoreClient {
     private boolean closed;
 
     private record Opened(
-            StoreContext context, Namespace namespace, Entries entries, ReadGatherer reads, Subscription pubSub) {}
+            Namespace namespace,
+            Entries entries,
+            Changes changes,
+            RedisFilters filters,
+            Sweeper sweeper,
+            Subscription pubSub) {}
 
     public RedisStoreClient(List<RedisURI> seeds, SslOptions ssl) {
         this.seeds = seeds;
@@ -75,87 +84,91 @@ public final class RedisStoreClient implements StoreClient {
         KeyLayout layout = new KeyLayout(context.namespace());
         PubSubChannel channel = new PubSubChannel(layout, seeds.get(0).getDatabase(), new SecureRandom().nextLong());
         Client client = new Client(ssl);
-        Topology topology = new Topology(client, seeds, layout, context, context.listener()::changesMayBeLost);
+        Topology topology = new Topology(client, seeds, layout, context, context.listener());
         Router router = new Router(client, topology, context::timeout);
-        Topology hotTopology =
-                hotSeeds == null ? null : new Topology(client, hotSeeds, layout, context, neverChanged -> {});
+        Topology hotTopology = hotSeeds == null ? null : new Topology(client, hotSeeds, layout, context, null);
         Router replicaRouter = hotTopology == null ? router : new Router(client, hotTopology, context::timeout);
         Namespace namespace = new Namespace(client, layout, channel, router, replicaRouter);
-        Entries entries = new Entries(router, channel);
+        ReadGatherer reads = new ReadGatherer(namespace);
+        ChangeTables tables = new ChangeTables(namespace);
+        Markers markers = new Markers(namespace, tables, reads);
+        Sweeper sweeper = new Sweeper(namespace, markers);
         Subscription subscription = new Subscription(client, topology, channel, context);
-        opened = new Opened(context, namespace, entries, new ReadGatherer(client, entries), subscription);
+        opened = new Opened(
+                namespace,
+                new Entries(namespace, reads, markers),
+                new Changes(namespace, context, reads, tables, markers, sweeper),
+                new RedisFilters(namespace, markers),
+                sweeper,
+                subscription);
         return CompletableFuture.allOf(
-                topology.start(),
+                topology.start()
+                        .thenCompose(found ->
+                                context.storesValues() ? tables.open() : CompletableFuture.completedFuture(null)),
                 hotTopology == null ? CompletableFuture.completedFuture(null) : hotTopology.start(),
                 subscription.subscribe());
     }
 
     @Override
     public CompletableFuture<Entry> read(EntryKey key) {
-        // A cluster refuses a command whose keys lie in different slots.
-        return namespace().topology().isCluster()
-                ? entries().read(keyOf(key))
-                : opened().reads().read(keyOf(key));
+        return send(open -> open.entries.read(key));
     }
 
     @Override
     public List<CompletableFuture<Entry>> readAll(List<EntryKey> keys) {
-        if (namespace().topology().isCluster()) {
-            return keys.stream().map(this::read).toList();
-        }
-        List<CompletableFuture<Entry>> replies = new ArrayList<>(keys.size());
-        for (int from = 0; from < keys.size(); from += MAX_KEYS_PER_READ) {
-            List<EntryKey> batch = keys.subList(from, Math.min(from + MAX_KEYS_PER_READ, keys.size()));
-            CompletableFuture<List<Entry>> reply =
-                    entries().readTogether(batch.stream().map(this::keyOf).toList());
-            for (int i = 0; i < batch.size(); i++) {
-                int index = i;
-                replies.add(reply.thenApply(found -> found.get(index)));
-            }
-        }
-        return replies;
+        return namespace().topology().primaryCount() == 0
+                ? keys.stream().map(this::read).toList()
+                : opened().entries.readAll(keys);
     }
 
     @Override
     public CompletableFuture<Entry> peek(EntryKey key) {
-        return entries().peek(keyOf(key));
+        return send(open -> open.entries.peek(key));
     }
 
     @Override
     public CompletableFuture<Entry> acquire(EntryKey key, long token, long seenId, Lease replaced) {
-        return entries().acquire(keyOf(key), token, seenId, replaced);
+        return send(open -> open.entries.acquire(key, token, seenId, replaced));
     }
 
     @Override
     public CompletableFuture<Boolean> renew(EntryKey key, long token) {
-        return entries().renew(keyOf(key), token);
+        return send(open -> open.entries.renew(key, token));
     }
 
     @Override
     public CompletableFuture<Entry> fill(EntryKey key, long token, Payload payload, Lifetime lifetime) {
-        return entries().fill(keyOf(key), token, payload, lifetime);
+        return send(open -> open.entries.fill(key, token, payload, lifetime));
     }
 
     @Override
     public CompletableFuture<Void> release(EntryKey key, long token, Lease.Release reason) {
-        return entries().release(keyOf(key), token, reason);
+        return send(open -> open.entries.release(key, token, reason));
     }
 
     @Override
     public CompletableFuture<Void> invalidate(EntryKey key, long settle) {
-        return entries().invalidate(keyOf(key), settle);
+        return send(open -> open.changes.invalidate(key, settle));
     }
 
     @Override
     public CompletableFuture<Void> put(EntryKey key, long id, Payload payload, Lifetime lifetime, long settle) {
-        StoreContext context = opened().context();
-        long deadline = context.scheduler().nanoTime() + context.timeout().toNanos();
-        return entries().put(keyOf(key), id, payload, lifetime, settle, deadline);
+        return send(open -> open.changes.put(key, id, payload, lifetime, settle));
     }
 
     @Override
-    public CompletableFuture<Void> clear(String cache) {
-        return Sweep.clear(namespace(), cache);
+    public CompletableFuture<Void> invalidate(Group group, long settle) {
+        return send(open -> open.changes.invalidate(group, settle));
+    }
+
+    @Override
+    public CompletableFuture<Long> lastChange(EntryKey key) {
+        return send(open -> open.changes.lastChange(key));
+    }
+
+    @Override
+    public CompletableFuture<Long> lastChange(List<String> tags) {
+        return send(open -> open.changes.lastChange(tags));
     }
 
     @Override
@@ -171,6 +184,11 @@ public final class RedisStoreClient implements StoreClient {
     @Override
     public Replicas replicas() {
         return new RedisReplicas(this::namespace);
+    }
+
+    @Override
+    public KeyFilters filters() {
+        return opened().filters();
     }
 
     @Override
@@ -194,6 +212,7 @@ public final class RedisStoreClient implements StoreClient {
             closed = true;
         }
         if (open != null) {
+            open.sweeper().close();
             open.namespace().client().close();
         }
     }
@@ -211,16 +230,14 @@ public final class RedisStoreClient implements StoreClient {
         }
     }
 
-    private byte[] keyOf(EntryKey key) {
-        return namespace().layout().keyOf(key);
+    /** Where a key's markers are is not known until Redis has been reached, and asking throws until then. */
+    private <T> CompletableFuture<T> send(Function<Opened, CompletableFuture<T>> command) {
+        Opened open = opened();
+        return Futures.attempt(() -> command.apply(open));
     }
 
     private Namespace namespace() {
         return opened().namespace();
-    }
-
-    private Entries entries() {
-        return opened().entries();
     }
 
     private Opened opened() {

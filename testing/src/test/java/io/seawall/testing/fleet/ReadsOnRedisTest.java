@@ -154,6 +154,6 @@ class ReadsOnRedisTest {
     }
 
     private List<String> redisKeys() {
-        return redis.commands().keys(fleet.namespace() + ":*");
+        return redis.commands().keys(fleet.namespace() + ":sw1:*");
     }
 }

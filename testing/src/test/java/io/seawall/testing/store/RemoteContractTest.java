@@ -3,6 +3,7 @@ package io.seawall.testing.store;
 import static io.seawall.testing.fixture.Patience.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.seawall.spi.Group;
 import io.seawall.spi.Lease;
 import io.seawall.spi.Lease.Release;
 import io.seawall.testing.RedisBackend;
@@ -33,7 +34,7 @@ class RemoteContractTest extends StoreTestBase {
                         store.release(KEY, FIRST, Release.UNUSED),
                         store.invalidate(KEY, 0),
                         store.put(KEY, PUT_ID, payload("v1"), TEN_MINUTES, 0),
-                        store.clear("items")))
+                        store.invalidate(Group.ofCache("items"), 0)))
                 .allSatisfy(reply -> await().until(reply::isCompletedExceptionally)));
     }
 

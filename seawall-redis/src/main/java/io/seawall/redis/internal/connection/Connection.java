@@ -13,41 +13,67 @@ import io.lettuce.core.protocol.AsyncCommand;
 import io.lettuce.core.protocol.Command;
 import io.lettuce.core.protocol.CommandArgs;
 import io.lettuce.core.protocol.CommandType;
+import io.seawall.spi.KeyFilters;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.LongSupplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * One connection for commands, with the clock of the server at its other end. It sets no deadlines. A command's
  * arguments are byte arrays, strings, integers, longs, or lists of these.
  */
 public final class Connection {
+    public static final long UNKNOWN_HISTORY = 0;
+
     private static final ByteArrayCodec CODEC = ByteArrayCodec.INSTANCE;
+
+    private static final Pattern HISTORY =
+            Pattern.compile("(?s)\\nrun_id:(\\w+).*\\nrole:master.*\\nmaster_replid:(\\w+)");
 
     private final StatefulRedisConnection<byte[], byte[]> lettuce;
     private final ServerClock clock;
+    private final long history;
     private final boolean asking;
 
-    private Connection(StatefulRedisConnection<byte[], byte[]> lettuce, ServerClock clock, boolean asking) {
+    private Connection(
+            StatefulRedisConnection<byte[], byte[]> lettuce, ServerClock clock, long history, boolean asking) {
         this.lettuce = lettuce;
         this.clock = clock;
+        this.history = history;
         this.asking = asking;
     }
 
-    /** Loads the scripts and learns the server's clock. */
+    /** Loads the scripts, and learns the server's clock and history. */
     public static CompletableFuture<Connection> prepare(
             StatefulRedisConnection<byte[], byte[]> lettuce, LongSupplier nodeClock) {
         for (Script script : Script.values()) {
             // If this is refused, a script is sent whole when it is first needed.
             lettuce.dispatch(command(CommandType.SCRIPT, new StatusOutput<>(CODEC), "LOAD", script.source()));
         }
+        AsyncCommand<byte[], byte[], byte[]> info = command(CommandType.INFO, new ByteArrayOutput<>(CODEC));
+        lettuce.dispatch(info);
+        CompletableFuture<Long> history =
+                info.thenApply(Connection::historyIn).exceptionally(refused -> UNKNOWN_HISTORY);
         long sentAt = nodeClock.getAsLong();
         return list(lettuce, CommandType.TIME)
-                .thenApply(reply -> new Connection(lettuce, new ServerClock(nodeClock, sentAt, micros(reply)), false))
+                .thenCombine(
+                        history,
+                        (reply, id) ->
+                                new Connection(lettuce, new ServerClock(nodeClock, sentAt, micros(reply)), id, false))
                 // The first reading waited behind the scripts, so it is not precise.
                 .thenCompose(connection -> connection.readClock().thenApply(done -> connection));
+    }
+
+    /**
+     * Returns a number that changes when the server restarts or takes another's data, which is how it loses changes. It
+     * is {@link #UNKNOWN_HISTORY} if the server does not tell.
+     */
+    public long history() {
+        return history;
     }
 
     public ServerClock clock() {
@@ -60,7 +86,7 @@ public final class Connection {
 
     /** Returns a view of this connection for a key whose slot is moving to its server. */
     public Connection asking() {
-        return new Connection(lettuce, clock, true);
+        return new Connection(lettuce, clock, history, true);
     }
 
     public CompletableFuture<Void> readClock() {
@@ -70,17 +96,22 @@ public final class Connection {
 
     /** Runs a script on a key, and learns from the time that its reply starts with. */
     public CompletableFuture<List<Object>> run(Script script, byte[] key, Object... args) {
+        return run(script, List.of(key), args);
+    }
+
+    /** As the other {@code run}, for keys that share a slot. */
+    public CompletableFuture<List<Object>> run(Script script, List<byte[]> keys, Object... args) {
         long sentAt = clock.nodeNow();
-        return evaluate(script, key, args).thenApply(reply -> {
+        return evaluate(script, keys, args).thenApply(reply -> {
             clock.learn(sentAt, (Long) reply.get(0));
             return reply;
         });
     }
 
-    public CompletableFuture<List<Object>> evaluate(Script script, byte[] key, Object... args) {
-        return list(CommandType.EVALSHA, script.digest(), 1, key, Arrays.asList(args))
+    public CompletableFuture<List<Object>> evaluate(Script script, List<byte[]> keys, Object... args) {
+        return list(CommandType.EVALSHA, script.digest(), keys.size(), keys, Arrays.asList(args))
                 .exceptionallyCompose(failure -> errorOf(failure).startsWith("NOSCRIPT")
-                        ? list(CommandType.EVAL, script.source(), 1, key, Arrays.asList(args))
+                        ? list(CommandType.EVAL, script.source(), keys.size(), keys, Arrays.asList(args))
                         : CompletableFuture.failedFuture(failure));
     }
 
@@ -146,6 +177,11 @@ public final class Connection {
         } else {
             encoded.add((String) arg);
         }
+    }
+
+    private static long historyIn(byte[] info) {
+        Matcher ids = HISTORY.matcher(new String(info, US_ASCII));
+        return ids.find() ? KeyFilters.hash(ids.group(1) + ids.group(2)) | 1 : UNKNOWN_HISTORY;
     }
 
     private static long micros(List<Object> time) {

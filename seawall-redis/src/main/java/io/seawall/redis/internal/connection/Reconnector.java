@@ -52,8 +52,11 @@ public abstract class Reconnector<C extends StatefulConnection<byte[], byte[]>, 
 
     protected abstract CompletableFuture<?> ping(T prepared);
 
-    /** Called when a prepared connection comes into use, or is lost. */
-    protected void changed(boolean up) {}
+    /** Called just before a prepared connection comes into use, and with null when it is lost. */
+    protected void changed(@Nullable T prepared) {}
+
+    /** Called when it will not connect again. */
+    protected void closed() {}
 
     public void start() {
         client.execute(this::attempt);
@@ -111,6 +114,7 @@ public abstract class Reconnector<C extends StatefulConnection<byte[], byte[]>, 
         client.execute(() -> {
             closed = true;
             disconnect();
+            closed();
             publish(CompletableFuture.failedFuture(new SeawallException("The " + name + " is closed")));
         });
     }
@@ -164,7 +168,7 @@ public abstract class Reconnector<C extends StatefulConnection<byte[], byte[]>, 
             LOG.log(Level.INFO, "The " + name + " is up");
         }
         upSince = System.nanoTime();
-        changed(true);
+        changed(prepared);
         publish(CompletableFuture.completedFuture(prepared));
     }
 
@@ -180,7 +184,7 @@ public abstract class Reconnector<C extends StatefulConnection<byte[], byte[]>, 
             connection.closeAsync();
             connection = null;
             if (isUp()) {
-                changed(false);
+                changed(null);
             }
         }
     }

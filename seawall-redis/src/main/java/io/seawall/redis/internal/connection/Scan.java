@@ -22,10 +22,18 @@ public interface Scan {
         return ((List<?>) page.get(1)).stream().map(byte[].class::cast).toList();
     }
 
+    static boolean isLast(List<Object> page) {
+        return cursorOf(page).equals(START);
+    }
+
+    private static String cursorOf(List<Object> page) {
+        return new String((byte[]) page.get(0), US_ASCII);
+    }
+
     private void resume(String cursor, CompletableFuture<Void> done) {
         CompletableFuture.completedFuture(cursor)
                 .thenCompose(this::page)
-                .thenApply(page -> new String((byte[]) page.get(0), US_ASCII))
+                .thenApply(Scan::cursorOf)
                 .whenComplete((next, failure) -> {
                     if (failure != null) {
                         done.completeExceptionally(failure);

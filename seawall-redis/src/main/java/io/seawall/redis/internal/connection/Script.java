@@ -26,6 +26,13 @@ public enum Script {
     RELEASE("entry"),
     INVALIDATE("entry"),
     PUT("entry"),
+    SWEEP("entry"),
+    RECORD_CHANGE("partition"),
+    MOVE_MARKER("partition"),
+    KEEP_MARKERS("partition"),
+    BEGIN_FILTER("partition"),
+    FINISH_FILTER("partition"),
+    CHECK_FILTER("partition"),
     UPDATE_REGISTRY("hash"),
     COUNT_READS("hash");
 

@@ -47,6 +47,17 @@ public final class ServerClock {
         return Math.floorDiv(nodeNow() - offset.low, NANOS_PER_MICRO) + 1;
     }
 
+    /**
+     * Returns a time of this server's on another server's clock. Clocks that cannot be told apart count as equal; if
+     * they can, the result is the latest that it may be.
+     */
+    public long on(ServerClock other, long serverTime) {
+        Offset from = offset;
+        Offset to = other.offset;
+        boolean agree = this.equals(other) || (from.low <= to.high && to.low <= from.high);
+        return agree ? serverTime : serverTime + Math.floorDiv(from.high - to.low, NANOS_PER_MICRO) + 1;
+    }
+
     private static Offset reading(long sentAt, long serverTime, long receivedAt) {
         long serverNanos = serverTime * NANOS_PER_MICRO;
         return new Offset(sentAt - serverNanos, receivedAt - serverNanos, receivedAt);

@@ -1,136 +1,199 @@
 package io.seawall.redis.internal.entry;
 
-import static io.seawall.redis.internal.format.EntryFormat.HEADER_SIZE;
 import static io.seawall.redis.internal.format.EntryFormat.opaque;
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.lettuce.core.protocol.CommandType;
 import io.seawall.redis.internal.connection.Connection;
 import io.seawall.redis.internal.connection.Script;
-import io.seawall.redis.internal.connection.ServerClock;
 import io.seawall.redis.internal.format.EntryFormat;
-import io.seawall.redis.internal.format.PubSubChannel;
+import io.seawall.redis.internal.format.Marker;
+import io.seawall.redis.internal.topology.Namespace;
 import io.seawall.redis.internal.topology.Router;
 import io.seawall.spi.Entry;
+import io.seawall.spi.EntryKey;
+import io.seawall.spi.Group;
 import io.seawall.spi.Lease;
 import io.seawall.spi.Lifetime;
 import io.seawall.spi.Payload;
+import io.seawall.spi.StoredValue;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 
-/** Turns each operation on an entry into its command or script, and the reply into its result. */
+/** Reads entries and runs their leases. It checks each value in a reply against the {@link Markers} of its groups. */
 public final class Entries {
+    private final Namespace namespace;
     private final Router router;
-    private final PubSubChannel channel;
+    private final ReadGatherer reads;
+    private final Markers markers;
 
-    public Entries(Router router, PubSubChannel channel) {
-        this.router = router;
-        this.channel = channel;
+    /** An entry's Redis key, and the markers that its value is checked against whatever its tags. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    private record Address(byte[] key, List<Markers.Place> places) {
+        List<byte[]> allKeys() {
+            List<byte[]> all = new ArrayList<>(1 + places.size());
+            all.add(key);
+            places.forEach(place -> all.add(place.key()));
+            return all;
+        }
     }
 
-    public CompletableFuture<Entry> read(byte[] key) {
-        return router.send(key, connection -> fetch(connection, CommandType.GET, key));
+    public Entries(Namespace namespace, ReadGatherer reads, Markers markers) {
+        this.namespace = namespace;
+        this.router = namespace.router();
+        this.reads = reads;
+        this.markers = markers;
     }
 
-    public CompletableFuture<Entry> peek(byte[] key) {
-        return router.send(key, connection -> fetch(connection, CommandType.GETRANGE, key, 0, HEADER_SIZE - 1));
+    public CompletableFuture<Entry> read(EntryKey key) {
+        Address address = addressOf(key);
+        return checked(address, reads.read(address.allKeys()));
     }
 
-    /** Reads keys that one server has, with one command. */
-    public CompletableFuture<List<Entry>> readTogether(List<byte[]> keys) {
-        return router.send(keys.get(0), connection -> {
-            ServerClock clock = connection.clock();
-            return connection.list(CommandType.MGET, keys).thenApply(strings -> {
-                long now = clock.serverNow();
-                return strings.stream()
-                        .map(string -> EntryFormat.decode((byte[]) string, true, clock, now))
-                        .toList();
-            });
-        });
+    public List<CompletableFuture<Entry>> readAll(List<EntryKey> keys) {
+        List<Address> addresses = keys.stream().map(this::addressOf).toList();
+        List<CompletableFuture<List<Stored>>> replies =
+                reads.readAll(addresses.stream().map(Address::allKeys).toList());
+        return IntStream.range(0, keys.size())
+                .mapToObj(i -> checked(addresses.get(i), replies.get(i)))
+                .toList();
     }
 
-    public CompletableFuture<Entry> acquire(byte[] key, long token, long seenId, Lease replaced) {
-        return router.send(
-                key,
-                connection -> runForEntry(
+    public CompletableFuture<Entry> peek(EntryKey key) {
+        Address address = addressOf(key);
+        CompletableFuture<Stored> header = router.send(
+                address.key,
+                connection -> connection
+                        .string(CommandType.GETRANGE, address.key, 0, EntryFormat.HEADER_SIZE - 1)
+                        .thenApply(bytes -> new Stored(
+                                bytes,
+                                false,
+                                connection.clock(),
+                                connection.clock().serverNow())));
+        CompletableFuture<List<Marker>> around = markersOf(address);
+        return header.thenCompose(found -> found.asEntry().value() != null && EntryFormat.isTagged(bytesOf(found))
+                ? read(key)
+                : around.thenCompose(known -> check(address, found, known)));
+    }
+
+    public CompletableFuture<Entry> acquire(EntryKey key, long token, long seenId, Lease replaced) {
+        Address address = addressOf(key);
+        CompletableFuture<Stored> reply = router.send(
+                address.key,
+                connection -> run(
                         connection,
                         Script.ACQUIRE,
-                        key,
+                        address.key,
                         opaque(token),
                         opaque(seenId),
                         replaced.state().name(),
                         opaque(replaced.token())),
                 // A lease granted after its caller gave up would hold up the whole fleet just as Redis returns.
-                connection -> release(connection, key, token, Lease.Release.UNUSED));
+                connection -> release(connection, address.key, token, Lease.Release.UNUSED));
+        if (seenId != 0) {
+            return checkedAlongside(address, reply);
+        }
+        // The usual miss: there is no value, so no marker matters.
+        return reply.thenCompose(found -> {
+            Entry entry = found.asEntry();
+            return entry.value() == null ? CompletableFuture.completedFuture(entry) : checkedAlongside(address, reply);
+        });
     }
 
-    public CompletableFuture<Boolean> renew(byte[] key, long token) {
-        return router.send(key, connection -> connection.run(Script.RENEW, key, opaque(token)))
+    public CompletableFuture<Boolean> renew(EntryKey key, long token) {
+        byte[] name = namespace.layout().keyOf(key);
+        return router.send(name, connection -> connection.run(Script.RENEW, name, opaque(token)))
                 .thenApply(reply -> (Long) reply.get(1) == 1);
     }
 
-    public CompletableFuture<Entry> fill(byte[] key, long token, Payload payload, Lifetime lifetime) {
-        return router.send(
-                key,
-                connection -> runForEntry(
-                        connection, Script.FILL, key, channel.scriptArgs(), valueArgs(token, payload, lifetime)));
+    public CompletableFuture<Entry> fill(EntryKey key, long token, Payload payload, Lifetime lifetime) {
+        Address address = addressOf(key);
+        List<Object> value = EntryFormat.valueArgs(token, payload, lifetime);
+        return checkedAlongside(
+                address,
+                router.send(
+                        address.key,
+                        connection -> run(
+                                connection,
+                                Script.FILL,
+                                address.key,
+                                namespace.channel().scriptArgs(),
+                                value)));
     }
 
-    public CompletableFuture<Void> release(byte[] key, long token, Lease.Release reason) {
-        return router.send(key, connection -> release(connection, key, token, reason));
-    }
-
-    public CompletableFuture<Void> invalidate(byte[] key, long settle) {
-        return router.send(key, connection -> change(connection, Script.INVALIDATE, key, micros(settle)));
-    }
-
-    /** Puts a value, or only invalidates if that reaches Redis after the deadline, which is on the node's clock. */
-    public CompletableFuture<Void> put(
-            byte[] key, long id, Payload payload, Lifetime lifetime, long settle, long deadline) {
-        return router.send(key, connection -> {
-            long serverDeadline = connection.clock().offset().reachedBy(deadline);
-            return change(
-                    connection, Script.PUT, key, micros(settle), serverDeadline, valueArgs(id, payload, lifetime));
-        });
+    public CompletableFuture<Void> release(EntryKey key, long token, Lease.Release reason) {
+        byte[] name = namespace.layout().keyOf(key);
+        return router.send(name, connection -> release(connection, name, token, reason));
     }
 
     private CompletableFuture<Void> release(Connection connection, byte[] key, long token, Lease.Release reason) {
-        return change(connection, Script.RELEASE, key, opaque(token), reason.name());
-    }
-
-    /** Runs a script that may publish a message, and whose reply is only the time. */
-    private CompletableFuture<Void> change(Connection connection, Script script, byte[] key, Object... args) {
-        return connection.run(script, key, channel.scriptArgs(), List.of(args)).thenAccept(reply -> {});
-    }
-
-    private static CompletableFuture<Entry> fetch(Connection connection, CommandType type, Object... args) {
-        ServerClock clock = connection.clock();
         return connection
-                .string(type, args)
-                .thenApply(string -> EntryFormat.decode(string, type == CommandType.GET, clock, clock.serverNow()));
+                .run(Script.RELEASE, key, namespace.channel().scriptArgs(), opaque(token), reason.name())
+                .thenAccept(reply -> {});
     }
 
-    private static CompletableFuture<Entry> runForEntry(
-            Connection connection, Script script, byte[] key, Object... args) {
-        return connection.run(script, key, args).thenApply(reply -> {
-            boolean withPayload = reply.size() > 2;
-            return EntryFormat.decode((byte[]) reply.get(1), withPayload, connection.clock(), (Long) reply.get(0));
-        });
+    private Address addressOf(EntryKey key) {
+        byte[] name = namespace.layout().keyOf(key);
+        return new Address(name, markers.placesOf(Group.around(key), name));
     }
 
-    /** Returns the arguments that {@code takeValue} in {@code entry-prelude.lua} reads. */
-    private static List<Object> valueArgs(long id, Payload payload, Lifetime lifetime) {
-        return List.of(
-                opaque(id),
-                EntryFormat.kindOf(payload),
-                EntryFormat.crcOf(payload.bytes(), 0),
-                micros(lifetime.refreshAfter()),
-                micros(lifetime.freshFor()),
-                micros(lifetime.keepFor()),
-                payload.bytes());
+    private CompletableFuture<List<Marker>> markersOf(Address address) {
+        return markers.read(address.places, Markers.CACHE_LIFE);
     }
 
-    private static long micros(long span) {
-        return NANOSECONDS.toMicros(Math.min(span, Lifetime.FOREVER));
+    /** Takes the reply to a read of {@link Address#allKeys}. */
+    private CompletableFuture<Entry> checked(Address address, CompletableFuture<List<Stored>> reply) {
+        return reply.thenCompose(
+                found -> markers.complete(address.places, found.subList(1, found.size()), Markers.CACHE_LIFE)
+                        .thenCompose(around -> check(address, found.get(0), around)));
+    }
+
+    private CompletableFuture<Entry> checkedAlongside(Address address, CompletableFuture<Stored> reply) {
+        CompletableFuture<List<Marker>> around = markersOf(address);
+        return reply.thenCompose(found -> around.thenCompose(known -> check(address, found, known)));
+    }
+
+    /** Only a value that has tags, and is not ended already, costs another round trip. */
+    private CompletableFuture<Entry> check(Address address, Stored found, List<Marker> around) {
+        Entry entry = apply(found.asEntry(), found, around);
+        StoredValue value = entry.value();
+        if (value == null
+                || value.gen() == StoredValue.ENDED
+                || value.payload() == null
+                || value.payload().tags().isEmpty()) {
+            return CompletableFuture.completedFuture(entry);
+        }
+        long life = Math.max(0, value.keepUntil() - found.clock().nodeNow());
+        return markers.read(markers.placesOf(Group.ofTags(value.payload().tags()), address.key), life)
+                .thenApply(ofTags -> apply(entry, found, ofTags));
+    }
+
+    private static Entry apply(Entry entry, Stored found, List<Marker> markers) {
+        StoredValue value = entry.value();
+        for (int i = 0; value != null && i < markers.size(); i++) {
+            if (markers.get(i).ends(bytesOf(found), found.clock())) {
+                long unknown = EntryFormat.isDated(bytesOf(found)) ? 0 : Marker.LONGEST_LOAD.toNanos();
+                return new Entry(
+                        entry.gen(),
+                        entry.changedAt(),
+                        entry.settledAt(),
+                        value.ended(value.storedAt() - unknown),
+                        entry.lease());
+            }
+        }
+        return entry;
+    }
+
+    private static byte[] bytesOf(Stored entry) {
+        return Objects.requireNonNull(entry.bytes());
+    }
+
+    private static CompletableFuture<Stored> run(Connection connection, Script script, byte[] key, Object... args) {
+        return connection
+                .run(script, key, args)
+                .thenApply(reply ->
+                        new Stored((byte[]) reply.get(1), reply.size() > 2, connection.clock(), (Long) reply.get(0)));
     }
 }

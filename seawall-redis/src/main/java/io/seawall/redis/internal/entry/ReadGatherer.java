@@ -1,11 +1,15 @@
 package io.seawall.redis.internal.entry;
 
-import io.seawall.redis.internal.connection.Client;
+import io.lettuce.core.protocol.CommandType;
 import io.seawall.redis.internal.connection.Futures;
-import io.seawall.spi.Entry;
-import io.seawall.spi.StoredValue;
+import io.seawall.redis.internal.topology.Namespace;
+import io.seawall.redis.internal.topology.Router;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -16,19 +20,21 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * Sends one server the reads that came while its I/O thread was busy as one {@code MGET}. They would have waited for
- * that thread anyway, so none is delayed, and a read that is alone is a plain {@code GET}.
+ * Reads strings. Reads that came while the I/O thread was busy go together: each key once, and outside a cluster as one
+ * {@code MGET}. They would have waited for that thread anyway, so none is delayed.
  */
 public final class ReadGatherer {
-    private static final int MAX_KEYS = 128;
+    private static final int MAX_READS = 128;
+
+    /** Keeps one command from holding up Redis's other clients for long. */
+    private static final int MAX_KEYS_PER_COMMAND = 1_024;
 
     // A large value delays the small ones in its command, and may time them out. So reads go alone after one.
     private static final int LARGE_VALUE = 64 << 10;
     private static final int READS_ALONE_AFTER_LARGE = 10_000;
 
-    private final Client client;
-    private final Entries entries;
-    private final Queue<Waiting> waiting = new ConcurrentLinkedQueue<>();
+    private final Namespace namespace;
+    private final Queue<Read> waiting = new ConcurrentLinkedQueue<>();
     private final AtomicBoolean sendDue = new AtomicBoolean();
     private final AtomicInteger unanswered = new AtomicInteger();
     private final AtomicInteger readsToSendAlone = new AtomicInteger();
@@ -36,16 +42,18 @@ public final class ReadGatherer {
     /** The thread that the last reply came on. */
     private volatile Executor ioThread = Runnable::run;
 
-    @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    private record Waiting(byte[] key, CompletableFuture<Entry> reply) {}
-
-    public ReadGatherer(Client client, Entries entries) {
-        this.client = client;
-        this.entries = entries;
+    private record Read(List<byte[]> keys, CompletableFuture<List<Stored>> reply) {
+        Read(List<byte[]> keys) {
+            this(keys, new CompletableFuture<>());
+        }
     }
 
-    public CompletableFuture<Entry> read(byte[] key) {
-        Waiting read = new Waiting(key, new CompletableFuture<>());
+    public ReadGatherer(Namespace namespace) {
+        this.namespace = namespace;
+    }
+
+    public CompletableFuture<List<Stored>> read(List<byte[]> keys) {
+        Read read = new Read(keys);
         if (unanswered.getAndIncrement() == 0
                 || (readsToSendAlone.get() > 0 && readsToSendAlone.getAndDecrement() > 0)) {
             send(List.of(read));
@@ -62,38 +70,87 @@ public final class ReadGatherer {
         return read.reply;
     }
 
+    /** Sends these reads together, now. */
+    public List<CompletableFuture<List<Stored>>> readAll(List<List<byte[]>> keysOfEach) {
+        List<Read> reads = keysOfEach.stream().map(Read::new).toList();
+        unanswered.addAndGet(reads.size());
+        send(reads);
+        return reads.stream().map(Read::reply).toList();
+    }
+
     private void sendWaiting() {
         sendDue.set(false);
-        List<Waiting> reads = new ArrayList<>();
-        for (Waiting read = waiting.poll(); read != null; read = waiting.poll()) {
+        List<Read> reads = new ArrayList<>();
+        for (Read read = waiting.poll(); read != null; read = waiting.poll()) {
             reads.add(read);
-            if (reads.size() == MAX_KEYS) {
+            if (reads.size() == MAX_READS) {
                 send(reads);
                 reads = new ArrayList<>();
             }
         }
-        if (!reads.isEmpty()) {
-            send(reads);
+        send(reads);
+    }
+
+    private void send(List<Read> reads) {
+        // A cluster refuses a command whose keys lie in different slots.
+        int perCommand = namespace.topology().isCluster() ? 1 : MAX_KEYS_PER_COMMAND;
+        Map<ByteBuffer, Integer> places = new HashMap<>();
+        List<byte[]> distinct = new ArrayList<>();
+        int[][] placesOfEach = new int[reads.size()][];
+        for (int i = 0; i < reads.size(); i++) {
+            List<byte[]> keys = reads.get(i).keys;
+            placesOfEach[i] = new int[keys.size()];
+            for (int k = 0; k < keys.size(); k++) {
+                Integer earlier =
+                        reads.size() == 1 ? null : places.putIfAbsent(ByteBuffer.wrap(keys.get(k)), distinct.size());
+                placesOfEach[i][k] = earlier != null ? earlier : distinct.size();
+                if (earlier == null) {
+                    distinct.add(keys.get(k));
+                }
+            }
+        }
+        List<CompletableFuture<List<Stored>>> commands = new ArrayList<>();
+        for (int from = 0; from < distinct.size(); from += perCommand) {
+            commands.add(fetch(distinct.subList(from, Math.min(from + perCommand, distinct.size()))));
+        }
+        for (int i = 0; i < reads.size(); i++) {
+            answer(reads.get(i), placesOfEach[i], commands, perCommand);
         }
     }
 
-    private void send(List<Waiting> reads) {
-        CompletableFuture<List<Entry>> command = reads.size() == 1
-                ? entries.read(reads.get(0).key).thenApply(List::of)
-                : entries.readTogether(reads.stream().map(Waiting::key).toList());
-        command.whenComplete((found, failure) -> {
-            ioThread = client.thisIoThreadOr(ioThread);
-            unanswered.addAndGet(-reads.size());
-            boolean timedOut = failure != null && Futures.unwrap(failure) instanceof TimeoutException;
-            if (timedOut || (failure == null && holdsLargeValue(found))) {
-                readsToSendAlone.set(READS_ALONE_AFTER_LARGE);
+    private void answer(Read read, int[] places, List<CompletableFuture<List<Stored>>> commands, int perCommand) {
+        CompletableFuture<?> needed = commands.size() == 1
+                ? commands.get(0)
+                : Futures.all(Arrays.stream(places).mapToObj(place -> commands.get(place / perCommand)));
+        needed.whenComplete((none, failure) -> {
+            unanswered.decrementAndGet();
+            if (failure != null) {
+                read.reply.completeExceptionally(Futures.unwrap(failure));
+                return;
             }
-            for (int i = 0; i < reads.size(); i++) {
-                if (failure == null) {
-                    reads.get(i).reply.complete(found.get(i));
-                } else {
-                    reads.get(i).reply.completeExceptionally(Futures.unwrap(failure));
-                }
+            List<Stored> found = new ArrayList<>(places.length);
+            for (int place : places) {
+                found.add(commands.get(place / perCommand).join().get(place % perCommand));
+            }
+            read.reply.complete(found);
+        });
+    }
+
+    private CompletableFuture<List<Stored>> fetch(List<byte[]> keys) {
+        Router.Request<List<Stored>> request = connection -> keys.size() == 1
+                ? connection
+                        .string(CommandType.GET, keys)
+                        .thenApply(string -> List.of(Stored.whole(string, connection.clock())))
+                : connection
+                        .list(CommandType.MGET, keys)
+                        .thenApply(strings -> strings.stream()
+                                .map(string -> Stored.whole((byte[]) string, connection.clock()))
+                                .toList());
+        return namespace.router().send(keys.get(0), request).whenComplete((found, failure) -> {
+            ioThread = namespace.client().thisIoThreadOr(ioThread);
+            boolean timedOut = failure != null && Futures.unwrap(failure) instanceof TimeoutException;
+            if (timedOut || (failure == null && found.stream().anyMatch(ReadGatherer::isLarge))) {
+                readsToSendAlone.set(READS_ALONE_AFTER_LARGE);
             }
             if (timedOut) {
                 // The I/O thread may be stalled, and a read has no deadline until it is sent.
@@ -102,13 +159,7 @@ public final class ReadGatherer {
         });
     }
 
-    private static boolean holdsLargeValue(List<Entry> entries) {
-        for (Entry entry : entries) {
-            StoredValue value = entry.value();
-            if (value != null && value.payload() != null && value.payload().bytes().length > LARGE_VALUE) {
-                return true;
-            }
-        }
-        return false;
+    private static boolean isLarge(Stored string) {
+        return string.bytes() != null && string.bytes().length > LARGE_VALUE;
     }
 }

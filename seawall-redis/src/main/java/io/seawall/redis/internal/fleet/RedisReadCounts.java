@@ -14,6 +14,7 @@ import io.seawall.redis.internal.topology.Namespace;
 import io.seawall.redis.internal.topology.Router;
 import io.seawall.spi.EntryKey;
 import io.seawall.spi.ReadCounts;
+import io.seawall.spi.ReadCounts.Count;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -90,7 +91,9 @@ public final class RedisReadCounts implements ReadCounts {
             args.add(List.of(each.name, each.hash & slotMask, secondSlot, each.count.reads(), window));
         }
         Router router = namespace.get().router();
-        return router.send(key, connection -> connection.evaluate(Script.COUNT_READS, key, millisOn(connection), args))
+        return router.send(
+                        key,
+                        connection -> connection.evaluate(Script.COUNT_READS, List.of(key), millisOn(connection), args))
                 .thenAccept(reply -> {
                     for (int i = 0; i < placed.size(); i++) {
                         sums[placed.get(i).index] = (Long) reply.get(i);

@@ -1,12 +1,16 @@
 package io.seawall.redis.internal.format;
 
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
 import io.seawall.redis.internal.connection.ServerClock;
 import io.seawall.spi.Entry;
 import io.seawall.spi.Lease;
+import io.seawall.spi.Lifetime;
 import io.seawall.spi.Payload;
 import io.seawall.spi.StoredValue;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.List;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
@@ -17,15 +21,16 @@ import org.jspecify.annotations.Nullable;
  * <pre>
  * at size
  *  0  1  format: 1
- *  1  1  flags: bits 0-1 no value, bytes or null; bits 2-3 lease free, held, backoff or waived; bit 4 someone waits
+ *  1  1  flags: bits 0-1 no value, bytes, null or {@link TaggedFormat}; bits 2-3 lease free, held, backoff or waived;
+ *        bit 4 someone waits; bit 5 storedAt is when the value's load began, and not when it ended
  *  2  7  generation, which is also the time of the last change; zero if there was none
  *  9  7  settledAt, or zero
  * 16  7  the value's generation
  * 23  8  the value's id
  * 31 28  storedAt, refreshAt, freshUntil, keepUntil
- * 59  4  CRC-32C of the payload
+ * 59  4  CRC-32C of the payload; inverted if it has tags, so that a reader that cannot check those takes it as damaged
  * 63  8  the lease's token
- * 71  7  the lease's generation
+ * 71  7  the lease's generation: the time of its grant, or the entry's generation if that is later
  * 78  7  when the lease's state ends
  * 85  1  failed loads in a row
  * 86  4  check: bytes 0-1 and each four bytes after them, weighted 1 to 22 and summed, modulo 4294967291
@@ -53,6 +58,8 @@ public final class EntryFormat {
     private static final int NO_VALUE = 0;
     private static final int BYTES = 1;
     private static final int NULL = 2;
+    private static final int TAGGED = 3;
+    private static final int DATED = 32;
 
     private EntryFormat() {}
 
@@ -81,9 +88,38 @@ public final class EntryFormat {
                 lease(header, offset, serverNow));
     }
 
-    /** Returns the flag bits that say what a payload is. */
-    public static int kindOf(Payload payload) {
-        return payload.isNull() ? NULL : BYTES;
+    /** Returns whether an intact entry's value has tags. */
+    public static boolean isTagged(byte[] entry) {
+        return (entry[FLAGS] & 3) == TAGGED;
+    }
+
+    /** Returns whether {@link #storedAt} of an intact entry is when the load began. Release 0.1.0 gives its end. */
+    public static boolean isDated(byte[] entry) {
+        return (entry[FLAGS] & DATED) != 0;
+    }
+
+    /** Returns that field of an intact entry, on the server's clock. */
+    public static long storedAt(byte[] entry) {
+        return sevenBytes(ByteBuffer.wrap(entry), STORED_AT);
+    }
+
+    /** Returns the arguments that {@code takeValue} in {@code entry-prelude.lua} reads. */
+    public static List<Object> valueArgs(long id, Payload payload, Lifetime lifetime) {
+        byte[] bytes = TaggedFormat.bytesOf(payload);
+        int kind = !payload.tags().isEmpty() ? TAGGED : payload.isNull() ? NULL : BYTES;
+        return List.of(
+                opaque(id),
+                kind,
+                crcOf(bytes, 0) ^ (kind == TAGGED ? 0xFFFF_FFFFL : 0),
+                micros(lifetime.refreshAfter()),
+                micros(lifetime.freshFor()),
+                micros(lifetime.keepFor()),
+                bytes);
+    }
+
+    /** Returns a span of nanoseconds as scripts take it. */
+    public static long micros(long span) {
+        return NANOSECONDS.toMicros(Math.min(span, Lifetime.FOREVER));
     }
 
     /** Returns the CRC-32C of the bytes from an index on. */
@@ -115,8 +151,11 @@ public final class EntryFormat {
     }
 
     private static Payload payload(byte[] bytes, int kind, int crc) {
-        if ((int) crcOf(bytes, HEADER_SIZE) != crc) {
+        if ((int) crcOf(bytes, HEADER_SIZE) != (kind == TAGGED ? ~crc : crc)) {
             return Payload.DAMAGED;
+        }
+        if (kind == TAGGED) {
+            return TaggedFormat.decode(bytes, HEADER_SIZE);
         }
         return kind == NULL ? Payload.NULL : Payload.of(Arrays.copyOfRange(bytes, HEADER_SIZE, bytes.length));
     }
@@ -136,7 +175,8 @@ public final class EntryFormat {
         return new Lease(state, header.getLong(TOKEN), offset.latest(until));
     }
 
-    private static long sevenBytes(ByteBuffer header, int at) {
+    /** Needs one more byte after the seven. */
+    static long sevenBytes(ByteBuffer header, int at) {
         return header.getLong(at) >>> Byte.SIZE;
     }
 

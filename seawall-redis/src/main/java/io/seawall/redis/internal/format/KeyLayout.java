@@ -3,6 +3,7 @@ package io.seawall.redis.internal.format;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.seawall.spi.EntryKey;
+import io.seawall.spi.Group;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
@@ -47,10 +48,30 @@ public final class KeyLayout {
         return Arrays.equals(keyOf(key), redisKey) ? key : null;
     }
 
-    /** Returns the pattern that matches a cache's entries and nothing else. */
+    /** Returns the pattern that matches a cache's entries and nothing else; for empty text, those of all caches. */
     public byte[] patternOf(String cache) {
-        String start = prefix + escape(cache, true) + ':';
+        String start = cache.isEmpty() ? prefix : prefix + escape(cache, true) + ':';
         return (GLOB_SYNTAX.matcher(start).replaceAll("\\\\$0") + '*').getBytes(UTF_8);
+    }
+
+    public byte[] changeTableOf(String hashTag) {
+        return (otherPrefix + "changes:{" + hashTag + '}').getBytes(UTF_8);
+    }
+
+    public byte[] markerOf(Group group, String hashTag) {
+        return (otherPrefix + "marker:{" + hashTag + "}:" + escape(group.cache(), true) + ':'
+                        + escape(group.name(), false))
+                .getBytes(UTF_8);
+    }
+
+    /** Returns the key of one part of a cache's filter, or of the log of that part's build. */
+    public byte[] filterOf(String cache, String hashTag, int part, boolean log) {
+        return (otherPrefix + (log ? "filter-log:{" : "filter:{") + hashTag + "}:" + escape(cache, true) + ':' + part)
+                .getBytes(UTF_8);
+    }
+
+    public byte[] sweepLock() {
+        return (otherPrefix + "sweep").getBytes(UTF_8);
     }
 
     public byte[] registryOf(String section) {

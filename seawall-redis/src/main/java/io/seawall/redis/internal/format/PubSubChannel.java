@@ -2,6 +2,7 @@ package io.seawall.redis.internal.format;
 
 import io.seawall.spi.EntryKey;
 import io.seawall.spi.FleetRegistry.Update;
+import io.seawall.spi.Group;
 import io.seawall.spi.Previews;
 import io.seawall.spi.StoreListener;
 import java.nio.ByteBuffer;
@@ -10,13 +11,13 @@ import java.util.List;
 
 /**
  * A namespace's Pub/Sub messages, as one store sends and receives them. A message is a letter for its kind, eight bytes
- * that name its sender, and a subject. That is an entry's Redis key; for a cleared cache, the Redis key of the empty
- * text; for the fleet registry, its preview as JSON.
+ * that name its sender, and a subject. That is an entry's Redis key; for a group, the Redis key that an entry with
+ * its cache and name would have; for the fleet registry, its preview as JSON.
  */
 public final class PubSubChannel {
     private static final byte CHANGED = 'C';
     private static final byte LEASE_ENDED = 'L';
-    private static final byte CLEARED = 'X';
+    private static final byte GROUP_CHANGED = 'X';
     private static final byte REGISTRY_CHANGED = 'B';
     private static final int KEY_AT = 1 + Long.BYTES;
 
@@ -43,8 +44,8 @@ public final class PubSubChannel {
         return message(REGISTRY_CHANGED, Previews.encode(preview));
     }
 
-    public byte[] cleared(byte[] keyOfEmptyText) {
-        return message(CLEARED, keyOfEmptyText);
+    public byte[] groupChanged(Group group) {
+        return message(GROUP_CHANGED, layout.keyOf(new EntryKey(group.cache(), group.name())));
     }
 
     /** Passes a message on, unless it is damaged or this store's own. */
@@ -58,13 +59,13 @@ public final class PubSubChannel {
             return;
         }
         EntryKey key = layout.parse(subject);
-        if (key == null) {
+        if (key == null || (key.cache().isEmpty() && message[0] != GROUP_CHANGED)) {
             return;
         }
         switch (message[0]) {
             case CHANGED -> listener.changed(key);
             case LEASE_ENDED -> listener.leaseEnded(key);
-            case CLEARED -> listener.cleared(key.cache());
+            case GROUP_CHANGED -> listener.groupChanged(new Group(key.cache(), key.text()));
             default -> {}
         }
     }

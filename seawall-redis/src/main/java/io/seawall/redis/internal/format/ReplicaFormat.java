@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * <pre>
  * at size
  *  0  4  CRC-32C of all that follows
- *  4  1  format: 1
+ *  4  1  format: 1, or 2 if the payload is in {@link TaggedFormat}
  *  5  1  1 if the value is null, else 0
  *  6 16  the value's id and generation
  * 22 40  storedAt, refreshAt, freshUntil, keepUntil, confirmedAt
@@ -26,15 +26,17 @@ import org.jspecify.annotations.Nullable;
 public final class ReplicaFormat {
     private static final int HEADER_SIZE = 62;
     private static final byte FORMAT = 1;
+    private static final byte TAGGED = 2;
 
     private ReplicaFormat() {}
 
     public static byte[] encode(Replica replica, ServerClock.Offset clock) {
         StoredValue value = replica.value();
         Payload payload = Objects.requireNonNull(value.payload());
-        ByteBuffer out = ByteBuffer.allocate(HEADER_SIZE + payload.bytes().length)
+        byte[] body = TaggedFormat.bytesOf(payload);
+        ByteBuffer out = ByteBuffer.allocate(HEADER_SIZE + body.length)
                 .putInt(0)
-                .put(FORMAT)
+                .put(payload.tags().isEmpty() ? FORMAT : TAGGED)
                 .put((byte) (payload.isNull() ? 1 : 0))
                 .putLong(value.id())
                 .putLong(value.gen())
@@ -43,7 +45,7 @@ public final class ReplicaFormat {
                 .putLong(clock.reachedBy(value.freshUntil()))
                 .putLong(clock.reachedBy(value.keepUntil()))
                 .putLong(clock.reachedBy(replica.confirmedAt()))
-                .put(payload.bytes());
+                .put(body);
         return out.putInt(0, (int) EntryFormat.crcOf(out.array(), Integer.BYTES))
                 .array();
     }
@@ -54,11 +56,15 @@ public final class ReplicaFormat {
             return null;
         }
         ByteBuffer in = ByteBuffer.wrap(bytes);
-        if (in.getInt() != (int) EntryFormat.crcOf(bytes, Integer.BYTES) || in.get() != FORMAT) {
+        boolean intact = in.getInt() == (int) EntryFormat.crcOf(bytes, Integer.BYTES);
+        byte format = in.get();
+        boolean isNull = in.get() == 1;
+        if (!intact || (format != FORMAT && format != TAGGED)) {
             return null;
         }
-        Payload payload =
-                in.get() == 1 ? Payload.NULL : Payload.of(Arrays.copyOfRange(bytes, HEADER_SIZE, bytes.length));
+        Payload payload = format == TAGGED
+                ? TaggedFormat.decode(bytes, HEADER_SIZE)
+                : isNull ? Payload.NULL : Payload.of(Arrays.copyOfRange(bytes, HEADER_SIZE, bytes.length));
         StoredValue value = new StoredValue(
                 in.getLong(),
                 in.getLong(),

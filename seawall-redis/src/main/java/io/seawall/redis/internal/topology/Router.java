@@ -1,10 +1,12 @@
 package io.seawall.redis.internal.topology;
 
+import io.lettuce.core.RedisURI;
 import io.netty.util.Timeout;
 import io.seawall.SeawallException;
 import io.seawall.redis.internal.connection.Client;
 import io.seawall.redis.internal.connection.Connection;
 import io.seawall.redis.internal.connection.Futures;
+import io.seawall.redis.internal.connection.RedisUris;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -55,6 +57,14 @@ public final class Router {
         } catch (RuntimeException e) {
             return CompletableFuture.failedFuture(e);
         }
+    }
+
+    /** Returns a server's connection, or fails if it has none now. */
+    public CompletableFuture<Connection> reach(@Nullable Server server) {
+        return server == null
+                ? CompletableFuture.failedFuture(
+                        new SeawallException("Some slots of the Redis cluster have no primary"))
+                : inTime(server.connection().copy());
     }
 
     /** Fails a future that is not complete by the deadline for one command, and returns it. */
@@ -118,14 +128,14 @@ public final class Router {
             if (!error.isEmpty() && !result.isDone()) {
                 server.replied(error);
             }
-            if (moved) {
-                topology.movedFrom(server);
-            }
             if ((moved || error.startsWith("ASK ")) && redirects++ < MAX_REDIRECTS) {
                 int colon = error.lastIndexOf(':');
                 String host = error.substring(error.lastIndexOf(' ') + 1, colon);
-                topology.serverAt(server, host, Integer.parseInt(error.substring(colon + 1)))
-                        .thenAccept(target -> sendTo(target, !moved));
+                RedisURI target = RedisUris.at(server.uri(), host, Integer.parseInt(error.substring(colon + 1)));
+                if (moved) {
+                    topology.movedFrom(server, target);
+                }
+                topology.serverAt(target).thenAccept(next -> sendTo(next, !moved));
                 return;
             }
             if (error.contains("READONLY")) {

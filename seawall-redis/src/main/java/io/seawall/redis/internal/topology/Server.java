@@ -13,7 +13,6 @@ import io.seawall.spi.StoreContext;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +30,11 @@ public final class Server extends Reconnector<StatefulRedisConnection<byte[], by
     private final RedisURI uri;
     private final String name;
     private final StoreContext node;
-    private final Consumer<Server> onPossibleLoss;
+    private final Losses losses;
+
+    // Only the maintenance thread uses these two.
+    private @Nullable Connection last;
+    private @Nullable Runnable endDoubt;
 
     private volatile long lastReplyAt;
     private volatile @Nullable CompletableFuture<Connection> openBreaker;
@@ -39,13 +42,20 @@ public final class Server extends Reconnector<StatefulRedisConnection<byte[], by
 
     private record Refusal(String reply, long time) {}
 
-    /** Starts to connect. {@code onPossibleLoss} is called whenever the server may have lost changes. */
-    Server(Client client, RedisURI uri, StoreContext node, Consumer<Server> onPossibleLoss) {
+    /** Is told what may have happened to a server's changes; see {@link StoreListener}. */
+    interface Losses {
+        Runnable inDoubt(Server server);
+
+        void possible(Server server);
+    }
+
+    /** Starts to connect. */
+    Server(Client client, RedisURI uri, StoreContext node, Losses losses) {
         super(client, "connection to Redis at " + RedisUris.nameOf(uri));
         this.uri = uri;
         this.name = "Redis at " + RedisUris.nameOf(uri);
         this.node = node;
-        this.onPossibleLoss = onPossibleLoss;
+        this.losses = losses;
         start();
     }
 
@@ -127,11 +137,30 @@ public final class Server extends Reconnector<StatefulRedisConnection<byte[], by
     }
 
     @Override
-    protected void changed(boolean up) {
-        onPossibleLoss.accept(this);
-        if (up) {
-            lastReplyAt = now();
-            openBreaker = null;
+    protected void changed(@Nullable Connection connection) {
+        if (connection == null) {
+            endDoubt = losses.inDoubt(this);
+            return;
+        }
+        if (last != null && (last.history() == Connection.UNKNOWN_HISTORY || last.history() != connection.history())) {
+            losses.possible(this);
+        }
+        last = connection;
+        stopDoubting();
+        lastReplyAt = now();
+        openBreaker = null;
+    }
+
+    /** Its keys have gone to other servers, and the topology has reported any loss. */
+    @Override
+    protected void closed() {
+        stopDoubting();
+    }
+
+    private void stopDoubting() {
+        if (endDoubt != null) {
+            endDoubt.run();
+            endDoubt = null;
         }
     }
 }

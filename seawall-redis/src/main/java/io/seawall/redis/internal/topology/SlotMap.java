@@ -6,7 +6,6 @@ import io.lettuce.core.RedisURI;
 import io.lettuce.core.cluster.SlotHash;
 import io.seawall.redis.internal.connection.RedisUris;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -55,13 +54,18 @@ public final class SlotMap {
         return new SlotMap(owners, List.copyOf(members.values()));
     }
 
-    boolean isCluster() {
+    public boolean isCluster() {
         return owners.length > 1;
     }
 
     /** Returns the key's primary, or null if its slot has none. */
     public @Nullable Server ownerOf(byte[] key) {
         return owners[isCluster() ? SlotHash.getSlot(key) : 0];
+    }
+
+    @Nullable
+    Server ownerOf(int slot) {
+        return owners[isCluster() ? slot : 0];
     }
 
     public List<Server> primaries() {
@@ -71,14 +75,6 @@ public final class SlotMap {
     /** Returns a cluster's primaries and Redis replicas. */
     List<RedisURI> members() {
         return members;
-    }
-
-    BitSet slotsOf(Server primary) {
-        BitSet slots = new BitSet();
-        IntStream.range(0, owners.length)
-                .filter(slot -> primary.equals(owners[slot]))
-                .forEach(slots::set);
-        return slots;
     }
 
     /** Returns the least number that, as a hash tag, puts a key on this primary. Every node finds the same. */
@@ -96,7 +92,7 @@ public final class SlotMap {
         return Arrays.stream(owners).allMatch(Objects::nonNull);
     }
 
-    boolean hasSameOwners(SlotMap other) {
+    public boolean hasSameOwners(SlotMap other) {
         return Arrays.equals(owners, other.owners);
     }
 

@@ -78,8 +78,8 @@ public final class Subscription
     }
 
     @Override
-    protected void changed(boolean up) {
-        node.listener().subscribed(up);
+    protected void changed(@Nullable StatefulRedisPubSubConnection<byte[], byte[]> connection) {
+        node.listener().subscribed(connection != null);
         client.execute(this::leaveFormerPrimary);
     }
 

@@ -11,6 +11,7 @@ import io.seawall.redis.internal.connection.RedisUris;
 import io.seawall.redis.internal.format.KeyLayout;
 import io.seawall.spi.EntryKey;
 import io.seawall.spi.StoreContext;
+import io.seawall.spi.StoreListener;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -23,7 +24,6 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -46,9 +46,10 @@ public final class Topology {
     private final @Nullable Sentinels sentinels;
     private final KeyLayout layout;
     private final StoreContext node;
-    private final Consumer<Predicate<EntryKey>> changesMayBeLost;
+    private final @Nullable StoreListener listener;
     private final Set<Server> redirecting = Collections.synchronizedSet(new HashSet<>());
     private final Map<String, Server> servers = new HashMap<>();
+    private final Server.Losses losses = new Losses();
     private final AtomicBoolean refreshDue = new AtomicBoolean();
 
     private volatile @Nullable SlotMap slots;
@@ -57,17 +58,18 @@ public final class Topology {
     private volatile Runnable onNewPrimaries = () -> {};
     private long beats;
 
+    /** @param listener is told of changes that may be lost; null for a Redis that takes none */
     public Topology(
             Client client,
             List<RedisURI> seeds,
             KeyLayout layout,
             StoreContext node,
-            Consumer<Predicate<EntryKey>> changesMayBeLost) {
+            @Nullable StoreListener listener) {
         this.client = client;
         this.seeds = seeds;
         this.layout = layout;
         this.node = node;
-        this.changesMayBeLost = changesMayBeLost;
+        this.listener = listener;
         this.sentinels =
                 seeds.get(0).getSentinels().isEmpty() ? null : new Sentinels(client, seeds.get(0), node, this::refresh);
     }
@@ -114,11 +116,17 @@ public final class Topology {
         });
     }
 
-    /** Handles a MOVED reply. The server may have been replaced in a failover, and then its last changes are lost. */
-    void movedFrom(Server server) {
+    /**
+     * Handles a MOVED reply. A slot that goes to another primary takes its keys along. Any other target may have replaced
+     * the server in a failover, and then its last changes are lost.
+     */
+    void movedFrom(Server server, RedisURI target) {
+        String name = RedisUris.nameOf(target);
+        boolean toPrimary = slots().primaries().stream()
+                .anyMatch(primary -> RedisUris.nameOf(primary.uri()).equals(name));
         synchronized (redirecting) {
-            if (redirecting.add(server)) {
-                reportPossibleLoss(server);
+            if (!toPrimary && redirecting.add(server)) {
+                losses.possible(server);
             }
         }
         refreshSoon();
@@ -153,8 +161,8 @@ public final class Topology {
     }
 
     /** Returns the server that another one has redirected to. */
-    CompletableFuture<Server> serverAt(Server from, String host, int port) {
-        return CompletableFuture.supplyAsync(() -> server(RedisUris.at(from.uri(), host, port)), client);
+    CompletableFuture<Server> serverAt(RedisURI target) {
+        return CompletableFuture.supplyAsync(() -> server(target), client);
     }
 
     /** Returns where to subscribe: a cluster passes each Pub/Sub message to all of its nodes. */
@@ -240,11 +248,10 @@ public final class Topology {
     private SlotMap adopt(SlotMap found) {
         SlotMap before = slots;
         if (before != null && !before.hasSameOwners(found)) {
-            Predicate<EntryKey> moved = key -> before.ownerOf(layout.keyOf(key)) != found.ownerOf(layout.keyOf(key));
             // Before, so that no read finds the new primary first; after, for changes that the old one took meanwhile.
-            changesMayBeLost.accept(moved);
+            reportFailovers(before, found);
             slots = found;
-            changesMayBeLost.accept(moved);
+            reportFailovers(before, found);
             onNewPrimaries.run();
         }
         slots = found;
@@ -259,10 +266,32 @@ public final class Topology {
         return found;
     }
 
-    private void reportPossibleLoss(Server server) {
-        SlotMap known = slots;
-        if (known != null) {
-            changesMayBeLost.accept(key -> known.ownerOf(layout.keyOf(key)) == server);
+    /** Slots that move while the primaries stay the same take their keys along, and lose nothing. */
+    private void reportFailovers(SlotMap before, SlotMap after) {
+        if (listener != null && !Set.copyOf(before.primaries()).equals(Set.copyOf(after.primaries()))) {
+            listener.changesMayBeLost(key -> before.ownerOf(layout.keyOf(key)) != after.ownerOf(layout.keyOf(key)));
+        }
+    }
+
+    private final class Losses implements Server.Losses {
+        @Override
+        public Runnable inDoubt(Server server) {
+            SlotMap known = slots;
+            return listener != null && known != null && known.primaries().contains(server)
+                    ? listener.changesInDoubt(keysOf(server, known))
+                    : () -> {};
+        }
+
+        @Override
+        public void possible(Server server) {
+            SlotMap known = slots;
+            if (listener != null && known != null && known.primaries().contains(server)) {
+                listener.changesMayBeLost(keysOf(server, known));
+            }
+        }
+
+        private Predicate<EntryKey> keysOf(Server server, SlotMap known) {
+            return known.isCluster() ? key -> server.equals(known.ownerOf(layout.keyOf(key))) : key -> true;
         }
     }
 
@@ -276,7 +305,6 @@ public final class Topology {
     }
 
     private Server server(RedisURI uri) {
-        return servers.computeIfAbsent(
-                RedisUris.nameOf(uri), name -> new Server(client, uri, node, this::reportPossibleLoss));
+        return servers.computeIfAbsent(RedisUris.nameOf(uri), name -> new Server(client, uri, node, losses));
     }
 }

@@ -1,11 +1,11 @@
--- Asks for the lease. Replies with the time and the header, and marks a reply that has the payload too.
+-- Asks for the lease. Replies with the entry.
 local token, seenId = ARGV[1], ARGV[2]
 -- The caller may name a lease that it wants to replace, by its state and its token.
 local states = {FREE = FREE, HELD = HELD, BACKOFF = BACKOFF, WAIVED = WAIVED}
 local replaceable = entry.lease == states[ARGV[3]] and entry.token == ARGV[4]
 
 if entry.kind ~= NO_VALUE and entry.valueId ~= seenId then
-  return {now, redis.call('GET', key), 'with payload'}
+  return reply(true)
 end
 
 if isHeldBy(token) then
@@ -14,10 +14,10 @@ if isHeldBy(token) then
   save()
 elseif entry.lease == FREE or entry.leaseUntil <= now or replaceable then
   -- Whoever waited on an expired or replaced lease now waits on this one.
-  entry.lease, entry.token, entry.leaseGen, entry.leaseUntil = HELD, token, entry.gen, now + TERM
+  entry.lease, entry.token, entry.leaseGen, entry.leaseUntil = HELD, token, math.max(entry.gen, now), now + TERM
   save()
 elseif entry.lease == HELD and not entry.awaited then
   entry.awaited = true
   save()
 end
-return {now, header()}
+return reply()

@@ -5,7 +5,7 @@
 local FORMAT, HEADER_SIZE = 1, 90
 local FIELDS = '>BB I7I7 I7c8I7I7I7I7I4 c8I7I7B'
 local WORDS = '>I2' .. string.rep('I4', 21)
-local NO_VALUE = 0
+local NO_VALUE, TAGGED = 0, 3
 local FREE, HELD, BACKOFF, WAIVED = 0, 1, 2, 3
 local CHANGED, LEASE_ENDED = 'C', 'L'
 local NOBODY = string.rep('\0', 8)
@@ -38,7 +38,7 @@ local function parse(header)
   _, flags, e.gen, e.settledAt,
       e.valueGen, e.valueId, e.storedAt, e.refreshAt, e.freshUntil, e.keepUntil, e.crc,
       e.token, e.leaseGen, e.leaseUntil, e.failures = struct.unpack(FIELDS, header)
-  e.kind, e.lease, e.awaited = flags % 4, math.floor(flags / 4) % 4, flags >= 16
+  e.kind, e.lease, e.awaited, e.dated = flags % 4, math.floor(flags / 4) % 4, flags % 32 >= 16, flags >= 32
   return e
 end
 
@@ -49,7 +49,8 @@ local entry = parse(exists and found or string.rep('\0', HEADER_SIZE))
 
 local function header()
   local e = entry
-  local fields = struct.pack(FIELDS, FORMAT, e.kind + e.lease * 4 + (e.awaited and 16 or 0), e.gen, e.settledAt,
+  local flags = e.kind + e.lease * 4 + (e.awaited and 16 or 0) + (e.dated and e.kind ~= NO_VALUE and 32 or 0)
+  local fields = struct.pack(FIELDS, FORMAT, flags, e.gen, e.settledAt,
       e.valueGen, e.valueId, e.storedAt, e.refreshAt, e.freshUntil, e.keepUntil, e.crc,
       e.token, e.leaseGen, e.leaseUntil, e.failures)
   return fields .. checkOf(fields)
@@ -63,6 +64,17 @@ local function isHeldBy(token)
   return entry.lease == HELD and entry.token == token
 end
 
+-- A lease's generation is the time of its grant, unless the entry's was ahead of that. Every later change passes it.
+local function hasChangedSinceGrant()
+  return entry.gen > entry.leaseGen
+end
+
+-- Returns the time and the header. A value's tags are in its payload, so then it gives the whole entry, and says so.
+local function reply(withPayload)
+  local whole = (withPayload or entry.kind == TAGGED) and redis.call('GET', key)
+  return whole and {now, whole, 'with payload'} or {now, header()}
+end
+
 -- Ends the lease, and returns whether someone was waiting for that. The entry lives at least for the span.
 local function endLease(state, span)
   local awaited = entry.awaited
@@ -72,7 +84,7 @@ end
 
 -- The generation is never behind the clock, so it also dates the change, and it still rises after the entry has gone.
 local function recordChange(settle)
-  entry.gen = math.max(entry.gen + 1, now)
+  entry.gen = math.max(entry.gen + 1, entry.leaseGen + 1, now)
   if settle > 0 then
     entry.settledAt = math.max(entry.settledAt, now + settle)
   end
@@ -83,9 +95,9 @@ local function recordChange(settle)
 end
 
 -- Describes a new value from the seven arguments that start at ARGV[at], and returns its payload.
-local function takeValue(gen, at)
+local function takeValue(gen, begun, at)
   entry.valueGen, entry.valueId, entry.kind, entry.crc = gen, ARGV[at], tonumber(ARGV[at + 1]), tonumber(ARGV[at + 2])
-  entry.storedAt = now
+  entry.storedAt, entry.dated = begun, true
   entry.refreshAt, entry.freshUntil, entry.keepUntil = now + ARGV[at + 3], now + ARGV[at + 4], now + ARGV[at + 5]
   return ARGV[at + 6]
 end
@@ -135,6 +147,14 @@ local function saveEvenIfFull(payload)
     redis.call('PEXPIRE', key, CHANGE_MEMORY / 1000)
     save(payload)
   end
+end
+
+-- Saves a change. An entry is made only to remember it if the sender asks for that. Returns whether one was made.
+local function saveChange(remember)
+  if exists or remember then
+    saveEvenIfFull()
+  end
+  return remember and not exists
 end
 
 -- ARGV[1] is the channel and ARGV[2] the sender. An ACL user may lack the channel, so this comes last and may fail.

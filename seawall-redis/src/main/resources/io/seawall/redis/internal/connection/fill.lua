@@ -1,18 +1,18 @@
--- Ends a load with the value from ARGV[3] on, whose id is the lease token. Replies with the time and the header.
+-- Ends a load with the value from ARGV[3] on, whose id is the lease token. Replies with the entry.
 local token = ARGV[3]
 
 if not isHeldBy(token) then
-  return {now, header()}
+  return reply()
 end
 
-local payload, replaced
+local changed, payload, replaced = hasChangedSinceGrant()
 if entry.kind == NO_VALUE or entry.valueGen <= entry.leaseGen then
   replaced = hasCurrentValue()
-  payload = takeValue(entry.leaseGen, 3)
+  payload = takeValue(changed and entry.leaseGen or entry.gen, math.min(entry.leaseGen, now), 3)
 end
 entry.failures = 0
 -- A value loaded during a change still answers those who asked before the change, so they get time to fetch it.
-local awaited = endLease(FREE, entry.leaseGen == entry.gen and 0 or TERM)
+local awaited = endLease(FREE, changed and TERM or 0)
 save(payload)
 
 if replaced then
@@ -20,4 +20,4 @@ if replaced then
 elseif awaited then
   announce(LEASE_ENDED)
 end
-return {now, header()}
+return reply()

@@ -1,12 +1,12 @@
--- Invalidates, and stores the value from ARGV[5] on as the current one. Replies with the time.
-local settle, deadline = tonumber(ARGV[3]), tonumber(ARGV[4])
+-- Invalidates, and stores the value from ARGV[6] on as the current one. Replies as invalidate.lua does.
+local settle, remember, deadline = tonumber(ARGV[3]), ARGV[4] == '1', tonumber(ARGV[5])
 
 recordChange(settle)
-local invalidated = header()
+local invalidated, made = header()
 -- Past its deadline the writer has given up, and a later write may have landed first.
-if now > deadline or not trySave(takeValue(entry.gen, 5)) then
+if now > deadline or not trySave(takeValue(entry.gen, now, 6)) then
   entry = parse(invalidated)
-  saveEvenIfFull()
+  made = saveChange(remember)
 end
 announce(CHANGED)
-return {now}
+return {now, made and 1 or 0}

@@ -6,7 +6,7 @@ if not isHeldBy(token) then
 end
 
 local awaited, payload, dropped
-if reason == 'UNUSED' or entry.leaseGen ~= entry.gen then
+if reason == 'UNUSED' or hasChangedSinceGrant() then
   awaited = endLease(FREE, 0)
 elseif reason == 'FAILED' then
   awaited = endLease(BACKOFF, math.min(FIRST_BACKOFF * 2 ^ entry.failures, LONGEST_PAUSE))

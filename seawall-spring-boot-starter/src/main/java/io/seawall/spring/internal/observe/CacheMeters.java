@@ -69,6 +69,7 @@ final class CacheMeters extends CacheMeterBinder<NodeAdmin> {
         count(registry, "local.hits", "Reads answered by a local copy", CacheStats::localHits);
         count(registry, "values.oversized", "Values over max-value-size", CacheStats::oversizedValues);
         count(registry, "values.unencodable", "Values that could not be encoded", CacheStats::unencodableValues);
+        count(registry, "keys.denied", "Loads that the filter of existing keys spared", CacheStats::deniedKeys);
         count(registry, "values.unreadable", "Stored values that could not be decoded", CacheStats::unreadableValues);
         count(registry, "redis.failures", "Commands that failed or timed out", CacheStats::storeFailures);
         gauge(

@@ -3,6 +3,7 @@ package io.seawall.spring.internal.redisnames;
 import io.seawall.SeawallException;
 import io.seawall.spi.EntryKey;
 import io.seawall.spi.FleetRegistry;
+import io.seawall.spi.Group;
 import io.seawall.spi.Lease;
 import io.seawall.spi.Scheduler;
 import io.seawall.spi.Store;
@@ -41,8 +42,9 @@ final class OtherFleets implements Scheduler, AutoCloseable {
     /** Invalidates a key, or the whole cache for null. */
     CompletableFuture<Void> invalidate(String namespace, String cache, @Nullable String key) {
         return clientOf(namespace)
-                .thenCompose(
-                        client -> key == null ? client.clear(cache) : client.invalidate(new EntryKey(cache, key), 0));
+                .thenCompose(client -> key == null
+                        ? client.invalidate(Group.ofCache(cache), 0)
+                        : client.invalidate(new EntryKey(cache, key), 0));
     }
 
     /** Returns whether an entry has a current value or a load under way. In doubt it has. */
@@ -118,10 +120,20 @@ final class OtherFleets implements Scheduler, AutoCloseable {
         public void leaseEnded(EntryKey key) {}
 
         @Override
-        public void cleared(String cache) {}
+        public boolean storesValues() {
+            return false;
+        }
+
+        @Override
+        public void groupChanged(Group group) {}
 
         @Override
         public void registryChanged(List<FleetRegistry.Update> preview) {}
+
+        @Override
+        public Runnable changesInDoubt(Predicate<EntryKey> affected) {
+            return () -> {};
+        }
 
         @Override
         public void changesMayBeLost(Predicate<EntryKey> affected) {}
