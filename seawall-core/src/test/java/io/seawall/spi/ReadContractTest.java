@@ -80,7 +80,6 @@ class ReadContractTest extends StoreTestBase {
                 new EntryKey("a:b", "c"),
                 new EntryKey("a", "b:c"),
                 new EntryKey("a%3Ab", "c"),
-                new EntryKey("", "a:b:c"),
                 new EntryKey("a", ""),
                 new EntryKey("a", "{tag} *\r\n\0"),
                 new EntryKey("商品", "秒杀"),

@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** What the examples in the docs take as given. Each one is compiled as the body of {@link #run}. */
 public abstract class Shop {
@@ -33,6 +34,14 @@ public abstract class Shop {
             return rows.values().stream()
                     .filter(product -> product.name().contains(text))
                     .toList();
+        }
+
+        public Stream<Long> allIds() {
+            return rows.keySet().stream();
+        }
+
+        public void insert(Product product) {
+            rows.put(product.id(), product);
         }
 
         public void setPrice(long id, int price) {

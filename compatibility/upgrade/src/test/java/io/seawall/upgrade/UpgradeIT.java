@@ -217,6 +217,7 @@ class UpgradeIT {
         start(writer);
 
         writer.call(change, "product", "42");
+        awaitSweepFor(change);
 
         assertThat(reader.call("get", "product", "42")).isNotEqualTo(old).contains(madeAfter(change));
     }
@@ -239,6 +240,24 @@ class UpgradeIT {
                 .untilAsserted(() -> assertThat(reader.call("get", "product", "42"))
                         .isNotEqualTo(old)
                         .contains(madeAfter(change)));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"invalidate", "clear"})
+    void aChangeEndsTheOtherVersionsLoadThatIsUnderWay(String change) {
+        start(reader, "defaults.local=none");
+        start(writer, "defaults.local=none");
+        reader.call("holdLoads");
+        reader.call("beginGet", "product", "42");
+        awaitAnswer("1", reader, "loads");
+
+        writer.call(change, "product", "42");
+        awaitSweepFor(change);
+        reader.call("releaseLoads");
+        String old = reader.call("endGet");
+
+        assertThat(List.of(writer.call("get", "product", "42"), reader.call("get", "product", "42")))
+                .doesNotContain(old);
     }
 
     @Test
@@ -278,6 +297,13 @@ class UpgradeIT {
     }
 
     /** Replaces the version's node with a new one, which knows only what Redis holds. */
+    /** The released version sees a current node's clear when the sweep has been there. Closing finishes that. */
+    private void awaitSweepFor(String change) {
+        if (change.equals("clear") && writer == current) {
+            start(writer, "defaults.local=none");
+        }
+    }
+
     private void start(Version version, String... settings) {
         List<String> words = new ArrayList<>(List.of("start", "namespace=" + namespace, "redis.timeout=20s"));
         words.addAll(List.of(settings));

@@ -2,6 +2,7 @@ package io.seawall.internal.filter;
 
 import io.seawall.Health;
 import io.seawall.internal.journal.Journal;
+import io.seawall.internal.journal.JournaledReads;
 import io.seawall.internal.policy.Policies;
 import io.seawall.internal.stats.CacheCounters;
 import io.seawall.internal.support.Environment;
@@ -23,6 +24,7 @@ public final class ExistingKeys {
     private final String cache;
     private final StoreClient store;
     private final Journal journal;
+    private final JournaledReads reads;
     private final Policies policies;
     private final CacheCounters counters;
     private final Environment environment;
@@ -42,6 +44,7 @@ public final class ExistingKeys {
         this.cache = cache;
         this.store = store;
         this.journal = journal;
+        this.reads = new JournaledReads(store, journal);
         this.policies = policies;
         this.counters = counters;
         this.environment = environment;
@@ -62,7 +65,7 @@ public final class ExistingKeys {
 
     /** Returns whether the key surely does not exist. The future never fails. */
     public CompletableFuture<Boolean> denies(EntryKey key) {
-        return journal.ask(key, () -> store.filters().check(key)).handle((verdict, failure) -> {
+        return reads.ask(key, () -> store.filters().check(key)).handle((verdict, failure) -> {
             if (failure != null) {
                 counters.storeFailed(failure);
                 return false;

@@ -8,11 +8,9 @@ import io.seawall.internal.support.Futures;
 import io.seawall.internal.support.ThrottledLog;
 import io.seawall.spi.Entry;
 import io.seawall.spi.EntryKey;
-import io.seawall.spi.Payload;
 import io.seawall.spi.Scheduler;
 import io.seawall.spi.StoreClient;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -25,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * This node's pending invalidations: the changes that failed, and those that the store may have lost. It resends them,
- * always as invalidations, and lets nothing read a key until its invalidation has arrived.
+ * always as invalidations. {@link JournaledReads} lets nothing read a key until its invalidation has arrived.
  */
 public final class Journal {
     private static final int CHANGES_PER_ROUND = 256;
@@ -73,45 +71,6 @@ public final class Journal {
         this.onChanged = onChanged;
         this.log = new ThrottledLog(scheduler::nanoTime);
         this.resender = new Resender(scheduler, this::resendRound, this::roundsPending);
-    }
-
-    /** Sends a command about a key. It fails if the reply might lack a change made on this node. */
-    public <T> CompletableFuture<T> ask(EntryKey key, Supplier<CompletableFuture<T>> command) {
-        int lossesBefore = losses;
-        return failIfChangeLost(
-                () -> ChangeTarget.around(key),
-                lossesBefore,
-                hasPending ? afterPending(ChangeTarget.around(key), command) : command.get());
-    }
-
-    /** As {@link #ask(EntryKey, Supplier)}, for a command about these targets. */
-    public <T> CompletableFuture<T> ask(List<ChangeTarget> targets, Supplier<CompletableFuture<T>> command) {
-        int lossesBefore = losses;
-        return failIfChangeLost(() -> targets, lossesBefore, afterPending(targets, command));
-    }
-
-    /** As {@link #ask}, for a command that returns an entry and can be repeated. It also covers the value's tags. */
-    public CompletableFuture<Entry> read(EntryKey key, Supplier<CompletableFuture<Entry>> command) {
-        long deliveriesBefore = deliveries;
-        int lossesBefore = losses;
-        return checkTags(key, ask(key, command), command, deliveriesBefore, lossesBefore);
-    }
-
-    /** As {@link #read} of each key, in one batch unless one of them is pending. */
-    public List<CompletableFuture<Entry>> readAll(List<EntryKey> wanted) {
-        long deliveriesBefore = deliveries;
-        int lossesBefore = losses;
-        if (hasPending && wanted.stream().anyMatch(key -> isPending(ChangeTarget.around(key)))) {
-            return wanted.stream().map(key -> read(key, () -> store.read(key))).toList();
-        }
-        List<CompletableFuture<Entry>> replies = new ArrayList<>(store.readAll(wanted));
-        for (int i = 0; i < replies.size(); i++) {
-            EntryKey key = wanted.get(i);
-            CompletableFuture<Entry> reply =
-                    failIfChangeLost(() -> ChangeTarget.around(key), lossesBefore, replies.get(i));
-            replies.set(i, checkTags(key, reply, () -> store.read(key), deliveriesBefore, lossesBefore));
-        }
-        return replies;
     }
 
     /** Sends an invalidation. If that fails it becomes pending, and the future fails with {@link DeferredException}. */
@@ -260,11 +219,26 @@ public final class Journal {
         catchingUpUntil = scheduler.nanoTime() + FLEET_CATCHES_UP;
     }
 
-    private synchronized boolean isPending(List<ChangeTarget> targets) {
+    boolean hasPending() {
+        return hasPending;
+    }
+
+    /** Returns how often the store may have lost changes. */
+    int losses() {
+        return losses;
+    }
+
+    /** Returns how many pending tags have been delivered. */
+    long tagDeliveries() {
+        return deliveries;
+    }
+
+    synchronized boolean isPending(List<ChangeTarget> targets) {
         return targets.stream().anyMatch(pending.asMap()::containsKey);
     }
 
-    private <T> CompletableFuture<T> afterPending(List<ChangeTarget> targets, Supplier<CompletableFuture<T>> command) {
+    /** Delivers the targets' pending changes, and then sends the command. */
+    <T> CompletableFuture<T> afterPending(List<ChangeTarget> targets, Supplier<CompletableFuture<T>> command) {
         if (!hasPending || !isPending(targets)) {
             return command.get();
         }
@@ -272,36 +246,8 @@ public final class Journal {
                 .thenCompose(delivered -> afterPending(targets, command));
     }
 
-    private <T> CompletableFuture<T> failIfChangeLost(
-            Supplier<List<ChangeTarget>> targets, int lossesBefore, CompletableFuture<T> reply) {
-        return reply.thenApply(result -> {
-            if (losses != lossesBefore && changedRecently(targets.get())) {
-                throw new SeawallException("The store may have lost a change to the key while it was being read");
-            }
-            return result;
-        });
-    }
-
-    /** Only the reply shows the tags, so a read that went ahead of a change to one of them is made again. */
-    private CompletableFuture<Entry> checkTags(
-            EntryKey key,
-            CompletableFuture<Entry> reply,
-            Supplier<CompletableFuture<Entry>> command,
-            long deliveriesBefore,
-            int lossesBefore) {
-        return reply.thenCompose(entry -> {
-            Payload payload = entry.value() == null ? null : entry.value().payload();
-            if (payload == null || payload.tags().isEmpty()) {
-                return reply;
-            }
-            List<ChangeTarget> tags = ChangeTarget.ofTags(payload.tags());
-            return wentAheadOf(tags, deliveriesBefore)
-                    ? afterPending(tags, () -> read(key, command))
-                    : failIfChangeLost(() -> tags, lossesBefore, reply);
-        });
-    }
-
-    private boolean wentAheadOf(List<ChangeTarget> targets, long deliveriesBefore) {
+    /** Returns whether one of these tags was pending at any time since {@link #tagDeliveries} gave this number. */
+    boolean wentAheadOf(List<ChangeTarget> targets, long deliveriesBefore) {
         if (!hasPending && deliveries == deliveriesBefore) {
             return false;
         }
@@ -311,7 +257,7 @@ public final class Journal {
         }
     }
 
-    private synchronized boolean changedRecently(List<ChangeTarget> targets) {
+    synchronized boolean changedRecently(List<ChangeTarget> targets) {
         return isPending(targets) || targets.stream().anyMatch(history::contains);
     }
 

@@ -22,6 +22,7 @@ import java.util.function.Supplier;
 public final class JournaledStore {
     private final StoreClient store;
     private final Journal journal;
+    private final JournaledReads reads;
     private final CacheCounters counters;
     private final Set<CompletableFuture<?>> unfinishedWrites = ConcurrentHashMap.newKeySet();
     private volatile boolean closed;
@@ -29,6 +30,7 @@ public final class JournaledStore {
     public JournaledStore(StoreClient store, Journal journal, CacheCounters counters) {
         this.store = store;
         this.journal = journal;
+        this.reads = new JournaledReads(store, journal);
         this.counters = counters;
     }
 
@@ -47,7 +49,7 @@ public final class JournaledStore {
     }
 
     public List<CompletableFuture<Entry>> readAll(List<EntryKey> keys) {
-        List<CompletableFuture<Entry>> replies = journal.readAll(keys);
+        List<CompletableFuture<Entry>> replies = reads.readAll(keys);
         replies.forEach(this::countFailure);
         return replies;
     }
@@ -65,7 +67,7 @@ public final class JournaledStore {
      * comes after the grant, so that a change is either seen here or ends the lease's value.
      */
     public CompletableFuture<Entry> withAllChanges(EntryKey key, Entry entry, long settle) {
-        return send(() -> journal.ask(key, () -> store.lastChange(key)))
+        return send(() -> reads.ask(key, () -> store.lastChange(key)))
                 .thenApply(changedAt -> new Entry(
                         entry.gen(),
                         Math.max(entry.changedAt(), changedAt),
@@ -75,7 +77,7 @@ public final class JournaledStore {
     }
 
     public CompletableFuture<Long> lastChange(List<String> tags) {
-        return send(() -> journal.ask(ChangeTarget.ofTags(tags), () -> store.lastChange(tags)));
+        return send(() -> reads.ask(ChangeTarget.ofTags(tags), () -> store.lastChange(tags)));
     }
 
     /** Returns until when the database may still give the value from before a change. */
@@ -88,7 +90,7 @@ public final class JournaledStore {
     }
 
     public CompletableFuture<Entry> fill(EntryKey key, long token, Payload payload, Lifetime lifetime) {
-        return write(() -> journal.read(key, () -> store.fill(key, token, payload, lifetime)));
+        return write(() -> reads.read(key, () -> store.fill(key, token, payload, lifetime)));
     }
 
     public CompletableFuture<Void> release(EntryKey key, long token, Lease.Release reason) {
@@ -113,7 +115,7 @@ public final class JournaledStore {
     }
 
     private CompletableFuture<Entry> ask(EntryKey key, Supplier<CompletableFuture<Entry>> command) {
-        return send(() -> journal.read(key, command));
+        return send(() -> reads.read(key, command));
     }
 
     private <T> CompletableFuture<T> write(Supplier<CompletableFuture<T>> command) {

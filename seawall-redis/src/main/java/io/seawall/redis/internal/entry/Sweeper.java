@@ -5,6 +5,7 @@ import io.seawall.redis.internal.connection.Connection;
 import io.seawall.redis.internal.connection.Futures;
 import io.seawall.redis.internal.connection.Scan;
 import io.seawall.redis.internal.connection.Script;
+import io.seawall.redis.internal.format.PubSubChannel;
 import io.seawall.redis.internal.topology.Namespace;
 import io.seawall.redis.internal.topology.Router;
 import io.seawall.redis.internal.topology.SlotMap;
@@ -121,7 +122,8 @@ public final class Sweeper {
         CompletableFuture<Boolean> swept = Futures.all(slots.primaries().stream()
                         .map(primary ->
                                 router.reach(primary).thenCompose(connection -> scan(connection, pattern, groups))))
-                .thenCompose(scanned -> slots.isCluster()
+                .thenCompose(scanned -> Futures.all(caches.stream().map(this::announce)))
+                .thenCompose(announced -> slots.isCluster()
                         ? router.inTime(namespace.topology().refresh())
                         : CompletableFuture.completedFuture(namespace.topology().slots()))
                 .thenApply(slots::hasSameOwners);
@@ -157,6 +159,16 @@ public final class Sweeper {
                             .orElseThrow();
                     return connection.run(Script.SWEEP, name, clearedAt);
                 }));
+    }
+
+    /** Any Pub/Sub message may be lost, so a failure to publish does not fail the sweep. */
+    private CompletableFuture<?> announce(String cache) {
+        PubSubChannel channel = namespace.channel();
+        return router.send(
+                        namespace.layout().sweepLock(),
+                        connection -> connection.list(
+                                CommandType.PUBLISH, channel.name(), channel.swept(Group.ofCache(cache))))
+                .exceptionally(failure -> List.of());
     }
 
     private CompletableFuture<Void> rest(long pageStart) {

@@ -48,9 +48,19 @@ public final class PubSubChannel {
         return message(GROUP_CHANGED, layout.keyOf(new EntryKey(group.cache(), group.name())));
     }
 
+    /** Has nodes of release 0.1.0 drop the copies that they made of cleared entries. It has no sender, and others ignore it. */
+    public byte[] swept(Group group) {
+        byte[] message = groupChanged(group);
+        Arrays.fill(message, 1, KEY_AT, (byte) 0);
+        return message;
+    }
+
     /** Passes a message on, unless it is damaged or this store's own. */
     public void deliver(byte[] message, StoreListener listener) {
         if (message.length < KEY_AT || Arrays.equals(message, 1, KEY_AT, sender, 0, sender.length)) {
+            return;
+        }
+        if (message[0] == GROUP_CHANGED && ByteBuffer.wrap(message).getLong(1) == 0) {
             return;
         }
         byte[] subject = Arrays.copyOfRange(message, KEY_AT, message.length);
