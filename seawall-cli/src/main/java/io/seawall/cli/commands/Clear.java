@@ -11,7 +11,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "clear", description = "Invalidates every key of a cache. It asks first.")
+@Command(name = "clear", description = "Invalidates every key of a cache at once. It asks first.")
 final class Clear extends FleetCommand {
     @Parameters(paramLabel = "CACHE", description = "The cache's name.")
     private String cache = "";
@@ -29,7 +29,7 @@ final class Clear extends FleetCommand {
             return SeawallCommand.NOT_ALL_WELL;
         }
         operator(fleet).clear(cache);
-        return done("Cleared cache " + SafeText.quote(cache) + ".");
+        return done("Cleared cache " + SafeText.quote(cache) + ". Its memory is freed later.");
     }
 
     private boolean ask(FleetAdmin fleet) throws IOException {

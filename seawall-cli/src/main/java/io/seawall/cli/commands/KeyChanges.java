@@ -1,12 +1,11 @@
 package io.seawall.cli.commands;
 
-import io.seawall.admin.EntryDetail;
 import io.seawall.admin.FleetAdmin;
 import io.seawall.admin.TextForms;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-/** The commands that change one key. */
+/** The commands that mark and unmark a key. */
 final class KeyChanges {
     private KeyChanges() {}
 
@@ -28,19 +27,6 @@ final class KeyChanges {
         int run(FleetAdmin fleet) {
             operator(fleet).unmark(cache, key);
             return done("Unmarked " + described() + ".");
-        }
-    }
-
-    @Command(name = "invalidate", description = "Ends a key's value on every node.")
-    static final class Invalidate extends KeyCommand {
-        @Override
-        int run(FleetAdmin fleet) {
-            boolean absent = fleet.entry(cache, key, false).state() == EntryDetail.State.ABSENT;
-            operator(fleet).invalidate(cache, key);
-            if (absent) {
-                warn("Redis had no entry with this text. If you expected one, give the key as top shows it.");
-            }
-            return done("Invalidated " + described() + ".");
         }
     }
 }

@@ -30,7 +30,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             Inspect.class,
             KeyChanges.Mark.class,
             KeyChanges.Unmark.class,
-            KeyChanges.Invalidate.class,
+            Invalidate.class,
             Clear.class,
             PreheatKeys.class,
             FleetSettingsCommands.class,

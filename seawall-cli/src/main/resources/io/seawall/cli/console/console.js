@@ -71,7 +71,8 @@ function nodeRow(node) {
 }
 
 function eventRow({ time, kind, source, cache, key, detail }) {
-  const text = word(`event.${kind}`, cache, key, WORDED_DETAILS.includes(kind) ? word(detail) : detail);
+  const wording = kind === "INVALIDATED" && detail === "tag" ? "TAG_INVALIDATED" : kind;
+  const text = word(`event.${wording}`, cache, key, WORDED_DETAILS.includes(kind) ? word(detail) : detail);
   const sameDay = new Date(time).toDateString() === new Date().toDateString();
   const byOperator = source.endsWith(")");
   return el("li", "",

@@ -92,6 +92,7 @@ const WORDS = {
   CHANGES_DEFERRED: ["changes deferred", "变更尚未送达"],
   SETTINGS_NOT_APPLIED: ["settings not applied", "配置未生效"],
   VALUES_NOT_CACHED: ["values not cached", "部分值无法缓存"],
+  FILTER_NOT_BUILT: ["filter of existing keys not built", "已有 key 的过滤器构建失败"],
 
   // The arguments of an event are its cache, its key and its detail.
   "event.TURNED_HOT": ["{1} in {0} turned hot ({2})", "{0} 中的 {1} 成为热点（{2}）"],
@@ -102,6 +103,7 @@ const WORDS = {
   "event.MARKED": ["Marked {1} in {0}", "将 {0} 中的 {1} 标为热点"],
   "event.UNMARKED": ["Unmarked {1} in {0}", "取消 {0} 中 {1} 的标记"],
   "event.INVALIDATED": ["Invalidated {1} in {0}", "使 {0} 中的 {1} 失效"],
+  "event.TAG_INVALIDATED": ["Invalidated tag {1} in every cache", "使所有缓存中带标签 {1} 的值失效"],
   "event.CLEARED": ["Cleared {0}", "清空 {0}"],
   "event.PREHEATED": ["Began to preheat {2} keys in {0}", "开始预热 {0} 中的 {2} 个 key"],
   "event.SETTINGS_CHANGED": ["Changed the fleet's settings: {2}", "修改全局配置：{2}"],

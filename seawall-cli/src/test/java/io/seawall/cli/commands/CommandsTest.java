@@ -155,6 +155,30 @@ class CommandsTest {
     }
 
     @Test
+    void aTagEndsOnlyTheValuesThatHaveIt() {
+        SeawallCache<String, String> pages = first.cache("page", String.class, String.class)
+                .tags((key, page) -> List.of("shop " + key))
+                .build(key -> "page");
+        for (String key : List.of("1", "2")) {
+            pages.get(key);
+            eventually(() -> assertThat(run(0, "inspect", "page", key)).contains("fresh"));
+        }
+
+        assertThat(run(0, "invalidate", "--tag", "shop 1")).contains("Invalidated tag 'shop 1' in every cache");
+
+        assertThat(run(0, "inspect", "page", "1")).doesNotContain("fresh");
+        assertThat(run(0, "inspect", "page", "2")).contains("fresh");
+    }
+
+    @Test
+    void invalidateTakesEitherAKeyOrATag() {
+        assertThat(run(2, "invalidate")).contains("either CACHE and KEY, or --tag");
+        assertThat(run(2, "invalidate", "product")).contains("either CACHE and KEY, or --tag");
+        assertThat(run(2, "invalidate", "product", "--tag", "shop")).contains("either CACHE and KEY, or --tag");
+        assertThat(run(2, "invalidate", "--tag", " ")).contains("cannot be blank");
+    }
+
+    @Test
     void clearAsksFirst() {
         products.get("8");
         eventually(() -> assertThat(run(0, "inspect", "product", "8")).contains("fresh"));

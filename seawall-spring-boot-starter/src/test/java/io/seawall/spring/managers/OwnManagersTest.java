@@ -99,7 +99,7 @@ class OwnManagersTest {
             return seen;
         });
         assertThat(outcome).isEqualTo(new Outcome(List.of("ann", "bob", "anne", "anna", "bob"), 4));
-        assertLifeIsAbout("shop:sw1:user%3A2:user:2:1", Duration.ofMinutes(5));
+        assertLifeIsAbout("shop:sw1:user%3A2:<<user:2:>>1", Duration.ofMinutes(5));
     }
 
     @Test
@@ -124,6 +124,70 @@ class OwnManagersTest {
                     as("south", () -> here(nodes).read(manager, "price", 1, "new")));
         });
         assertThat(outcome).isEqualTo(new Outcome(List.of("new", "south"), 3));
+    }
+
+    static Stream<List<String>> tenantsToClear() {
+        String longName = "n".repeat(300);
+        return Stream.of(
+                List.of("computed", "north", "south"),
+                List.of("serialized", "north", "south"),
+                List.of("computed", "a>>b", "a>>c"),
+                List.of("computed", "a#sha256:1", "a#sha256:2"),
+                List.of("computed", longName + 1, longName + 2));
+    }
+
+    @ParameterizedTest
+    @MethodSource("tenantsToClear")
+    void aClearReachesOnlyTheTenantInItsPrefix(List<String> given) throws Exception {
+        String manager = given.get(0);
+        List<String> tenants = given.subList(1, 3);
+        List<Object> keys = List.of(1, "k".repeat(400));
+        Outcome outcome = BOTH.same(nodes -> {
+            tenants.forEach(tenant ->
+                    runAs(tenant, () -> keys.forEach(key -> here(nodes).read(manager, "rate", key, "old"))));
+            runAs(tenants.get(0), () -> there(nodes).clear(manager, "rate"));
+            return tenants.stream()
+                    .flatMap(tenant -> keys.stream()
+                            .map(key -> as(tenant, () -> here(nodes).read(manager, "rate", key, "new"))))
+                    .toList();
+        });
+        assertThat(outcome).isEqualTo(new Outcome(List.of("new", "new", "old", "old"), 6));
+    }
+
+    @Test
+    void aTransactionThatClearsOneTenantKeepsItsEvictionsAndHitsOfOthers() throws Exception {
+        List<String> tenants = List.of("cleared", "evicted", "untouched");
+        SideBySide.Scenario scenario = nodes -> {
+            tenants.forEach(tenant -> as(tenant, () -> here(nodes).read("computed", "fee", 1, "old")));
+            List<String> seen = new ArrayList<>();
+            nodes.first.getBean(TransactionTemplate.class).executeWithoutResult(status -> {
+                runAs("evicted", () -> here(nodes).evict("computed", "fee", 1));
+                runAs("cleared", () -> here(nodes).clear("computed", "fee"));
+                seen.add(as("cleared", () -> here(nodes).read("computed", "fee", 1, "new")));
+                seen.add(as("untouched", () -> here(nodes).read("computed", "fee", 1, "new")));
+            });
+            tenants.forEach(tenant -> seen.add(as(tenant, () -> there(nodes).read("computed", "fee", 1, "new"))));
+            // Seawall clears at the commit, so it loads the cleared key once more.
+            return seen;
+        };
+        for (Deployment nodes : List.of(BOTH.spring, BOTH.seawall)) {
+            assertThat(SideBySide.run(scenario, nodes).seen()).isEqualTo(List.of("new", "old", "new", "new", "old"));
+        }
+    }
+
+    @Test
+    void namesUnderOneTenantsPrefixAreFoundAndDeletedAlone() throws Exception {
+        Object key = new SimpleKey("ann", 2);
+        Outcome outcome = BOTH.same(nodes -> {
+            Stream.of("east", "west")
+                    .forEach(tenant -> as(tenant, () -> here(nodes).read("computed", "tax", key, "old")));
+            StringRedisTemplate redis = nodes.second.getBean(StringRedisTemplate.class);
+            redis.delete(redis.keys("east/tax::*"));
+            return Stream.of("east", "west")
+                    .map(tenant -> as(tenant, () -> here(nodes).read("computed", "tax", key, "new")))
+                    .toList();
+        });
+        assertThat(outcome).isEqualTo(new Outcome(List.of("new", "old"), 3));
     }
 
     @ParameterizedTest

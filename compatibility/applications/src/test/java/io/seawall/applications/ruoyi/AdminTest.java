@@ -45,7 +45,7 @@ class AdminTest {
             Admin.TENANT.remove();
             second.importRoles(() -> nodes.database.write("2/role/5", "founder"));
             seen.add(List.of(role(first, "2"), role(second, "2")));
-            seen.add(nodes.redis.commands().keys("*role*2:5").stream()
+            seen.add(nodes.redis.commands().keys("*role*2:*5").stream()
                     .map(key -> (nodes.redis.commands().ttl(key) + 99) / 100)
                     .toList());
             return seen;

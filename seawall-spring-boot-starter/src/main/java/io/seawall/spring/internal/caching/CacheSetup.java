@@ -12,7 +12,7 @@ import org.springframework.core.convert.ConversionService;
  *
  * @param declaredName the name in the annotations, without a tenant or a TTL after {@code #}
  * @param dependsOnCaller whether the cache or its prefix may be another for another caller
- * @param keyPrefix gives the text that goes before the current caller's keys, such as its tenant
+ * @param keyPrefix gives the scope that goes before the current caller's keys, such as its tenant's, or empty text
  * @param keyConverters the configured converters from keys to text
  * @param serializer the configured serializer of values, unless that is Spring's default
  * @param ttl gives an entry's TTL from the caller's key and the value; zero not to store it, or null to leave it to

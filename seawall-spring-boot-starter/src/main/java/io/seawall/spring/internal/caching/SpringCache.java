@@ -82,18 +82,19 @@ public final class SpringCache implements Cache {
     }
 
     public Change clearing() {
-        return new Change.All(
-                List.of(invalidation(null), new Change.Mirror(setup.mirror().ofClear())));
+        return new Change.All(List.of(
+                invalidation(setup.keyPrefix().get(), true),
+                new Change.Mirror(setup.mirror().ofClear())));
     }
 
-    /** Invalidates the entry with this text, or all for null, now and again after this thread's commit. */
-    public void invalidateText(@Nullable String keyText) {
-        Access.await(caches.access(true).changeAtOnce(invalidation(keyText)));
+    /** Invalidates the entry with this text, or all in this scope, now and again after this thread's commit. */
+    public void invalidateText(String text, boolean isScope) {
+        Access.await(caches.access(true).changeAtOnce(invalidation(text, isScope)));
     }
 
     /** As {@link #invalidateText}, without blocking and outside any transaction. */
-    public CompletableFuture<?> sendInvalidation(@Nullable String keyText) {
-        return invalidation(keyText).send();
+    public CompletableFuture<?> sendInvalidation(String text, boolean isScope) {
+        return invalidation(text, isScope).send();
     }
 
     public SpringCaches owner() {
@@ -192,7 +193,7 @@ public final class SpringCache implements Cache {
     @Override
     public boolean invalidate() {
         Access.await(caches.access(true).changeAtOnce(clearing()));
-        // Spring's word for "not known": finding out would take a second walk of the store.
+        // Spring's word for "not known": finding out would take a walk of the store.
         return false;
     }
 
@@ -246,14 +247,14 @@ public final class SpringCache implements Cache {
         List<Change> evictions = new ArrayList<>(2);
         for (String text : caches.keys.evictedBy(key, setup)) {
             if (!text.equals(exceptText)) {
-                evictions.add(invalidation(text));
+                evictions.add(invalidation(text, false));
             }
         }
         return evictions;
     }
 
-    private Change invalidation(@Nullable String keyText) {
-        return keyText == null ? new Change.Clear(getNativeCache()) : new Change.Evict(getNativeCache(), keyText);
+    private Change invalidation(String text, boolean isScope) {
+        return isScope ? new Change.Clear(getNativeCache(), text) : new Change.Evict(getNativeCache(), text);
     }
 
     private static @Nullable ValueWrapper wrap(@Nullable Object found) {

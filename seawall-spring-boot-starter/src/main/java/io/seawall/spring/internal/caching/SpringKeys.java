@@ -60,7 +60,9 @@ public final class SpringKeys {
 
     /** Returns the key for a text that an operator gave, or throws {@link CodecException}. */
     <K> K keyOf(String text, Class<K> type, CacheSetup setup) {
-        return keysOf(setup).keyOf(text, type, convertersOf(setup));
+        String prefix = setup.keyPrefix().get();
+        return keysOf(setup)
+                .keyOf(text.startsWith(prefix) ? text.substring(prefix.length()) : text, type, convertersOf(setup));
     }
 
     private CacheKeys keysOf(CacheSetup setup) {

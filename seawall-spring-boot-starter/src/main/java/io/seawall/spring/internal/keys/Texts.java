@@ -55,11 +55,15 @@ final class Texts {
 
     /** Stands for a text that must not be shown. */
     static String digest(Class<?> type, String text) {
+        return type.getName() + "[#" + hashOf(text) + "]";
+    }
+
+    static String hashOf(String text) {
         ByteBuffer chars = ByteBuffer.allocate(2 * text.length());
         chars.asCharBuffer().put(text);
         try {
             byte[] digest = MessageDigest.getInstance("SHA-256").digest(chars.array());
-            return type.getName() + "[#" + HexFormat.of().formatHex(digest, 0, 20) + "]";
+            return HexFormat.of().formatHex(digest, 0, 20);
         } catch (NoSuchAlgorithmException e) {
             throw new IllegalStateException("Every JVM has SHA-256", e);
         }

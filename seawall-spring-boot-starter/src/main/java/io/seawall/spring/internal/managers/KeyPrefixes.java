@@ -3,6 +3,7 @@ package io.seawall.spring.internal.managers;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.seawall.spring.internal.config.Fields;
+import io.seawall.spring.internal.keys.Scopes;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.springframework.data.redis.cache.CacheKeyPrefix;
@@ -55,15 +56,15 @@ final class KeyPrefixes {
         return redisPrefixOf(cache);
     }
 
-    /** Returns what keeps the current caller's keys apart from those under another Redis prefix. */
+    /** Returns the scope that keeps the current caller's keys apart from those under another Redis prefix. */
     String keyPrefix(String redisPrefix) {
         if (usual == null) {
             if (redisPrefix.equals(cache + CacheKeyPrefix.SEPARATOR)) {
                 return "";
             }
-            return redisPrefix.isEmpty() ? CacheKeyPrefix.SEPARATOR : redisPrefix;
+            return Scopes.of(redisPrefix);
         }
-        return !isComputed() || isUsual(usual, redisPrefix) ? "" : redisPrefix;
+        return !isComputed() || isUsual(usual, redisPrefix) ? "" : Scopes.of(redisPrefix);
     }
 
     /** The template shows a function that adds the tenant to some caches only. */

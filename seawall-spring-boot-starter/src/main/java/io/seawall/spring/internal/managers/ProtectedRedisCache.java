@@ -161,7 +161,11 @@ final class ProtectedRedisCache extends RedisCache implements ProtectedCache {
             prefix = new Prefix(text, manager.namespace(), getName(), prefixes.keyPrefix(text));
             if (usedPrefixes.size() < MAX_PREFIXES) {
                 if (names != null) {
-                    names.add(prefix, key -> bytesOf(text, key), !manager.isBoots());
+                    // A clear on another node must find the scopes whose prefix starts with its own.
+                    names.add(
+                            prefix,
+                            key -> bytesOf(text, key),
+                            !manager.isBoots() || !prefix.keyPrefix().isEmpty());
                 }
                 usedPrefixes.put(text, prefix);
             }

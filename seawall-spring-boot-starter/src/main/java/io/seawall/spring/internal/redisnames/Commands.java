@@ -48,15 +48,15 @@ final class Commands implements AutoCloseable {
         return done;
     }
 
-    /** Deletes the names that start with a prefix. Calls that come before its scan has begun share that scan. */
-    CompletableFuture<Boolean> deleteAll(String prefix) {
+    /** Runs the scan of a prefix, one scan at a time. Calls that come before it has begun share it. */
+    CompletableFuture<Boolean> scan(String prefix, Consumer<RedisConnection> scan) {
         CompletableFuture<Boolean> done = new CompletableFuture<>();
         CompletableFuture<Boolean> queued = queuedScans.putIfAbsent(prefix, done);
         if (queued != null) {
             return queued;
         }
         done.thenRun(() -> queuedScans.remove(prefix, done));
-        submit(scans, done, () -> queuedScans.remove(prefix, done), redis -> scanAndDelete(redis, prefix));
+        submit(scans, done, () -> queuedScans.remove(prefix, done), scan);
         return done;
     }
 
@@ -132,13 +132,6 @@ final class Commands implements AutoCloseable {
             warn(full);
             done.complete(false);
         }
-    }
-
-    private static void scanAndDelete(RedisConnection redis, String prefix) {
-        Scans.read(redis, prefix, page -> {
-            redis.keyCommands().del(page.toArray(byte[][]::new));
-            return true;
-        });
     }
 
     private static ExecutorService pool(int size) {

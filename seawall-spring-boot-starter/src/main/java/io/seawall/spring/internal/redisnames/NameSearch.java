@@ -2,6 +2,7 @@ package io.seawall.spring.internal.redisnames;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -23,6 +24,9 @@ import org.springframework.data.redis.connection.RedisConnection;
 final class NameSearch {
     private static final int MAX_NAMES_OF_A_PREFIX = 1_000;
 
+    /** Cleared entries stay in Redis until they are swept, and each costs a read. */
+    private static final int MAX_CHECKS_OF_A_PREFIX = 20_000;
+
     /** The text of a key that has several parts, or of one that was too long, is not Spring's. */
     private static final Pattern OWN_TEXT = Pattern.compile("[]})]\\z|#sha256:");
 
@@ -31,8 +35,20 @@ final class NameSearch {
     private final Map<String, List<Prefix>> byCache;
     private final Map<Prefix, Set<String>> found = new HashMap<>();
     private final Set<Prefix> overfull = new HashSet<>();
+    private final Map<Prefix, Integer> checks = new HashMap<>();
+    private final BiFunction<Prefix, String, CompletableFuture<Boolean>> isLive;
+    private final Consumer<CompletableFuture<?>> waiter;
 
-    NameSearch(NamePattern pattern, Prefixes known) {
+    private record Match(Prefix prefix, String key, CompletableFuture<Boolean> live) {}
+
+    /** Takes what tells whether an entry has not been evicted or cleared, and what waits for such answers. */
+    NameSearch(
+            NamePattern pattern,
+            Prefixes known,
+            BiFunction<Prefix, String, CompletableFuture<Boolean>> isLive,
+            Consumer<CompletableFuture<?>> waiter) {
+        this.isLive = isLive;
+        this.waiter = waiter;
         this.pattern = pattern;
         this.prefixes = pattern.among(known);
         this.byCache = prefixes.stream().collect(Collectors.groupingBy(NameSearch::startOfEntries));
@@ -55,31 +71,24 @@ final class NameSearch {
         prefixes.stream().filter(pattern::aimsAt).forEach(overfull::add);
     }
 
-    /** Takes what tells whether an entry is more than the memory of an eviction, and what waits for such answers. */
-    List<byte[]> names(
-            BiFunction<Prefix, String, CompletableFuture<Boolean>> isLive, Consumer<CompletableFuture<?>> waiter) {
+    List<byte[]> names() {
         Set<String> names = new LinkedHashSet<>();
         overfull.forEach(prefix -> names.add(prefix.standIn()));
-        found.forEach((prefix, keys) -> {
-            Map<String, CompletableFuture<Boolean>> live = new HashMap<>();
-            keys.forEach(key -> live.put(key, isLive.apply(prefix, prefix.keyPrefix() + key)));
-            waiter.accept(CompletableFuture.allOf(live.values().toArray(CompletableFuture[]::new)));
-            live.forEach((key, answer) -> {
-                if (answer.getNow(true)) {
-                    names.add(OWN_TEXT.matcher(key).find() ? prefix.standIn() : prefix.text() + key);
-                }
-            });
-        });
+        found.forEach((prefix, keys) ->
+                keys.forEach(key -> names.add(OWN_TEXT.matcher(key).find() ? prefix.standIn() : prefix.text() + key)));
         return names.stream().map(name -> name.getBytes(UTF_8)).toList();
     }
 
     /** Returns whether more keys could change the result. */
     private boolean note(List<byte[]> page) {
-        page.forEach(key -> note(new String(key, UTF_8)));
+        List<Match> matches = new ArrayList<>();
+        page.forEach(key -> addMatches(new String(key, UTF_8), matches));
+        waiter.accept(CompletableFuture.allOf(matches.stream().map(Match::live).toArray(CompletableFuture[]::new)));
+        matches.forEach(this::count);
         return overfull.size() < prefixes.size();
     }
 
-    private void note(String redisKey) {
+    private void addMatches(String redisKey, List<Match> matches) {
         String[] parts = redisKey.split(":", 4);
         if (parts.length < 4) {
             return;
@@ -88,19 +97,25 @@ final class NameSearch {
         String cache = redisKey.substring(0, redisKey.length() - parts[3].length());
         for (Prefix prefix : byCache.getOrDefault(cache, List.of())) {
             if (text.startsWith(prefix.keyPrefix()) && !overfull.contains(prefix)) {
-                note(prefix, text.substring(prefix.keyPrefix().length()));
+                String key = text.substring(prefix.keyPrefix().length());
+                if (OWN_TEXT.matcher(key).find() ? pattern.aimsAt(prefix) : pattern.matches(prefix.text() + key)) {
+                    matches.add(new Match(prefix, key, isLive.apply(prefix, text)));
+                }
             }
         }
     }
 
-    private void note(Prefix prefix, String key) {
-        if (OWN_TEXT.matcher(key).find() ? pattern.aimsAt(prefix) : pattern.matches(prefix.text() + key)) {
-            Set<String> keys = found.computeIfAbsent(prefix, absent -> new HashSet<>());
-            keys.add(key);
-            if (keys.size() > MAX_NAMES_OF_A_PREFIX) {
-                found.remove(prefix);
-                overfull.add(prefix);
-            }
+    private void count(Match match) {
+        Prefix prefix = match.prefix;
+        Set<String> keys = found.computeIfAbsent(prefix, absent -> new HashSet<>());
+        if (match.live.getNow(true)) {
+            keys.add(match.key);
+        }
+        if (checks.merge(prefix, 1, Integer::sum) > MAX_CHECKS_OF_A_PREFIX || keys.size() > MAX_NAMES_OF_A_PREFIX) {
+            overfull.add(prefix);
+        }
+        if (overfull.contains(prefix)) {
+            found.remove(prefix);
         }
     }
 

@@ -39,12 +39,12 @@ final class OtherFleets implements Scheduler, AutoCloseable {
         this.timers = timers;
     }
 
-    /** Invalidates a key, or the whole cache for null. */
-    CompletableFuture<Void> invalidate(String namespace, String cache, @Nullable String key) {
+    /** Invalidates a key, or a scope. The empty scope is the whole cache. */
+    CompletableFuture<Void> invalidate(String namespace, String cache, String text, boolean isScope) {
         return clientOf(namespace)
-                .thenCompose(client -> key == null
-                        ? client.invalidate(Group.ofCache(cache), 0)
-                        : client.invalidate(new EntryKey(cache, key), 0));
+                .thenCompose(client -> isScope
+                        ? client.invalidate(new Group(cache, text), 0)
+                        : client.invalidate(new EntryKey(cache, text), 0));
     }
 
     /** Returns whether an entry has a current value or a load under way. In doubt it has. */

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
  * Says where the entries are that Spring's cache would keep under a prefix.
  *
  * @param text the start of their names on Spring's cache, such as {@code product::}
- * @param keyPrefix the start of their keys in the Seawall cache
+ * @param keyPrefix the scope of their keys in the Seawall cache, or empty text
  */
 public record Prefix(String text, String namespace, String cache, String keyPrefix) {
 
@@ -36,7 +36,7 @@ public record Prefix(String text, String namespace, String cache, String keyPref
         return !name.isBlank() && name.length() <= 200;
     }
 
-    /** Returns the name that stands for all entries under this prefix. Deleting it clears the cache. */
+    /** Returns the name that stands for all entries under this prefix. Deleting it clears them. */
     String standIn() {
         return text + '*';
     }

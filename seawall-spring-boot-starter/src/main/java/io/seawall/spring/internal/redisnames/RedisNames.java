@@ -6,6 +6,7 @@ import io.seawall.admin.SafeText;
 import io.seawall.spi.Store;
 import io.seawall.spring.internal.caching.CacheSetup;
 import io.seawall.spring.internal.caching.SpringCaches;
+import io.seawall.spring.internal.keys.Scopes;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -47,6 +48,7 @@ public final class RedisNames implements AutoCloseable {
     private final Commands commands;
     private final ScheduledThreadPoolExecutor timers = new ScheduledThreadPoolExecutor(1, Commands.threads());
     private final OtherFleets otherFleets;
+    private final PrefixDeleter deleter;
     private final Map<Prefix, Values> readers = new ConcurrentHashMap<>();
     private final Set<String> cachesWarnedOf = ConcurrentHashMap.newKeySet();
 
@@ -68,6 +70,7 @@ public final class RedisNames implements AutoCloseable {
         this.namespace = namespace;
         this.holdsEntries = holdsEntries;
         this.commands = new Commands(factory, deadline);
+        this.deleter = new PrefixDeleter(commands, timers);
         this.otherFleets = new OtherFleets(store, deadline, timers);
         timers.setRemoveOnCancelPolicy(true);
         long pause = EXCHANGE_PAUSE.toSeconds();
@@ -115,7 +118,7 @@ public final class RedisNames implements AutoCloseable {
         CompletableFuture<?> spread = spread(source, () -> known.startingWith(source.text()), null, exchange());
         // Spring's cache would empty the database, or at least delete Seawall's own keys.
         boolean tooWide = (namespace + ":sw1").startsWith(source.text()) || "seawall:sw1".startsWith(source.text());
-        return tooWide ? spread : CompletableFuture.allOf(spread, commands.bounded(commands.deleteAll(source.text())));
+        return tooWide ? spread : CompletableFuture.allOf(spread, deleter.deleteAll(source.text()));
     }
 
     /** Evicts what the application deletes by name. */
@@ -135,7 +138,8 @@ public final class RedisNames implements AutoCloseable {
             }
         }
         evictions.stream()
-                .filter(each -> each.key == null || !evictions.contains(new Eviction(each.namespace, each.cache, null)))
+                .filter(each -> each.isScope
+                        || !evictions.contains(new Eviction(each.namespace, each.cache, Scopes.in(each.text), true)))
                 .forEach(this::evictNow);
     }
 
@@ -153,6 +157,7 @@ public final class RedisNames implements AutoCloseable {
         String name = new String(redisName, UTF_8);
         for (Prefix prefix : known.of(name)) {
             if (!prefix.text().isEmpty()) {
+                deleter.markInUse(prefix.text());
                 evictionsIn(prefix, textsOf(prefix, name.substring(prefix.text().length())))
                         .forEach(this::evictNow);
             }
@@ -190,11 +195,11 @@ public final class RedisNames implements AutoCloseable {
         if (mayBeUnknown(text)) {
             await(exchange());
         }
-        NameSearch search = new NameSearch(new NamePattern(text), known);
+        NameSearch search = new NameSearch(new NamePattern(text), known, otherFleets::isLive, this::await);
         if (!holdsEntries || !search.scan(redis)) {
             search.assumeAll();
         }
-        return search.names(otherFleets::isLive, this::await);
+        return search.names();
     }
 
     @Override
@@ -204,9 +209,8 @@ public final class RedisNames implements AutoCloseable {
         timers.shutdownNow();
     }
 
-    /** A key, or a whole cache for null. */
-    private record Eviction(
-            String namespace, String cache, @Nullable String key) {}
+    /** A key, or a scope. The empty scope is the whole cache. */
+    private record Eviction(String namespace, String cache, String text, boolean isScope) {}
 
     /** Returns whether an eviction by this text may miss the entry that it names on Spring's cache. */
     private static boolean isUnclear(String key) {
@@ -257,8 +261,8 @@ public final class RedisNames implements AutoCloseable {
         CompletableFuture<?> sent;
         try {
             sent = eviction.namespace.equals(namespace)
-                    ? caches.named(eviction.cache).sendInvalidation(eviction.key)
-                    : otherFleets.invalidate(eviction.namespace, eviction.cache, eviction.key);
+                    ? caches.named(eviction.cache).sendInvalidation(eviction.text, eviction.isScope)
+                    : otherFleets.invalidate(eviction.namespace, eviction.cache, eviction.text, eviction.isScope);
         } catch (RuntimeException refusal) {
             sent = CompletableFuture.failedFuture(refusal);
         }
@@ -272,7 +276,7 @@ public final class RedisNames implements AutoCloseable {
 
     private void evictNow(Eviction eviction) {
         if (eviction.namespace.equals(namespace)) {
-            caches.named(eviction.cache).invalidateText(eviction.key);
+            caches.named(eviction.cache).invalidateText(eviction.text, eviction.isScope);
         } else {
             await(send(eviction));
         }
@@ -280,9 +284,9 @@ public final class RedisNames implements AutoCloseable {
 
     private static List<Eviction> evictionsIn(Prefix place, @Nullable List<String> keys) {
         return keys == null
-                ? List.of(new Eviction(place.namespace(), place.cache(), null))
+                ? List.of(new Eviction(place.namespace(), place.cache(), Scopes.in(place.keyPrefix()), true))
                 : keys.stream()
-                        .map(key -> new Eviction(place.namespace(), place.cache(), key))
+                        .map(key -> new Eviction(place.namespace(), place.cache(), key, false))
                         .toList();
     }
 

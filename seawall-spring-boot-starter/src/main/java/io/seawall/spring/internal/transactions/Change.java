@@ -1,6 +1,7 @@
 package io.seawall.spring.internal.transactions;
 
 import io.seawall.SeawallCache;
+import io.seawall.spring.internal.keys.Scopes;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -42,11 +43,11 @@ public sealed interface Change {
         }
     }
 
-    /** Invalidates every key. */
-    record Clear(SeawallCache<String, Object> cache) implements Change {
+    /** Invalidates every key of a scope, or of the cache if that is empty text. */
+    record Clear(SeawallCache<String, Object> cache, String scope) implements Change {
         @Override
         public CompletableFuture<?> send() {
-            return cache.clearAsync();
+            return scope.isEmpty() ? cache.clearAsync() : cache.clearAsync(Scopes.nameOf(scope));
         }
     }
 

@@ -1,6 +1,7 @@
 package io.seawall.spring.internal.transactions;
 
 import io.seawall.SeawallCache;
+import io.seawall.spring.internal.keys.Scopes;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -15,10 +16,11 @@ final class PendingChanges {
     /** Beyond this many, further changes become a clear of their cache. */
     private static final int MAX_KEYS = 100_000;
 
+    /** A key or a scope of a cache. */
     private record Name(String cache, String key) {}
 
     private final Map<Name, Change> byKey = new LinkedHashMap<>();
-    private final Map<String, Change> clears = new LinkedHashMap<>();
+    private final Map<Name, Change> clears = new LinkedHashMap<>();
     private final List<Change> mirrors = new ArrayList<>();
     private final Set<String> caches = new HashSet<>();
     private final BiConsumer<String, @Nullable String> onChange;
@@ -36,7 +38,7 @@ final class PendingChanges {
         } else if (change instanceof Change.Evict evict) {
             replace(evict.cache(), evict.key(), evict);
         } else if (change instanceof Change.Clear clear) {
-            clear(clear.cache());
+            clear(clear.cache(), clear.scope());
         } else if (mirrors.size() < MAX_KEYS) {
             mirrors.add(change);
         } else {
@@ -50,7 +52,10 @@ final class PendingChanges {
     }
 
     boolean includes(String cache, String key) {
-        return includes(cache) && (clears.containsKey(cache) || byKey.containsKey(new Name(cache, key)));
+        return includes(cache)
+                && (clears.containsKey(new Name(cache, ""))
+                        || clears.containsKey(new Name(cache, Scopes.in(key)))
+                        || byKey.containsKey(new Name(cache, key)));
     }
 
     Change.@Nullable Put putOf(String cache, String key) {
@@ -77,7 +82,7 @@ final class PendingChanges {
 
     private void replace(SeawallCache<String, Object> cache, String key, Change change) {
         if (byKey.size() >= MAX_KEYS) {
-            clear(cache);
+            clear(cache, "");
         } else {
             caches.add(cache.name());
             byKey.put(new Name(cache.name(), key), change);
@@ -85,10 +90,11 @@ final class PendingChanges {
         }
     }
 
-    private void clear(SeawallCache<String, Object> cache) {
+    private void clear(SeawallCache<String, Object> cache, String wanted) {
+        String scope = clears.size() < MAX_KEYS ? wanted : "";
         caches.add(cache.name());
-        byKey.keySet().removeIf(name -> name.cache.equals(cache.name()));
-        clears.put(cache.name(), new Change.Clear(cache));
+        byKey.keySet().removeIf(name -> name.cache.equals(cache.name()) && name.key.startsWith(scope));
+        clears.put(new Name(cache.name(), scope), new Change.Clear(cache, scope));
         onChange.accept(cache.name(), null);
     }
 }

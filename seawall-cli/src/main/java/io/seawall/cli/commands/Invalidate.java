@@ -1,0 +1,51 @@
+package io.seawall.cli.commands;
+
+import io.seawall.admin.AdminException;
+import io.seawall.admin.EntryDetail;
+import io.seawall.admin.FleetAdmin;
+import io.seawall.admin.SafeText;
+import io.seawall.spi.EntryKey;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "invalidate", description = "Ends a key's value, or all values with a tag, on every node.")
+final class Invalidate extends FleetCommand {
+    @Parameters(index = "0", arity = "0..1", paramLabel = "CACHE", description = "The cache's name.")
+    private @Nullable String cache;
+
+    @Parameters(index = "1", arity = "0..1", paramLabel = "KEY", description = "The key, as top shows it.")
+    private @Nullable String key;
+
+    @Option(names = "--tag", paramLabel = "TAG", description = "In place of CACHE and KEY. It reaches every cache.")
+    private @Nullable String tag;
+
+    @Override
+    int run(FleetAdmin fleet) {
+        if (tag != null && cache == null) {
+            return invalidateTag(fleet, tag);
+        }
+        if (tag == null && cache != null && key != null) {
+            return invalidateKey(fleet, cache, key);
+        }
+        throw new AdminException(AdminException.Kind.BAD_INPUT, "Give either CACHE and KEY, or --tag TAG");
+    }
+
+    private int invalidateTag(FleetAdmin fleet, String name) {
+        operator(fleet).invalidateTag(name);
+        if (fleet.status().nodes().isEmpty()) {
+            warn(NO_NODE + ". If you expected one, check --namespace.");
+        }
+        return done("Invalidated tag " + SafeText.quote(name) + " in every cache.");
+    }
+
+    private int invalidateKey(FleetAdmin fleet, String cacheName, String text) {
+        boolean absent = fleet.entry(cacheName, text, false).state() == EntryDetail.State.ABSENT;
+        operator(fleet).invalidate(cacheName, text);
+        if (absent) {
+            warn("Redis had no entry with this text. If you expected one, give the key as top shows it.");
+        }
+        return done("Invalidated " + SafeText.describe(new EntryKey(cacheName, text)) + ".");
+    }
+}

@@ -1,0 +1,92 @@
+package io.seawall.spring.internal.redisnames;
+
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.springframework.data.redis.connection.RedisConnection;
+
+/**
+ * Deletes the keys that an application keeps under a cache's prefix, as a clear of Spring's cache does. That takes a scan
+ * of all of Redis, and most prefixes have no such keys. So once a scan of a large Redis has found none, clears of that
+ * prefix stop waiting, and their scans take a tenth of the time at most. The first key that is seen ends this for good.
+ */
+final class PrefixDeleter {
+    private static final int SMALL_DATABASE = 2_000;
+    private static final int SPACING_IN_SCANS = 10;
+
+    private final Commands commands;
+    private final ScheduledExecutorService timers;
+    private final Map<String, Boolean> inUse = new ConcurrentHashMap<>();
+    private final Set<String> postponed = ConcurrentHashMap.newKeySet();
+    private volatile boolean large;
+    private volatile long lastScanNanos;
+    private long lastTurn = System.nanoTime();
+
+    PrefixDeleter(Commands commands, ScheduledExecutorService timers) {
+        this.commands = commands;
+        this.timers = timers;
+    }
+
+    /** Returns a future that ends when the caller may go on. */
+    CompletableFuture<?> deleteAll(String prefix) {
+        if (!large || inUse.getOrDefault(prefix, true)) {
+            return commands.bounded(scan(prefix));
+        }
+        if (postponed.add(prefix)) {
+            Runnable later = () -> {
+                postponed.remove(prefix);
+                scan(prefix);
+            };
+            try {
+                timers.schedule(later, nanosToNextTurn(), TimeUnit.NANOSECONDS);
+            } catch (RejectedExecutionException stopped) {
+                postponed.remove(prefix);
+            }
+        }
+        return CompletableFuture.completedFuture(true);
+    }
+
+    void markInUse(String prefix) {
+        note(prefix, true);
+    }
+
+    private CompletableFuture<?> scan(String prefix) {
+        return commands.scan(prefix, redis -> {
+            long start = System.nanoTime();
+            Scans.read(redis, prefix, page -> {
+                markInUse(prefix);
+                redis.keyCommands().del(page.toArray(byte[][]::new));
+                return true;
+            });
+            lastScanNanos = System.nanoTime() - start;
+            large = isLarge(redis);
+            note(prefix, false);
+        });
+    }
+
+    private void note(String prefix, boolean hasKeys) {
+        if (inUse.size() < Prefixes.LIMIT || inUse.containsKey(prefix)) {
+            inUse.merge(prefix, hasKeys, Boolean::logicalOr);
+        }
+    }
+
+    private synchronized long nanosToNextTurn() {
+        long now = System.nanoTime();
+        long delay = Math.max(0, lastTurn - now) + SPACING_IN_SCANS * lastScanNanos;
+        lastTurn = now + delay;
+        return delay;
+    }
+
+    private static boolean isLarge(RedisConnection redis) {
+        try {
+            return Objects.requireNonNullElse(redis.serverCommands().dbSize(), 0L) > SMALL_DATABASE;
+        } catch (RuntimeException refused) {
+            return true;
+        }
+    }
+}
