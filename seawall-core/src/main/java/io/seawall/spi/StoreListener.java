@@ -23,7 +23,8 @@ public interface StoreListener {
 
     /**
      * The store has lost the connection for the {@code affected} keys, and cannot yet tell whether their changes have
-     * survived. It runs the result when it can, after calling {@link #changesMayBeLost} unless they surely have.
+     * survived. It runs the result when it can, after calling {@link #changesMayBeLost} unless they surely have. That
+     * ends an outage, so a store that was only silent does both at once, for no keys.
      */
     Runnable changesInDoubt(Predicate<EntryKey> affected);
 

@@ -42,6 +42,20 @@ class FilterContractTest extends StoreTestBase {
     }
 
     @Test
+    void aKeyThatChangesAllTheTimeDoesNotFailABuild() {
+        begin(FIRST);
+        for (int round = 0; round < 21; round++) {
+            Stream.generate(() -> store.invalidate(key(10), 0))
+                    .limit(500)
+                    .toList()
+                    .forEach(CompletableFuture::join);
+        }
+        finish(FIRST, 1).join();
+
+        assertThat(Stream.of(10, 11).map(id -> check(id).absent())).containsExactly(false, true);
+    }
+
+    @Test
     void aBuildThatAnotherHasReplacedCannotFinish() {
         begin(FIRST);
         begin(SECOND);

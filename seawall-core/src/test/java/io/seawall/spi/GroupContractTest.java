@@ -112,6 +112,22 @@ class GroupContractTest extends StoreTestBase {
     }
 
     @Test
+    void whatWasPutAndNotYetReadSurvivesChangesToOtherTagsAndScopes() {
+        List<EntryKey> keys = IntStream.range(0, 100)
+                .mapToObj(i -> new EntryKey("items", EntryKey.scopeNamed("own" + i)))
+                .toList();
+        keys.forEach(key -> store.put(key, PUT_ID, payload("v").withTags(List.of(key.text())), TEN_MINUTES, 0)
+                .join());
+
+        for (int i = 0; i < 500; i++) {
+            invalidate(Group.ofTag("other" + i));
+            invalidate(new Group("items", EntryKey.scopeNamed("other" + i % 100)));
+        }
+
+        assertThat(store.readAll(keys)).allMatch(reply -> reply.join().currentValue() != null);
+    }
+
+    @Test
     void aNullKeepsItsTags() {
         store.put(KEY, PUT_ID, Payload.NULL.withTags(List.of(TAG.name())), TEN_MINUTES, 0)
                 .join();

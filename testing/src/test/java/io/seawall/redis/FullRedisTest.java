@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.seawall.Delivery;
 import io.seawall.ReadOptions;
 import io.seawall.SeawallCache;
+import io.seawall.spi.EntryKey;
 import io.seawall.testing.RedisServer;
 import io.seawall.testing.fixture.Warnings;
 import java.time.Duration;
@@ -37,6 +38,24 @@ class FullRedisTest {
             assertThat(server.commands().exists(StoreNode.redisKey(19_999))).isZero();
             assertThat(node.products.get("19999", key -> "old", transaction)).isEqualTo("old");
             assertThat(node.products.get("19999")).isEqualTo("new");
+        }
+    }
+
+    @Test
+    void aScopeTakesMemoryOnlyAboutAsLongAsItsValues() {
+        try (RedisServer server = RedisServer.start();
+                StoreNode node = StoreNode.connected(server.uri())) {
+            EntryKey absent = StoreNode.key("<<nobody>>1");
+            node.read(absent);
+            node.store.filters().check(absent).join();
+            node.store.lastChange(absent).join();
+            node.put(StoreNode.key("<<ann>>1"), "for an hour");
+            node.read(StoreNode.key("<<ann>>1"));
+
+            assertThat(server.commands().keys("shop:sw1-marker:*<<*"))
+                    .singleElement()
+                    .matches(marker ->
+                            server.commands().ttl(marker) < Duration.ofHours(2).toSeconds());
         }
     }
 

@@ -2,12 +2,16 @@ package io.seawall.redis;
 
 import static io.seawall.redis.StoreNode.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lettuce.core.KillArgs;
 import io.lettuce.core.cluster.SlotHash;
 import io.seawall.SeawallCache;
+import io.seawall.spi.KeyFilters;
 import io.seawall.testing.RedisCluster;
+import io.seawall.testing.RedisSentinel;
 import io.seawall.testing.RedisServer;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
@@ -30,8 +34,8 @@ class ReconnectionTest {
 
             server.commands().clientKill(KillArgs.Builder.typeNormal().skipme());
 
-            eventually().until(() -> server.commands().clientList().contains("cmd=time"));
-            node.awaitHealth();
+            // Only a new connection can give a value, and a resent change would go ahead of the read.
+            eventually().until(() -> node.products.getIfPresent("42") != null);
             assertThat(node.products.get("42")).isEqualTo("put");
         }
     }
@@ -72,10 +76,8 @@ class ReconnectionTest {
 
             try (CacheNode second = new CacheNode(server.uri(), () -> null, Map.of())) {
                 second.awaitHealth();
-                Supplier<Stream<String>> failing = () -> {
-                    throw new IllegalStateException("Not now");
-                };
-                assertThat(filtered(second, failing).get("42")).isEqualTo("row");
+                assertThat(filtered(second, ReconnectionTest::failToRead).get("42"))
+                        .isEqualTo("row");
             }
         }
     }
@@ -97,6 +99,64 @@ class ReconnectionTest {
             IntStream.range(100, 1_100).forEach(id -> cache.get(Integer.toString(id)));
             assertThat(server.commands().keys("shop:sw1:*")).hasSizeLessThanOrEqualTo(entries + 10);
         }
+    }
+
+    @Test
+    void aRedisThatWasOnlySilentEndsAnOutageToo() {
+        try (RedisServer server = RedisServer.start();
+                StoreNode node = StoreNode.connected(server.uri())) {
+            server.freeze();
+            node.timeout = Duration.ofMillis(50);
+            eventually().until(() -> node.store.read(StoreNode.key(42)).isCompletedExceptionally());
+            long pingIsLate = node.nanoTime() + Duration.ofMillis(500).toNanos();
+            eventually().until(() -> node.nanoTime() > pingIsLate);
+
+            server.thaw();
+
+            eventually().until(() -> node.outagesEnded.get() > 0);
+        }
+    }
+
+    @Test
+    void nodesFromBeforeAndAfterTheFirstRedisReplicaShareOneFilter() {
+        try (RedisServer server = RedisServer.start();
+                CacheNode early = new CacheNode(server.uri(), () -> null, Map.of())) {
+            early.awaitHealth();
+            try (RedisServer replica = RedisServer.start("--replicaof", "127.0.0.1", Integer.toString(server.port()))) {
+                replica.awaitReplication();
+            }
+            try (CacheNode late = new CacheNode(server.uri(), () -> null, Map.of())) {
+                awaitFilter(filtered(late, table::stream));
+
+                awaitFilter(filtered(early, ReconnectionTest::failToRead));
+            }
+        }
+    }
+
+    @Test
+    void aBuildDoesNotOutliveAFailoverThatLostAnInsert() {
+        try (RedisSentinel group = RedisSentinel.start(1).withoutAutomaticFailover();
+                StoreNode node = StoreNode.connected(group.uri())) {
+            KeyFilters filters = node.store.filters();
+            filters.begin("product", 1).join();
+            CacheNode.cutReplication(group.primary(), group.replica());
+            node.store.invalidate(StoreNode.key(42), 0).join();
+
+            RedisServer promoted = group.failover();
+            eventually().until(() -> {
+                node.put(StoreNode.key("probe"), "any");
+                return promoted.commands().exists(StoreNode.redisKey("probe")) == 1;
+            });
+
+            assertThat(promoted.commands().keys("shop:sw1-filter-log:*")).hasSize(64);
+            assertThatThrownBy(filters.finish("product", 1, new long[0], 0, StoreNode.HOUR)::join)
+                    .hasMessageContaining("failed over");
+            assertThat(filters.check(StoreNode.key(42)).join().absent()).isFalse();
+        }
+    }
+
+    private static Stream<String> failToRead() {
+        throw new IllegalStateException("Not now");
     }
 
     private SeawallCache<String, String> filtered(CacheNode node, Supplier<Stream<String>> allKeys) {

@@ -17,6 +17,7 @@ import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 import org.awaitility.core.ConditionFactory;
@@ -30,6 +31,7 @@ final class StoreNode implements StoreContext, Scheduler, StoreListener, AutoClo
     final StoreClient store;
     final List<String> heard = new CopyOnWriteArrayList<>();
     final List<Boolean> subscriptions = new CopyOnWriteArrayList<>();
+    final AtomicInteger outagesEnded = new AtomicInteger();
     volatile Duration timeout = PATIENCE;
 
     private final long start = System.nanoTime();
@@ -160,7 +162,7 @@ final class StoreNode implements StoreContext, Scheduler, StoreListener, AutoClo
 
     @Override
     public Runnable changesInDoubt(Predicate<EntryKey> affected) {
-        return () -> {};
+        return outagesEnded::incrementAndGet;
     }
 
     @Override

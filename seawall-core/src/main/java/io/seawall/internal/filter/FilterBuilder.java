@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 final class FilterBuilder {
     private static final String SECTION = "filters";
     private static final long CLAIM_LIFE = Duration.ofSeconds(15).toNanos();
+    private static final long LONGEST_BUILD = Duration.ofHours(1).toNanos();
     private static final long SHORTEST_REST = Duration.ofSeconds(1).toNanos();
     private static final long FIRST_RETRY = Duration.ofSeconds(5).toNanos();
 
@@ -94,7 +95,7 @@ final class FilterBuilder {
                 .begin(cache, token)
                 .thenCompose(begun -> afterSettling())
                 .thenComposeAsync(settled -> readAndStore(token), environment.executor());
-        renewClaimUntil(built);
+        watch(built, began);
         return built.handle((none, failure) -> {
                     noteEnd(failure);
                     return Math.min(interval(), Math.max(SHORTEST_REST, REST_FACTOR * (environment.now() - began)));
@@ -151,11 +152,14 @@ final class FilterBuilder {
         }
     }
 
-    private void renewClaimUntil(CompletableFuture<?> end) {
+    /** Renews the claim during a build. One whose query hangs is given up, or no node would ever build again. */
+    private void watch(CompletableFuture<?> build, long began) {
         Runnable renew = () -> {
-            if (!end.isDone() && !environment.lifecycle().isClosed()) {
+            if (environment.now() - began >= LONGEST_BUILD) {
+                build.completeExceptionally(new SeawallException("Its keys were not read within an hour"));
+            } else if (!build.isDone() && !environment.lifecycle().isClosed()) {
                 keepClaimFor(CLAIM_LIFE);
-                renewClaimUntil(end);
+                watch(build, began);
             }
         };
         environment.scheduler().schedule(renew, CLAIM_LIFE / 3);

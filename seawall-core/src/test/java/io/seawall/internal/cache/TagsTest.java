@@ -189,6 +189,26 @@ class TagsTest extends FleetTestBase {
     }
 
     @Test
+    void aReplyThatWentAheadOfAPendingTagIsNotServed() {
+        Node node = fleet.node();
+        SeawallCache<String, String> cache = tagged(node, Fleet.CACHE);
+        cache.get(KEY);
+        awaitFills(node);
+        Fault broken = node.link().commands(Op.CLEAR).fail();
+        row.commit();
+        node.seawall().invalidateTag(TAG);
+        Fault late = node.link().replies(Op.READ).first(1).hold();
+        CompletableFuture<String> read = cache.getAsync(KEY);
+        late.awaitCaught(1);
+        broken.end();
+        fleet.passUntil(() -> !node.seawall().health().isDegraded());
+
+        late.end();
+
+        assertThat(resultOf(read)).isEqualTo("v2");
+    }
+
+    @Test
     void putsAndBulkLoadsAndAbsencesAreTagged() {
         Node node = fleet.node();
         SeawallCache<String, String> cache = tagged(node, Fleet.CACHE);

@@ -158,6 +158,24 @@ class ExistingKeysTest extends FleetTestBase {
         assertThat(row.loads()).isOne();
     }
 
+    @Test
+    void aBuildThatNeverEndsIsGivenUpAndLeftToAnotherNode() {
+        Node stuck = fleet.node(builder -> builder.executor(task -> {}));
+        filtered(stuck);
+        SeawallCache<String, String> cache = filtered(fleet.node());
+
+        fleet.pass(Duration.ofSeconds(3_610));
+        assertThat(stuck.seawall().health().problems())
+                .singleElement()
+                .asString()
+                .contains("within an hour");
+
+        stuck.seawall().close();
+        fleet.pass(Duration.ofMinutes(11));
+        assertThat(cache.get("9")).isNull();
+        assertThat(row.loads()).isZero();
+    }
+
     private void insert(String key, Consumer<String> announce) {
         table.add(key);
         announce.accept(key);

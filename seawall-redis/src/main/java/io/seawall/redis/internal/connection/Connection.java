@@ -13,34 +13,28 @@ import io.lettuce.core.protocol.AsyncCommand;
 import io.lettuce.core.protocol.Command;
 import io.lettuce.core.protocol.CommandArgs;
 import io.lettuce.core.protocol.CommandType;
-import io.seawall.spi.KeyFilters;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.LongSupplier;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /**
  * One connection for commands, with the clock of the server at its other end. It sets no deadlines. A command's
  * arguments are byte arrays, strings, integers, longs, or lists of these.
  */
 public final class Connection {
-    public static final long UNKNOWN_HISTORY = 0;
+    public static final long UNKNOWN_HISTORY = ServerHistory.UNKNOWN;
 
     private static final ByteArrayCodec CODEC = ByteArrayCodec.INSTANCE;
 
-    private static final Pattern HISTORY =
-            Pattern.compile("(?s)\\nrun_id:(\\w+).*\\nrole:master.*\\nmaster_replid:(\\w+)");
-
     private final StatefulRedisConnection<byte[], byte[]> lettuce;
     private final ServerClock clock;
-    private final long history;
+    private final ServerHistory history;
     private final boolean asking;
 
     private Connection(
-            StatefulRedisConnection<byte[], byte[]> lettuce, ServerClock clock, long history, boolean asking) {
+            StatefulRedisConnection<byte[], byte[]> lettuce, ServerClock clock, ServerHistory history, boolean asking) {
         this.lettuce = lettuce;
         this.clock = clock;
         this.history = history;
@@ -54,26 +48,28 @@ public final class Connection {
             // If this is refused, a script is sent whole when it is first needed.
             lettuce.dispatch(command(CommandType.SCRIPT, new StatusOutput<>(CODEC), "LOAD", script.source()));
         }
-        AsyncCommand<byte[], byte[], byte[]> info = command(CommandType.INFO, new ByteArrayOutput<>(CODEC));
-        lettuce.dispatch(info);
-        CompletableFuture<Long> history =
-                info.thenApply(Connection::historyIn).exceptionally(refused -> UNKNOWN_HISTORY);
+        ServerHistory history = new ServerHistory();
+        CompletableFuture<?> learnt = readHistory(lettuce, history);
         long sentAt = nodeClock.getAsLong();
         return list(lettuce, CommandType.TIME)
                 .thenCombine(
-                        history,
-                        (reply, id) ->
-                                new Connection(lettuce, new ServerClock(nodeClock, sentAt, micros(reply)), id, false))
+                        learnt,
+                        (reply, none) -> new Connection(
+                                lettuce, new ServerClock(nodeClock, sentAt, micros(reply)), history, false))
                 // The first reading waited behind the scripts, so it is not precise.
                 .thenCompose(connection -> connection.readClock().thenApply(done -> connection));
     }
 
-    /**
-     * Returns a number that changes when the server restarts or takes another's data, which is how it loses changes. It
-     * is {@link #UNKNOWN_HISTORY} if the server does not tell.
-     */
+    /** Returns the server's {@link ServerHistory}, or {@link #UNKNOWN_HISTORY} if it does not tell. */
     public long history() {
-        return history;
+        return history.id();
+    }
+
+    /** Asks for the history again in the background, unless that has just been done. */
+    public void rereadHistory() {
+        if (history.mayReread(clock.nodeNow())) {
+            readHistory(lettuce, history);
+        }
     }
 
     public ServerClock clock() {
@@ -179,9 +175,11 @@ public final class Connection {
         }
     }
 
-    private static long historyIn(byte[] info) {
-        Matcher ids = HISTORY.matcher(new String(info, US_ASCII));
-        return ids.find() ? KeyFilters.hash(ids.group(1) + ids.group(2)) | 1 : UNKNOWN_HISTORY;
+    private static CompletableFuture<?> readHistory(
+            StatefulRedisConnection<byte[], byte[]> lettuce, ServerHistory history) {
+        AsyncCommand<byte[], byte[], byte[]> info = command(CommandType.INFO, new ByteArrayOutput<>(CODEC));
+        lettuce.dispatch(info);
+        return info.thenAccept(history::learn).exceptionally(refused -> null);
     }
 
     private static long micros(List<Object> time) {

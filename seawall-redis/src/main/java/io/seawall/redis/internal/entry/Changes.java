@@ -86,7 +86,8 @@ public final class Changes {
         return CompletableFuture.allOf(
                 recorded,
                 send(name, putting(name, id, payload, lifetime, settle), remember)
-                        .thenAccept(made -> keepOrReturn(made || !remember)));
+                        .thenAccept(made -> keepOrReturn(made || !remember)),
+                keepMarkers(key, name, payload.tags(), lifetime.keepFor()));
     }
 
     public CompletableFuture<Void> invalidate(Group group, long settle) {
@@ -111,7 +112,7 @@ public final class Changes {
                         Stream.of(lastClearOf(key.cache())), places.stream().map(Markers.Place::key))
                 .toList();
         return reads.read(keys)
-                .thenCompose(found -> markers.complete(places, found.subList(1, found.size()), Markers.CACHE_LIFE)
+                .thenCompose(found -> markers.complete(places, found.subList(1, found.size()), 0)
                         .thenApply(around -> Math.max(latestOf(around), timeOfClear(found.get(0)))))
                 .thenCombine(
                         tables.lastChange(key, Partition.of(namespace.topology().slots(), name)), Math::max);
@@ -120,6 +121,20 @@ public final class Changes {
     public CompletableFuture<Long> lastChange(List<String> tags) {
         return markers.read(markers.placesOf(Group.ofTags(tags), tags.get(0).getBytes(UTF_8)), 0)
                 .thenApply(Changes::latestOf);
+    }
+
+    /**
+     * Makes the markers of a value's scope and tags. One that was left to the first reader would show every change in
+     * its slot of the table until then, and so end the value for nothing. That is also all that a failure here can cost.
+     */
+    private CompletableFuture<?> keepMarkers(EntryKey key, byte[] name, List<String> tags, long life) {
+        if (tags.isEmpty() && key.scope().isEmpty()) {
+            return CompletableFuture.completedFuture(null);
+        }
+        List<Group> groups = Stream.concat(
+                        Group.around(key).stream(), tags.stream().map(Group::ofTag))
+                .toList();
+        return markers.read(markers.placesOf(groups, name), life).exceptionally(failure -> List.of());
     }
 
     private CompletableFuture<?> record(EntryKey key) {

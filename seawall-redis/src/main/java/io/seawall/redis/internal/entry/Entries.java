@@ -72,7 +72,7 @@ public final class Entries {
                                 false,
                                 connection.clock(),
                                 connection.clock().serverNow())));
-        CompletableFuture<List<Marker>> around = markersOf(address);
+        CompletableFuture<List<Stored>> around = markers.fetch(address.places);
         return header.thenCompose(found -> found.asEntry().value() != null && EntryFormat.isTagged(bytesOf(found))
                 ? read(key)
                 : around.thenCompose(known -> check(address, found, known)));
@@ -139,33 +139,37 @@ public final class Entries {
         return new Address(name, markers.placesOf(Group.around(key), name));
     }
 
-    private CompletableFuture<List<Marker>> markersOf(Address address) {
-        return markers.read(address.places, Markers.CACHE_LIFE);
-    }
-
     /** Takes the reply to a read of {@link Address#allKeys}. */
     private CompletableFuture<Entry> checked(Address address, CompletableFuture<List<Stored>> reply) {
-        return reply.thenCompose(
-                found -> markers.complete(address.places, found.subList(1, found.size()), Markers.CACHE_LIFE)
-                        .thenCompose(around -> check(address, found.get(0), around)));
+        return reply.thenCompose(found -> check(address, found.get(0), found.subList(1, found.size())));
     }
 
     private CompletableFuture<Entry> checkedAlongside(Address address, CompletableFuture<Stored> reply) {
-        CompletableFuture<List<Marker>> around = markersOf(address);
+        CompletableFuture<List<Stored>> around = markers.fetch(address.places);
         return reply.thenCompose(found -> around.thenCompose(known -> check(address, found, known)));
     }
 
-    /** Only a value that has tags, and is not ended already, costs another round trip. */
-    private CompletableFuture<Entry> check(Address address, Stored found, List<Marker> around) {
-        Entry entry = apply(found.asEntry(), found, around);
+    /** @param around what was found at the address's places */
+    private CompletableFuture<Entry> check(Address address, Stored found, List<Stored> around) {
+        Entry entry = found.asEntry();
         StoredValue value = entry.value();
-        if (value == null
-                || value.gen() == StoredValue.ENDED
+        if (value == null) {
+            // The cache's marker is made all the same, since a load counts only if it begins after the change tables.
+            return markers.complete(address.places.subList(0, 1), around, 0).thenApply(made -> entry);
+        }
+        long life = Math.max(0, value.keepUntil() - found.clock().nodeNow());
+        return markers.complete(address.places, around, life)
+                .thenCompose(known -> checkTags(address, apply(entry, found, known), found, life));
+    }
+
+    /** Only a value that has tags, and is not ended already, costs another round trip. */
+    private CompletableFuture<Entry> checkTags(Address address, Entry entry, Stored found, long life) {
+        StoredValue value = Objects.requireNonNull(entry.value());
+        if (value.gen() == StoredValue.ENDED
                 || value.payload() == null
                 || value.payload().tags().isEmpty()) {
             return CompletableFuture.completedFuture(entry);
         }
-        long life = Math.max(0, value.keepUntil() - found.clock().nodeNow());
         return markers.read(markers.placesOf(Group.ofTags(value.payload().tags()), address.key), life)
                 .thenApply(ofTags -> apply(entry, found, ofTags));
     }

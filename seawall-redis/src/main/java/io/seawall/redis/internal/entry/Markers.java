@@ -26,7 +26,7 @@ import java.util.stream.Collectors;
  */
 public final class Markers {
     /** A cache's marker is kept for at least this long after each read. */
-    static final long CACHE_LIFE = Duration.ofDays(15).toNanos();
+    private static final long CACHE_LIFE = Duration.ofDays(15).toNanos();
 
     private static final long SPARE_LIFE = Duration.ofMinutes(1).toNanos();
 
@@ -36,7 +36,15 @@ public final class Markers {
 
     /** Where one of a group's markers is. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    record Place(Group group, Partition partition, byte[] key) {}
+    record Place(Group group, Partition partition, byte[] key) {
+        /** There is no limit on the number of scopes and tags, so their markers last only while a value needs them. */
+        long lifeFor(long lifeOfValue) {
+            return group.name().isEmpty() ? CACHE_LIFE : lifeOfValue;
+        }
+    }
+
+    /** The markers that one script can keep. */
+    private record Batch(Partition partition, long life) {}
 
     public Markers(Namespace namespace, ChangeTables tables, ReadGatherer reads) {
         this.namespace = namespace;
@@ -54,9 +62,13 @@ public final class Markers {
         return places;
     }
 
-    /** Reads markers, and sees that they last for this many nanoseconds. */
+    /** Reads markers, and sees that they outlast a value with this many nanoseconds left; zero if there is no value. */
     CompletableFuture<List<Marker>> read(List<Place> places, long life) {
-        return reads.read(places.stream().map(Place::key).toList()).thenCompose(found -> complete(places, found, life));
+        return fetch(places).thenCompose(found -> complete(places, found, life));
+    }
+
+    CompletableFuture<List<Stored>> fetch(List<Place> places) {
+        return reads.read(places.stream().map(Place::key).toList());
     }
 
     /** As {@link #read}, for strings that have been read already. */
@@ -66,7 +78,9 @@ public final class Markers {
         for (int i = 0; i < places.size(); i++) {
             Stored string = found.get(i);
             Marker marker = Marker.decode(string.bytes(), string.clock());
-            if (marker != null && marker.lasts() - string.serverNow() >= EntryFormat.micros(life)) {
+            if (marker != null
+                    && marker.lasts() - string.serverNow()
+                            >= EntryFormat.micros(places.get(i).lifeFor(life))) {
                 markers.add(marker);
             } else {
                 lacking.add(places.get(i));
@@ -75,10 +89,12 @@ public final class Markers {
         if (lacking.isEmpty()) {
             return CompletableFuture.completedFuture(markers);
         }
-        List<CompletableFuture<List<Marker>>> kept =
-                lacking.stream().collect(Collectors.groupingBy(Place::partition)).values().stream()
-                        .map(together -> keep(together, life))
-                        .toList();
+        List<CompletableFuture<List<Marker>>> kept = lacking.stream()
+                .collect(Collectors.groupingBy(place -> new Batch(place.partition, place.lifeFor(life))))
+                .entrySet()
+                .stream()
+                .map(batch -> keep(batch.getValue(), batch.getKey().life))
+                .toList();
         return Futures.all(kept.stream()).thenApply(all -> {
             kept.forEach(some -> markers.addAll(some.join()));
             return markers;
@@ -128,7 +144,7 @@ public final class Markers {
                         Script.KEEP_MARKERS,
                         places.get(0).partition,
                         places.stream().map(Place::key).toList(),
-                        span + span / 4 + EntryFormat.micros(SPARE_LIFE),
+                        span == 0 ? 0 : span + span / 4 + EntryFormat.micros(SPARE_LIFE),
                         places.stream().map(place -> tables.slotOf(place.group)).toList())
                 .thenApply(reply -> reply.values().stream()
                         .skip(2)

@@ -69,7 +69,7 @@ public record RedisFilters(Namespace namespace, Markers markers) implements KeyF
         return Futures.attempt(() -> {
             FilterPart part = FilterPart.of(namespace, key);
             CompletableFuture<List<Marker>> clears = markers.read(
-                    markers.placesOf(Group.around(key), namespace.layout().keyOf(key)), Markers.CACHE_LIFE);
+                    markers.placesOf(Group.around(key), namespace.layout().keyOf(key)), 0);
             return namespace
                     .router()
                     .send(
@@ -80,15 +80,19 @@ public record RedisFilters(Namespace namespace, Markers markers) implements KeyF
                                             part.filter(),
                                             BloomFormat.probeOf(part.hash()),
                                             EntryFormat.opaque(connection.history()))
-                                    .thenCombine(
-                                            clears, (reply, around) -> verdictOf(reply, connection.clock(), around)));
+                                    .thenCombine(clears, (reply, around) -> verdictOf(reply, connection, around)));
         });
     }
 
-    private static Verdict verdictOf(List<Object> reply, ServerClock clock, List<Marker> clears) {
-        if (reply.size() == 1) {
+    private static Verdict verdictOf(List<Object> reply, Connection connection, List<Marker> clears) {
+        if (reply.size() == 2) {
+            // Nodes that disagreed on the server's history would replace each other's filter without end.
+            connection.rereadHistory();
+        }
+        if (reply.size() < 3) {
             return Verdict.UNKNOWN;
         }
+        ServerClock clock = connection.clock();
         long begunAt = (Long) reply.get(1);
         return clears.stream().anyMatch(marker -> marker.endsWhatBeganAt(begunAt, clock))
                 ? Verdict.UNKNOWN

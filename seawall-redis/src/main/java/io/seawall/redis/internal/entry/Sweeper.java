@@ -23,13 +23,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * Frees the memory of cleared entries in the background, which also shows a clear to nodes of release 0.1.0. No current
  * node depends on it. A fleet runs one sweep at a time, for all that its node has cleared since its last one, and it
- * rests between pages so that it takes a tenth of a server's time at most.
+ * rests between pages and between sweeps, so that it takes a tenth of a server's time at most.
  */
 public final class Sweeper {
     private static final int PAGE_SIZE = 500;
     private static final int REST_FACTOR = 9;
     private static final Duration LONGEST_REST = Duration.ofMillis(200);
     private static final Duration RETRY = Duration.ofMillis(500);
+
+    /** Long enough for every node that waits for the lock to ask for it. */
+    private static final Duration LONGEST_PAUSE = RETRY.multipliedBy(2);
+
     private static final Duration LOCK_LIFE = Duration.ofSeconds(3);
     private static final Duration CLOSE_WAIT = Duration.ofSeconds(5);
 
@@ -44,6 +48,7 @@ public final class Sweeper {
     private CompletableFuture<Void> idle = CompletableFuture.completedFuture(null);
     private volatile boolean closing;
     private volatile long lockRenewedAt;
+    private volatile long pauseUntil = System.nanoTime();
 
     public Sweeper(Namespace namespace, Markers markers) {
         this.namespace = namespace;
@@ -77,20 +82,27 @@ public final class Sweeper {
     }
 
     private void next() {
+        long start = System.nanoTime();
         Set<Group> groups;
         synchronized (this) {
-            groups = waiting;
-            waiting = new HashSet<>();
-            if (groups.isEmpty()) {
+            if (waiting.isEmpty()) {
                 idle.complete(null);
                 return;
             }
+            if (start - pauseUntil < 0 && !closing) {
+                namespace.client().schedule(this::next, Duration.ofNanos(pauseUntil - start));
+                return;
+            }
+            groups = waiting;
+            waiting = new HashSet<>();
         }
         onLock("NX")
                 .thenCompose(
                         locked -> locked || closing ? sweep(groups, locked) : CompletableFuture.completedFuture(false))
                 .whenComplete((swept, failure) -> {
                     if (failure == null && swept) {
+                        long end = System.nanoTime();
+                        pauseUntil = end + Math.min(REST_FACTOR * (end - start), LONGEST_PAUSE.toNanos());
                         namespace.client().execute(this::next);
                     } else {
                         retry(groups, failure);
@@ -151,7 +163,7 @@ public final class Sweeper {
         if (key == null || Group.around(key).stream().noneMatch(groups::contains)) {
             return CompletableFuture.completedFuture(null);
         }
-        return markers.read(markers.placesOf(Group.around(key), name), Markers.CACHE_LIFE)
+        return markers.read(markers.placesOf(Group.around(key), name), 0)
                 .thenCompose(around -> router.send(name, connection -> {
                     long clearedAt = around.stream()
                             .mapToLong(marker -> marker.clock().on(connection.clock(), marker.changedAt()))

@@ -47,6 +47,9 @@ public final class Server extends Reconnector<StatefulRedisConnection<byte[], by
         Runnable inDoubt(Server server);
 
         void possible(Server server);
+
+        /** It was silent for a while and has lost nothing, but nodes may have deferred their changes meanwhile. */
+        void resumed();
     }
 
     /** Starts to connect. */
@@ -102,6 +105,8 @@ public final class Server extends Reconnector<StatefulRedisConnection<byte[], by
     private void pinged(long sentAt) {
         if (now() - sentAt < node.timeout().toNanos()) {
             openBreaker = null;
+        } else {
+            losses.resumed();
         }
         // The breaker may have opened during this ping, and then could not send its own.
         client.execute(() -> {

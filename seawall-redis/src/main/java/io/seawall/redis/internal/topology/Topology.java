@@ -290,6 +290,13 @@ public final class Topology {
             }
         }
 
+        @Override
+        public void resumed() {
+            if (listener != null) {
+                listener.changesInDoubt(key -> false).run();
+            }
+        }
+
         private Predicate<EntryKey> keysOf(Server server, SlotMap known) {
             return known.isCluster() ? key -> server.equals(known.ownerOf(layout.keyOf(key))) : key -> true;
         }
