@@ -55,10 +55,17 @@ class FormatPropertiesTest {
             @ForAll long id,
             @ForAll long gen,
             @ForAll @LongRange(min = -1L << 40, max = 1L << 50) long micros,
-            @ForAll byte[] content) {
+            @ForAll byte[] content,
+            @ForAll boolean tagged) {
         long time = micros * 1_000;
-        StoredValue value =
-                new StoredValue(id, gen, time, time + 1_000, time + 2_000, time + 3_000, Payload.of(content));
+        StoredValue value = new StoredValue(
+                id,
+                gen,
+                time,
+                time + 1_000,
+                time + 2_000,
+                time + 3_000,
+                Payload.of(content).withTags(tagged ? List.of("商品:42", "shop:7") : List.of()));
 
         Replicas.Replica read =
                 ReplicaFormat.decode(ReplicaFormat.encode(new Replicas.Replica(value, time + 4_999), clock), clock);

@@ -91,7 +91,8 @@ public final class CacheReader<K, V> {
 
     /** The fast path: one lookup, one clock read, no allocation. It leaves reloads and failures to a {@link Read}. */
     @Nullable
-    Object localHit(Object localKey) {
+    @SuppressWarnings("unchecked") // This cache's codec made the value.
+    Object localHit(K key, Object localKey, ReadOptions<V> options) {
         LocalCopy copy = copies.find(localKey);
         if (copy == null) {
             return MISS;
@@ -106,6 +107,9 @@ public final class CacheReader<K, V> {
             if (value == MISS) {
                 return MISS;
             }
+        }
+        if (!copy.hasTags() && values.needsTags(key, (V) value, options)) {
+            return MISS;
         }
         countLocalHit(copy);
         if (now >= copy.freshUntil()) {
@@ -220,6 +224,9 @@ public final class CacheReader<K, V> {
                 copies.drop(copy);
                 return false;
             }
+            if (lacksTags(copy.encoded(), value)) {
+                return false;
+            }
             counted = true;
             countLocalHit(copy);
             Outcome.Cached held = new Outcome.Cached(
@@ -324,10 +331,8 @@ public final class CacheReader<K, V> {
                 onUnreadable(cached, unreadable, tried);
                 return;
             }
-            if (goal == Goal.GET && lacksTags(cached.encoded(), value)) {
-                unreadableValues++;
-                copies.changed(id.entry());
-                joinFlight(LastRead.DONE, cached, NO_SUBSTITUTE);
+            if (lacksTags(cached.encoded(), value)) {
+                replace(cached);
                 return;
             }
             count(!waited, waited);
@@ -338,20 +343,26 @@ public final class CacheReader<K, V> {
             }
         }
 
-        /** Code that gave no tags stored this value, as before a deploy that added them. No tag could end it. */
         private boolean lacksTags(EncodedValue stored, @Nullable V value) {
-            return stored.tags().isEmpty()
-                    && !values.tagsOf(key, value, options.tagsOf(value)).isEmpty();
+            return stored.tags().isEmpty() && values.needsTags(key, value, options);
         }
 
         private void onUnreadable(Outcome.Cached cached, Exception failure, long tried) {
             counters.unreadable(id.entry(), failure);
+            if (goal != Goal.PEEK && substitutes.standInFor(id.entry(), cached, failure)) {
+                unreadableValues++;
+                // The flight decides by the value's age, for which it needs a reply of its own.
+                joinFlight(LastRead.NEEDED, cached, tried);
+            } else {
+                replace(cached);
+            }
+        }
+
+        /** Loads in place of a stored value that this read cannot take. */
+        private void replace(Outcome.Cached cached) {
             unreadableValues++;
             if (goal == Goal.PEEK) {
                 onOutcome(Outcome.NONE, false);
-            } else if (substitutes.standInFor(id.entry(), cached, failure)) {
-                // The flight decides by the value's age, for which it needs a reply of its own.
-                joinFlight(LastRead.NEEDED, cached, tried);
             } else {
                 joinFlight(LastRead.DONE, cached, NO_SUBSTITUTE);
             }

@@ -111,7 +111,7 @@ public final class ReadThroughCache<K, V> implements SeawallCache<K, V> {
     }
 
     private @Nullable Object localHit(K key, ReadOptions<V> options) {
-        return options.caller().bypassesCache() ? CacheReader.MISS : reader.localHit(keys.localOf(key));
+        return options.caller().bypassesCache() ? CacheReader.MISS : reader.localHit(key, keys.localOf(key), options);
     }
 
     private @Nullable V readOnThisThread(Goal goal, K key, Loader<K, V> loader, ReadOptions<V> options) {
@@ -127,7 +127,7 @@ public final class ReadThroughCache<K, V> implements SeawallCache<K, V> {
     @Override
     public CompletableFuture<@Nullable V> getAsync(K key) {
         Loader<K, V> own = requireLoader(loader);
-        Object hit = reader.localHit(keys.localOf(key));
+        Object hit = localHit(key, ReadOptions.defaults());
         return hit != CacheReader.MISS
                 ? CompletableFuture.completedFuture(cast(hit))
                 : readAsync(key, loaders.onExecutor(own, ReadOptions.defaults()), ReadOptions.defaults());

@@ -89,6 +89,10 @@ public final class LocalCopy {
         return encoded;
     }
 
+    public boolean hasTags() {
+        return tags != null;
+    }
+
     /** Returns the instance that this codec's callers share, if the copy has noted one. */
     public @Nullable Object sharedInstance(Codec<?> codec) {
         return instanceCodec == codec ? instance : null;

@@ -1,7 +1,5 @@
 package io.seawall.internal.journal;
 
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
-
 import io.seawall.Health;
 import io.seawall.SeawallException;
 import io.seawall.internal.support.Futures;
@@ -15,7 +13,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -28,13 +25,8 @@ import org.jspecify.annotations.Nullable;
 public final class Journal {
     private static final int CHANGES_PER_ROUND = 256;
 
-    /** A burst beyond this many changes waits for replies, or it would fill the store's queue and be deferred. */
-    private static final int MAX_UNANSWERED = 2_000;
-
     /** How long after a node has its connection back the others may still be resending. */
     private static final long FLEET_CATCHES_UP = Duration.ofSeconds(5).toNanos();
-
-    private static final int DELIVERY_SLOTS = 256;
 
     private final StoreClient store;
     private final Scheduler scheduler;
@@ -42,16 +34,13 @@ public final class Journal {
     private final Consumer<ChangeTarget> onChanged;
     private final ThrottledLog log;
     private final Resender resender;
-    private final Semaphore unanswered = new Semaphore(MAX_UNANSWERED);
+    private final BurstLimit bursts;
+    private final TagDeliveries tagDeliveries = new TagDeliveries();
 
     private final RecentChanges history = new RecentChanges();
     private final BoundedChanges<PendingInvalidation> pending = new BoundedChanges<>(PendingInvalidation::plus);
     private String lastFailure = "";
 
-    /** By a hash of the target, the value of {@link #deliveries} after its last delivery. */
-    private final long[] deliveredAs = new long[DELIVERY_SLOTS];
-
-    private volatile long deliveries;
     private volatile int losses;
     private volatile int doubtsBegun;
     private volatile boolean hasPending;
@@ -69,6 +58,7 @@ public final class Journal {
         this.scheduler = scheduler;
         this.timeout = timeout;
         this.onChanged = onChanged;
+        this.bursts = new BurstLimit(timeout);
         this.log = new ThrottledLog(scheduler::nanoTime);
         this.resender = new Resender(scheduler, this::resendRound, this::roundsPending);
     }
@@ -164,15 +154,13 @@ public final class Journal {
 
     private CompletableFuture<Void> change(
             ChangeTarget target, long settle, long mayArriveFor, Supplier<CompletableFuture<Void>> command) {
-        boolean hasTurn = awaitTurn();
+        Runnable endTurn = bursts.awaitTurn();
         int lossesBefore = losses;
         int doubtsBefore = doubtsBegun;
         CompletableFuture<Void> reply = command.get();
         long deadline = scheduler.nanoTime() + mayArriveFor;
         return reply.handle((none, failure) -> {
-            if (hasTurn) {
-                unanswered.release();
-            }
+            endTurn.run();
             synchronized (this) {
                 remember(target, settle, doubtsBefore);
                 if (failure != null) {
@@ -192,17 +180,6 @@ public final class Journal {
             log.warn(() -> "A change did not reach the store, and will be sent again: " + cause, null);
             throw new DeferredException(cause);
         });
-    }
-
-    /** Returns false if the wait ran out or was interrupted. The change is sent all the same. */
-    private boolean awaitTurn() {
-        try {
-            return unanswered.tryAcquire()
-                    || unanswered.tryAcquire(timeout.get().toNanos(), NANOSECONDS);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            return false;
-        }
     }
 
     private void remember(ChangeTarget target, long settle, int doubtsBefore) {
@@ -230,7 +207,7 @@ public final class Journal {
 
     /** Returns how many pending tags have been delivered. */
     long tagDeliveries() {
-        return deliveries;
+        return tagDeliveries.count();
     }
 
     synchronized boolean isPending(List<ChangeTarget> targets) {
@@ -248,13 +225,9 @@ public final class Journal {
 
     /** Returns whether one of these tags was pending at any time since {@link #tagDeliveries} gave this number. */
     boolean wentAheadOf(List<ChangeTarget> targets, long deliveriesBefore) {
-        if (!hasPending && deliveries == deliveriesBefore) {
-            return false;
-        }
-        synchronized (this) {
-            return isPending(targets)
-                    || targets.stream().anyMatch(target -> deliveredAs[slotOf(target)] > deliveriesBefore);
-        }
+        // In this order, since a delivery is counted before it stops being pending.
+        return (hasPending && isPending(targets))
+                || (tagDeliveries.count() != deliveriesBefore && tagDeliveries.anySince(targets, deliveriesBefore));
     }
 
     synchronized boolean changedRecently(List<ChangeTarget> targets) {
@@ -330,8 +303,7 @@ public final class Journal {
         if (failure != null) {
             lastFailure = ": " + Futures.unwrap(failure).getMessage();
         } else if (target.cache().isEmpty()) {
-            deliveries = deliveries + 1;
-            deliveredAs[slotOf(target)] = deliveries;
+            tagDeliveries.add(target);
         }
         if (pending.asMap().remove(target, change) && (failure != null || losses != lossesBefore)) {
             // At the end of the queue, so that one dead shard does not block the others.
@@ -341,10 +313,6 @@ public final class Journal {
             remember(target, change.settle, doubtsBefore);
         }
         hasPending = !pending.asMap().isEmpty();
-    }
-
-    private static int slotOf(ChangeTarget target) {
-        return Math.floorMod(target.hashCode(), DELIVERY_SLOTS);
     }
 
     private String describePending() {

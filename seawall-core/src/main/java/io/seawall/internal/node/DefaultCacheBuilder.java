@@ -15,7 +15,6 @@ import io.seawall.internal.value.Immutability;
 import java.lang.reflect.Type;
 import java.time.Duration;
 import java.util.Collection;
-import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiFunction;
@@ -34,7 +33,7 @@ final class DefaultCacheBuilder<K, V> implements CacheBuilder<K, V> {
     private final Type valueType;
     private @Nullable Codec<V> codec;
     private BiFunction<? super K, ? super @Nullable V, @Nullable Duration> ttl = (key, value) -> null;
-    private BiFunction<? super K, ? super V, ? extends Collection<String>> tags = (key, value) -> List.of();
+    private @Nullable BiFunction<? super K, ? super V, ? extends Collection<String>> tags;
     private @Nullable Supplier<? extends Stream<? extends K>> allKeys;
     private @Nullable Function<? super K, ? extends @Nullable V> fallback;
     private @Nullable BulkLoader<K, V> bulkLoader;

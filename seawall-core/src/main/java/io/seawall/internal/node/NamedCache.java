@@ -78,7 +78,7 @@ final class NamedCache {
             Codec<V> codec,
             boolean immutable,
             BiFunction<? super K, ? super @Nullable V, @Nullable Duration> ttl,
-            BiFunction<? super K, ? super V, ? extends Collection<String>> tags,
+            @Nullable BiFunction<? super K, ? super V, ? extends Collection<String>> tags,
             @Nullable Supplier<? extends Stream<? extends K>> allKeys,
             @Nullable Function<? super K, ? extends @Nullable V> fallback,
             @Nullable Loader<K, V> loader,

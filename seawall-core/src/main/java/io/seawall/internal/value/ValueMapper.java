@@ -3,6 +3,7 @@ package io.seawall.internal.value;
 import io.seawall.CacheSettings;
 import io.seawall.Codec;
 import io.seawall.CodecException;
+import io.seawall.ReadOptions;
 import io.seawall.admin.SafeText;
 import io.seawall.internal.key.Tags;
 import io.seawall.internal.stats.CacheCounters;
@@ -24,7 +25,7 @@ public record ValueMapper<K, V>(
         Codec<V> codec,
         boolean immutable,
         BiFunction<? super K, ? super @Nullable V, @Nullable Duration> ttlOfEntry,
-        BiFunction<? super K, ? super V, ? extends Collection<String>> tagsOfEntry) {
+        @Nullable BiFunction<? super K, ? super V, ? extends Collection<String>> tagsOfEntry) {
     private static final Duration LONGEST_TTL = Duration.ofDays(3650);
 
     /** Returns an instance that the caller may have; throws if the bytes cannot be read. */
@@ -63,7 +64,7 @@ public record ValueMapper<K, V>(
     public List<String> tagsOf(K key, @Nullable V value, Collection<String> tagsOfCall) {
         Collection<String> ofCache;
         try {
-            ofCache = tagsOfEntry.apply(key, value);
+            ofCache = tagsOfEntry == null ? null : tagsOfEntry.apply(key, value);
         } catch (NullPointerException failure) {
             // Most functions are written for values that exist, but one that needs only the key can tag an absence too.
             if (value != null) {
@@ -72,6 +73,20 @@ public record ValueMapper<K, V>(
             ofCache = null;
         }
         return Tags.textsOf(ofCache == null ? List.of() : ofCache, tagsOfCall);
+    }
+
+    /**
+     * Returns whether a read would give this value tags. If it was stored without any, as before a deploy that added
+     * them, no tag could end it, and so that read must not take it.
+     */
+    public boolean needsTags(K key, @Nullable V value, ReadOptions<V> options) {
+        try {
+            Collection<String> ofCall = options.tagsOf(value);
+            return (tagsOfEntry != null || !ofCall.isEmpty())
+                    && !tagsOf(key, value, ofCall).isEmpty();
+        } catch (RuntimeException leftToTheLoad) {
+            return true;
+        }
     }
 
     private EncodedValue encodedOf(@Nullable V value, List<String> tags) {

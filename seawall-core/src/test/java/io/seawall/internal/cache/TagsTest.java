@@ -250,6 +250,19 @@ class TagsTest extends FleetTestBase {
     }
 
     @Test
+    void anEntryWithoutItsTagsIsNotServedFromACopyOrByAPeek() {
+        Node node = fleet.node(Map.of("defaults.local", "all", "defaults.max-lag", "5m"));
+        SeawallCache<String, String> plain = warm(node);
+        plain.get(KEY);
+        SeawallCache<String, String> cache = tagged(node, Fleet.CACHE);
+        row.commit();
+        node.seawall().invalidateTag(TAG);
+
+        assertThat(cache.getIfPresent(KEY)).isNull();
+        assertThat(cache.get(KEY)).isEqualTo("v2");
+    }
+
+    @Test
     void tagsOfAnyLengthWorkButNotTooManyOrBlankOnes() {
         Node node = fleet.node();
         SeawallCache<String, String> cache = tagged(node, Fleet.CACHE);

@@ -22,6 +22,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** How long a replica is trusted, on a clock that moves only when told to. Every read of the key tries one. */
 class ReplicaLagTest extends FleetTestBase {
@@ -103,6 +104,31 @@ class ReplicaLagTest extends FleetTestBase {
         assertThat(cache.get(KEY)).isEqualTo("v1");
 
         fleet.pass(STEP);
+        assertThat(cache.get(KEY)).isEqualTo("v2");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aNodeRefusesAReplicaWhoseTagItHasChangedEvenIfThatIsDeferred(boolean deferred) {
+        node = fleet.node();
+        cache = node.seawall()
+                .cache(Fleet.CACHE, String.class, String.class)
+                .tags((key, value) -> List.of("tag"))
+                .build(row);
+        cache.get(KEY);
+        makeHot();
+        if (deferred) {
+            node.link().commands(Op.CLEAR).fail();
+        }
+        row.commit();
+        node.seawall().invalidateTag("tag");
+        if (deferred) {
+            // Another node, which has not heard of the change, fills the replica again.
+            fleet.pass(MAX_LAG.multipliedBy(3));
+            assertThat(newCache().get(KEY)).isEqualTo("v1");
+            fleet.pass(STEP);
+        }
+
         assertThat(cache.get(KEY)).isEqualTo("v2");
     }
 
@@ -212,6 +238,10 @@ class ReplicaLagTest extends FleetTestBase {
     private void start() {
         node = fleet.node();
         cache = warm(node);
+        makeHot();
+    }
+
+    private void makeHot() {
         cache.markHot(KEY, Duration.ofHours(1));
         await().until(() -> cache.isHot(KEY));
         fleet.pass(STEP);

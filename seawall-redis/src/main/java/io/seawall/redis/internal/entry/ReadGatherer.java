@@ -4,12 +4,8 @@ import io.lettuce.core.protocol.CommandType;
 import io.seawall.redis.internal.connection.Futures;
 import io.seawall.redis.internal.topology.Namespace;
 import io.seawall.redis.internal.topology.Router;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -94,46 +90,18 @@ public final class ReadGatherer {
     private void send(List<Read> reads) {
         // A cluster refuses a command whose keys lie in different slots.
         int perCommand = namespace.topology().isCluster() ? 1 : MAX_KEYS_PER_COMMAND;
-        Map<ByteBuffer, Integer> places = new HashMap<>();
-        List<byte[]> distinct = new ArrayList<>();
-        int[][] placesOfEach = new int[reads.size()][];
+        ReadBatch batch = new ReadBatch(reads.stream().map(Read::keys).toList(), perCommand, this::fetch);
         for (int i = 0; i < reads.size(); i++) {
-            List<byte[]> keys = reads.get(i).keys;
-            placesOfEach[i] = new int[keys.size()];
-            for (int k = 0; k < keys.size(); k++) {
-                Integer earlier =
-                        reads.size() == 1 ? null : places.putIfAbsent(ByteBuffer.wrap(keys.get(k)), distinct.size());
-                placesOfEach[i][k] = earlier != null ? earlier : distinct.size();
-                if (earlier == null) {
-                    distinct.add(keys.get(k));
+            Read read = reads.get(i);
+            batch.replyTo(i).whenComplete((found, failure) -> {
+                unanswered.decrementAndGet();
+                if (failure == null) {
+                    read.reply.complete(found);
+                } else {
+                    read.reply.completeExceptionally(Futures.unwrap(failure));
                 }
-            }
+            });
         }
-        List<CompletableFuture<List<Stored>>> commands = new ArrayList<>();
-        for (int from = 0; from < distinct.size(); from += perCommand) {
-            commands.add(fetch(distinct.subList(from, Math.min(from + perCommand, distinct.size()))));
-        }
-        for (int i = 0; i < reads.size(); i++) {
-            answer(reads.get(i), placesOfEach[i], commands, perCommand);
-        }
-    }
-
-    private void answer(Read read, int[] places, List<CompletableFuture<List<Stored>>> commands, int perCommand) {
-        CompletableFuture<?> needed = commands.size() == 1
-                ? commands.get(0)
-                : Futures.all(Arrays.stream(places).mapToObj(place -> commands.get(place / perCommand)));
-        needed.whenComplete((none, failure) -> {
-            unanswered.decrementAndGet();
-            if (failure != null) {
-                read.reply.completeExceptionally(Futures.unwrap(failure));
-                return;
-            }
-            List<Stored> found = new ArrayList<>(places.length);
-            for (int place : places) {
-                found.add(commands.get(place / perCommand).join().get(place % perCommand));
-            }
-            read.reply.complete(found);
-        });
     }
 
     private CompletableFuture<List<Stored>> fetch(List<byte[]> keys) {
