@@ -49,6 +49,14 @@ public interface Caller {
         return false;
     }
 
+    /**
+     * Returns whether the cache's filter of existing keys may answer null in place of the caller's loader. It may not if
+     * that loader has other kinds of keys, or another answer for a missing row.
+     */
+    default boolean acceptsDenial() {
+        return true;
+    }
+
     /** A connection pool. Objects that stand for the same pool must be equal. */
     interface Pool {
         /** A pool whose usage cannot be seen. */

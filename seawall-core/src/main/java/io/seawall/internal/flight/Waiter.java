@@ -119,7 +119,7 @@ public final class Waiter {
 
     /** Returns whether the filter of existing keys may answer it. A transaction may have inserted the row itself. */
     boolean acceptsDenial() {
-        return goal == Goal.GET && !holdings.written();
+        return goal == Goal.GET && !holdings.written() && !holdings.refusesDenial();
     }
 
     /** Hears that another caller's load has failed, and returns whether it takes that exception as its own. */

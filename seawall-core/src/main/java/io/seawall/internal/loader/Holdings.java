@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param thread whether it blocks a thread, on which its loader would run
  * @param independent as {@link Caller#isIndependent}
  * @param neverTimesOut whether it loads for itself when its time is up, as it is independent and has no fallback
+ * @param refusesDenial the opposite of {@link Caller#acceptsDenial}
  */
 public record Holdings(
         List<Caller.Pool> pools,
@@ -22,9 +23,10 @@ public record Holdings(
         NestedLoads.@Nullable Frame outer,
         boolean thread,
         boolean independent,
-        boolean neverTimesOut) {
+        boolean neverTimesOut,
+        boolean refusesDenial) {
     /** Those of a load that no caller is blocked on. */
-    public static final Holdings NONE = new Holdings(List.of(), false, null, false, false, false);
+    public static final Holdings NONE = new Holdings(List.of(), false, null, false, false, false, false);
 
     /** How long a load may wait for an executor thread before a blocked caller suspects that it has that thread. */
     public static final long EXECUTOR_PATIENCE = Duration.ofMillis(250).toNanos();
@@ -33,15 +35,22 @@ public record Holdings(
         if (caller == Caller.PLAIN && outer != null && thread) {
             // A loader's own reads use its connection.
             Holdings inherited = outer.holdings();
-            return new Holdings(inherited.pools, inherited.written, outer, true, false, false);
+            return new Holdings(inherited.pools, inherited.written, outer, true, false, false, false);
         }
         boolean independent = caller.isIndependent();
-        return new Holdings(caller.connections(), caller.hasWritten(), outer, thread, independent, independent);
+        return new Holdings(
+                caller.connections(),
+                caller.hasWritten(),
+                outer,
+                thread,
+                independent,
+                independent,
+                !caller.acceptsDenial());
     }
 
     /** Returns the same for a cache whose fallback answers when the caller's time is up. */
     Holdings withFallback() {
-        return new Holdings(pools, written, outer, thread, independent, false);
+        return new Holdings(pools, written, outer, thread, independent, false, refusesDenial);
     }
 
     /** Returns whether it holds more than a thread. */
