@@ -31,10 +31,12 @@ import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
+import org.springframework.boot.context.event.ApplicationReadyEvent;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.cache.CacheManager;
 import org.springframework.cache.annotation.EnableCaching;
 import org.springframework.cache.interceptor.CacheAspectSupport;
+import org.springframework.context.ApplicationListener;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Conditional;
@@ -142,8 +144,15 @@ public final class SeawallAutoConfiguration {
             managers.readAnnotations();
             installer.declareCaches(beans, caches);
             managers.start();
+            installer.declareTagsAndFilters(beans, caches, managers::leavesUnprotected);
             CacheNameCheck.run(caches.node(), caches.declaredNames());
         };
+    }
+
+    /** Runners often insert an application's first rows, and evict nothing. */
+    @Bean
+    ApplicationListener<ApplicationReadyEvent> seawallFilterStarter(InterceptorInstaller installer) {
+        return ready -> installer.filters().start();
     }
 
     @Bean
@@ -187,7 +196,7 @@ public final class SeawallAutoConfiguration {
             boolean watching = Binder.get(environment)
                     .bind("seawall.watch-transactions", Boolean.class)
                     .orElse(true);
-            return new ThreadTransactions(new Databases(beans, watching));
+            return new ThreadTransactions(new Databases(beans, watching), beans);
         }
     }
 }

@@ -39,7 +39,7 @@ public final class Deployment implements AutoCloseable {
      */
     public record Outcome(List<?> seen, int reads, Set<String> protectedCaches) {}
 
-    Deployment(boolean onSeawall) {
+    public Deployment(boolean onSeawall) {
         this.onSeawall = onSeawall;
     }
 

@@ -29,7 +29,7 @@ final class Clear extends FleetCommand {
             return SeawallCommand.NOT_ALL_WELL;
         }
         operator(fleet).clear(cache);
-        return done("Cleared cache " + SafeText.quote(cache) + ". Its memory is freed later.");
+        return done("Cleared cache " + SafeText.quote(cache) + " on every node.");
     }
 
     private boolean ask(FleetAdmin fleet) throws IOException {

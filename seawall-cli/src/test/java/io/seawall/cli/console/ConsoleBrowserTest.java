@@ -80,6 +80,13 @@ class ConsoleBrowserTest {
     }
 
     @Test
+    void aTagsInvalidationIsWordedAsSuch() {
+        shop.fleet.operator("test (command)", warning -> {}).invalidateTag("product:42");
+
+        awaitText("#timeline", "Invalidated tag product:42 in every cache");
+    }
+
+    @Test
     void markupInAKeyStaysText() {
         String key = "<img src=x onerror=alert(1)>";
 

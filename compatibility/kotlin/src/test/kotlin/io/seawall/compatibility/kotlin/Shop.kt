@@ -1,5 +1,7 @@
 package io.seawall.compatibility.kotlin
 
+import io.seawall.spring.CacheTags
+import io.seawall.spring.EvictTags
 import io.seawall.spring.dropin.Deployment.Loads
 import java.io.Serializable
 import kotlinx.coroutines.flow.Flow
@@ -55,6 +57,16 @@ open class Shop(private val loads: Loads) {
 
     @Cacheable("text", key = "#id", sync = true)
     open suspend fun textInSync(id: String, body: suspend () -> String?): String? = loads.counted(body)()
+
+    @Cacheable("tagged", key = "#id")
+    @CacheTags("'page:' + #id", "#result.tags")
+    open suspend fun tagged(id: String, found: Product): Product = found
+
+    @EvictTags("#result")
+    open suspend fun evict(tag: String): String {
+        yield()
+        return tag
+    }
 
     @Cacheable("count")
     open suspend fun count(id: String, page: Int): Int = loads.counted(page)

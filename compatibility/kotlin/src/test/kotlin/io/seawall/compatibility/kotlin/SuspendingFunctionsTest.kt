@@ -99,6 +99,24 @@ class SuspendingFunctionsTest {
     }
 
     @Test
+    fun `tags are given and evicted, with or without a dispatcher`() {
+        for (context in listOf(Dispatchers.Unconfined, Dispatchers.IO)) {
+            val (id, tag) = List(2) { newId() }
+            val seen = runBlocking(context) {
+                with(both.seawall) {
+                    suspend fun read(name: String) = here.tagged(id, Product(name, listOf(tag))).name
+                    val before = listOf(read("old"), read("miss"))
+                    there.evict(tag)
+                    val afterResultTag = read("new")
+                    here.evict("page:$id")
+                    before + afterResultTag + read("newer")
+                }
+            }
+            assertThat(seen).describedAs("$context").containsExactly("old", "old", "new", "newer")
+        }
+    }
+
+    @Test
     fun `a flow is cached as a list`() {
         val id = newId()
         assertThat(same { listOf(here.flowInSync(id, products).toList(), there.flowInSync(id, emptyList()).toList()) })

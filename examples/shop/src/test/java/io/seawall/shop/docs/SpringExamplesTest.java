@@ -39,7 +39,7 @@ import org.springframework.core.io.DefaultResourceLoader;
 class SpringExamplesTest {
     private static final Pattern CLASS_NAME = Pattern.compile("(?m)^public class (\\w+)");
     private static final String IMPORTS =
-            "package page; import java.time.*; import io.seawall.*; import io.seawall.spring.*;"
+            "package page; import java.time.*; import java.util.*; import io.seawall.*; import io.seawall.spring.*;"
                     + " import io.seawall.shop.Product; import io.seawall.shop.docs.ProductRepository;"
                     + " import org.springframework.beans.factory.annotation.*;"
                     + " import org.springframework.cache.annotation.*; import org.springframework.context.annotation.*;"

@@ -22,6 +22,7 @@ import org.springframework.util.ObjectUtils;
 final class AnnotatedCall {
     private final ResultShape shape;
     private final List<Operation> operations;
+    private final @Nullable TagEviction tagEviction;
     private final CacheErrorHandler errors;
     private final Supplier<@Nullable Object> method;
     private final Access access;
@@ -29,11 +30,13 @@ final class AnnotatedCall {
     AnnotatedCall(
             ResultShape shape,
             List<Operation> operations,
+            @Nullable TagEviction tagEviction,
             SpringCaches caches,
             CacheErrorHandler errors,
             Supplier<@Nullable Object> method) {
         this.shape = shape;
         this.operations = operations;
+        this.tagEviction = tagEviction;
         this.errors = errors;
         this.method = method;
         this.access = caches.access(shape.isBlocking());
@@ -41,11 +44,11 @@ final class AnnotatedCall {
 
     @Nullable
     Object run() {
-        if (shape.isBlocking() && Changes.onlyRead(operations)) {
+        if (shape.isBlocking() && tagEviction == null && Changes.onlyRead(operations)) {
             List<Lookup> lookups = lookups();
             return lookups.isEmpty() ? method.get() : readBlocking(lookups, false);
         }
-        Changes changes = new Changes(operations, shape.valueType(), errors, access);
+        Changes changes = new Changes(operations, tagEviction, shape.valueType(), errors, access);
         waitFor(changes.evictEarly());
         List<Lookup> lookups = lookups();
         if (lookups.isEmpty()) {

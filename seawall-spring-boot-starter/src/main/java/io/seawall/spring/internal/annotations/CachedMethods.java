@@ -1,6 +1,8 @@
 package io.seawall.spring.internal.annotations;
 
 import io.seawall.spring.internal.caching.SpringCaches;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -15,6 +17,7 @@ import org.springframework.cache.annotation.AnnotationCacheOperationSource;
 import org.springframework.cache.interceptor.CacheOperation;
 import org.springframework.cache.interceptor.CacheOperationSource;
 import org.springframework.cache.interceptor.CacheableOperation;
+import org.springframework.core.BridgeMethodResolver;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
 
@@ -60,11 +63,24 @@ final class CachedMethods {
                     method -> {
                         Collection<CacheOperation> found = source.getCacheOperations(method, target);
                         if (found != null && !found.isEmpty()) {
-                            methods.add(new CachedMethod(bean, target, method, found));
+                            methods.add(asDeclared(new CachedMethod(bean, target, method, found)));
                         }
                     },
                     ReflectionUtils.USER_DECLARED_METHODS);
         }
         return methods;
+    }
+
+    /** The methods of a JDK proxy, such as a Spring Data repository, have neither type arguments nor parameter names. */
+    private static CachedMethod asDeclared(CachedMethod found) {
+        Method method = found.method();
+        for (Class<?> type : Proxy.isProxyClass(found.target()) ? found.target().getInterfaces() : new Class<?>[0]) {
+            Method declared = ClassUtils.getMethodIfAvailable(type, method.getName(), method.getParameterTypes());
+            if (declared != null) {
+                return new CachedMethod(
+                        found.bean(), type, BridgeMethodResolver.findBridgedMethod(declared), found.annotations());
+            }
+        }
+        return found;
     }
 }

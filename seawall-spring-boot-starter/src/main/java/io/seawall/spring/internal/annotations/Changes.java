@@ -25,6 +25,7 @@ final class Changes {
     private static final CompletableFuture<Boolean> DONE = CompletableFuture.completedFuture(true);
 
     private final List<Operation> operations;
+    private final @Nullable TagEviction tagEviction;
     private final Type valueType;
     private final CacheErrorHandler errors;
     private final Access access;
@@ -35,8 +36,14 @@ final class Changes {
     /** A change, and who hears of its failure. */
     private record Due(Change change, Consumer<RuntimeException> onFailure) {}
 
-    Changes(List<Operation> operations, Type valueType, CacheErrorHandler errors, Access access) {
+    Changes(
+            List<Operation> operations,
+            @Nullable TagEviction tagEviction,
+            Type valueType,
+            CacheErrorHandler errors,
+            Access access) {
         this.operations = operations;
+        this.tagEviction = tagEviction;
         this.valueType = valueType;
         this.errors = errors;
         this.access = access;
@@ -71,13 +78,18 @@ final class Changes {
 
     /** Returns the same changes under the rules of a subscriber's transaction, which was not known at the call. */
     Changes of(ContextView subscriber) {
-        Changes own = new Changes(operations, valueType, errors, access.caches().access(access, subscriber));
+        Changes own = new Changes(
+                operations, tagEviction, valueType, errors, access.caches().access(access, subscriber));
         own.evictedEarly = evictedEarly;
         Transaction reactive = own.access.transaction();
         if (reactive != null && reactive != access.transaction()) {
             early.forEach(reactive::defer);
         }
         return own;
+    }
+
+    boolean tagsUseResult() {
+        return tagEviction != null && tagEviction.tags().evictionUsesResult();
     }
 
     Access access() {
@@ -87,29 +99,32 @@ final class Changes {
     /**
      * Makes the puts, and then the remaining evictions, which are due even if a put fails.
      *
-     * @param value what is put, and its {@code #result}
+     * @param value what is put, and the {@code #result} of puts and tags
      * @param result an eviction's {@code #result}
      */
     CompletableFuture<?> finish(@Nullable Object value, @Nullable Object result) {
-        if (onlyRead(operations)) {
+        if (tagEviction == null && onlyRead(operations)) {
             return DONE;
         }
         List<Due> puts = new ArrayList<>(0);
         CompletableFuture<?> evaluated = DONE.thenRun(() -> addPuts(puts, value));
         CompletableFuture<?> stored = CompletableFuture.allOf(evaluated, send(puts, this::sendLate));
-        return CompletableFuture.allOf(stored, evictAfter(stored, result), evictedEarly);
+        return CompletableFuture.allOf(stored, evictAfter(stored, value, result), evictedEarly);
     }
 
     /** Makes only the evictions, for a method that was cut short and may have written already. */
-    CompletableFuture<?> abandon(@Nullable Object result) {
-        return evictAfter(DONE, result);
+    CompletableFuture<?> abandon(@Nullable Object value, @Nullable Object result) {
+        return evictAfter(DONE, value, result);
     }
 
-    private CompletableFuture<?> evictAfter(CompletableFuture<?> stored, @Nullable Object result) {
+    private CompletableFuture<?> evictAfter(
+            CompletableFuture<?> stored, @Nullable Object value, @Nullable Object result) {
         List<Due> evictions = new ArrayList<>(0);
         CompletableFuture<?> evaluated = DONE.thenRun(() -> addEvictions(evictions, false, result));
+        CompletableFuture<?> tagsEvaluated = DONE.thenRun(() -> addTagEvictions(evictions, value));
         return CompletableFuture.allOf(
                 evaluated,
+                tagsEvaluated,
                 stored.handle((done, failure) -> true).thenCompose(ended -> send(evictions, this::sendLate)));
     }
 
@@ -123,7 +138,8 @@ final class Changes {
                     add(
                             due,
                             cache,
-                            own -> own.putting(key, value, valueType),
+                            own -> own.putting(
+                                    key, value, valueType, operation.tags().apply(value)),
                             failure -> errors.handleCachePutError(failure, cache, key, value));
                 }
             }
@@ -151,6 +167,17 @@ final class Changes {
         }
     }
 
+    private void addTagEvictions(List<Due> due, @Nullable Object result) {
+        if (tagEviction != null) {
+            // The error handler is told of a cache, and a tag has none.
+            tagEviction.forEachTag(
+                    result,
+                    tag -> due.add(new Due(new Change.Tag(access.caches().node(), tag), failure -> {
+                        throw failure;
+                    })));
+        }
+    }
+
     private static void add(
             List<Due> due, Cache cache, Function<SpringCache, Change> prepare, Consumer<RuntimeException> onFailure) {
         try {
@@ -161,7 +188,7 @@ final class Changes {
     }
 
     private static CompletableFuture<?> send(List<Due> due, Function<Change, CompletableFuture<?>> sender) {
-        CompletableFuture<?> done = DONE;
+        List<CompletableFuture<?>> all = new ArrayList<>(due.size());
         for (Due each : due) {
             CompletableFuture<?> sent = DONE.thenCompose(now -> sender.apply(each.change))
                     .handle((delivery, failure) -> {
@@ -170,9 +197,9 @@ final class Changes {
                         }
                         return true;
                     });
-            done = CompletableFuture.allOf(done, sent);
+            all.add(sent);
         }
-        return done;
+        return CompletableFuture.allOf(all.toArray(CompletableFuture<?>[]::new));
     }
 
     private static void report(Due failed, Throwable wrapper) {

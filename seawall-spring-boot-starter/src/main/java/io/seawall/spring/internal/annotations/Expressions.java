@@ -110,7 +110,7 @@ final class Expressions {
                 .allMatch(i -> readsOnly(node.getChild(i), variables, node instanceof CompoundExpression && i > 0));
     }
 
-    private static List<String> variablesOf(Method method, int position) {
+    static List<String> variablesOf(Method method, int position) {
         List<String> variables = new ArrayList<>(List.of("#p" + position, "#a" + position));
         String[] names = new DefaultParameterNameDiscoverer().getParameterNames(method);
         if (names != null && position < names.length) {

@@ -7,10 +7,13 @@ import io.seawall.spring.internal.caching.SpringCaches;
 import java.lang.reflect.Type;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.cache.Cache;
 import org.springframework.cache.interceptor.CacheErrorHandler;
@@ -23,7 +26,9 @@ record Lookup(
         Cache cache,
         CacheErrorHandler errors,
         Slot slot,
-        @Nullable Supplier<@Nullable Object> fallback) {
+        @Nullable Supplier<@Nullable Object> fallback,
+        Function<@Nullable Object, List<String>> tags,
+        KeyFilters.@Nullable Use filter) {
 
     /** Evaluates conditions and keys. It must run on the caller's thread, whose tenant or user they may depend on. */
     static List<Lookup> allOf(List<Operation> operations, Type valueType, CacheErrorHandler errors) {
@@ -41,7 +46,14 @@ record Lookup(
                         continue;
                     }
                     if (slot != null) {
-                        lookups.add(new Lookup(operation, cache, errors, slot, slot.fallback()));
+                        lookups.add(new Lookup(
+                                operation,
+                                cache,
+                                errors,
+                                slot,
+                                slot.fallback(),
+                                operation.tags(),
+                                operation.filterOf(slot.cache())));
                     }
                 }
             }
@@ -51,19 +63,40 @@ record Lookup(
 
     /** Returns the cached value, the loader's, or the fallback. */
     CompletableFuture<@Nullable Object> get(Access access, Supplier<CompletableFuture<@Nullable Object>> loader) {
-        CompletableFuture<@Nullable Object> value = fill(access, loader);
+        CompletableFuture<@Nullable Object> value = read(access, loader, filter != null && filter.mayDeny(slot.key()));
         Supplier<@Nullable Object> instead = fallback;
         return instead == null ? value : value.thenApply(found -> found == Slot.FALL_BACK ? instead.get() : found);
     }
 
     /** As {@link #get}, for a caller that does not need the value. */
     CompletableFuture<@Nullable Object> fill(Access access, Supplier<CompletableFuture<@Nullable Object>> loader) {
+        return read(access, loader, false);
+    }
+
+    private CompletableFuture<@Nullable Object> read(
+            Access access, Supplier<CompletableFuture<@Nullable Object>> loader, boolean deniable) {
+        KeyFilters.Use use = filter;
         return access.get(
                 slot,
-                loader,
+                use == null
+                        ? loader
+                        : () -> loader.get().thenApply(value -> {
+                            use.returned(slot.key(), value);
+                            return value;
+                        }),
                 ReadOptions.defaults()
                         .storeIf(value -> operation.allowsStoring(ObjectUtils.unwrapOptional(value)))
-                        .ttl(this::ttlOf));
+                        .ttl(this::ttlOf)
+                        .tags(this::tagsOf),
+                deniable);
+    }
+
+    private Collection<String> tagsOf(@Nullable Object value) {
+        Collection<String> ofCache = slot.tagsOf(value);
+        List<String> ofMethod = tags.apply(ObjectUtils.unwrapOptional(value));
+        return ofMethod.isEmpty()
+                ? ofCache
+                : Stream.concat(ofCache.stream(), ofMethod.stream()).toList();
     }
 
     /** In Spring, a TTL function that throws fails only the put. */

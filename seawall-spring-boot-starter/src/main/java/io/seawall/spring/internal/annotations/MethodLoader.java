@@ -53,7 +53,8 @@ record MethodLoader(ConfigurableListableBeanFactory beans, CachedMethod cached, 
         CachedMethod cached = methods.get(0);
         Method method = cached.method();
         require(methods.size() == 1, "several methods fill it, and a key does not say which one to call");
-        require(cached.annotations().size() == 1, "its method has other caching annotations too");
+        MethodTags tags = MethodTags.of(method, cached.target(), beans);
+        require(cached.annotations().size() == 1 && !tags.evicts(), "its method has other caching annotations too");
         CacheableOperation annotation =
                 (CacheableOperation) cached.annotations().iterator().next();
         CacheInterceptor interceptor =
@@ -74,8 +75,13 @@ record MethodLoader(ConfigurableListableBeanFactory beans, CachedMethod cached, 
                 Expressions.readsOnlyTheCall(annotation.getCondition(), method)
                         && Expressions.readsOnlyTheCall(annotation.getUnless(), method),
                 "its condition or unless reads more than the argument and the result");
+        require(!tags.dependOnCaller(), "its tags call a bean or a class, and so may depend on its caller");
         requireNoCaller(cached, beans);
-        return new MethodLoader(beans, cached, cacheOf(name, annotation, interceptor, beans));
+        SpringCache cache = cacheOf(name, annotation, interceptor, beans);
+        if (cache == null) {
+            throw new Unsuitable("Seawall does not protect it");
+        }
+        return new MethodLoader(beans, cached, cache);
     }
 
     static Class<?> parameterType(CachedMethod cached, int position) {
@@ -111,6 +117,9 @@ record MethodLoader(ConfigurableListableBeanFactory beans, CachedMethod cached, 
         require(
                 (method.getModifiers() & (Modifier.PRIVATE | Modifier.STATIC | Modifier.FINAL)) == 0,
                 "no proxy can intercept its method");
+        require(
+                !cached.target().isInterface(),
+                "its bean is only an interface, so what its method reads cannot be seen");
         String annotation = Stream.of(method, method.getDeclaringClass(), cached.target())
                 .flatMap(element -> MergedAnnotations.from(element, SearchStrategy.TYPE_HIERARCHY).stream())
                 .filter(found ->
@@ -136,7 +145,8 @@ record MethodLoader(ConfigurableListableBeanFactory beans, CachedMethod cached, 
                                 .orElse(""));
     }
 
-    private static SpringCache cacheOf(
+    /** Returns the one cache that all callers get, or null if that is not protected. */
+    static @Nullable SpringCache cacheOf(
             String name, CacheOperation annotation, CacheInterceptor interceptor, ConfigurableListableBeanFactory beans)
             throws Unsuitable {
         CacheManager manager = null;
@@ -157,10 +167,9 @@ record MethodLoader(ConfigurableListableBeanFactory beans, CachedMethod cached, 
                 chooser.startsWith("org.springframework.") || chooser.startsWith("io.seawall.spring.internal."),
                 "its cache manager may choose another cache for each caller");
         SpringCache cache = SpringCaches.behind(manager.getCache(name));
-        if (cache == null) {
-            throw new Unsuitable("Seawall does not protect it");
-        }
-        require(!cache.setup().dependsOnCaller(), "its name or its key prefix may be another for each caller");
+        require(
+                cache == null || !cache.setup().dependsOnCaller(),
+                "its name or its key prefix may be another for each caller");
         return cache;
     }
 

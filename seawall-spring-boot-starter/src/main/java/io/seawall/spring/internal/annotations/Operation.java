@@ -1,6 +1,9 @@
 package io.seawall.spring.internal.annotations;
 
+import io.seawall.spring.internal.caching.SpringCache;
 import java.util.Collection;
+import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.cache.Cache;
 import org.springframework.cache.interceptor.CacheOperation;
@@ -23,4 +26,10 @@ interface Operation {
 
     /** Evaluates {@code unless}. */
     boolean allowsStoring(@Nullable Object result);
+
+    /** Returns what gives a stored value the tags of the method's {@code @CacheTags}. Call it on the caller's thread. */
+    Function<@Nullable Object, List<String>> tags();
+
+    /** Returns the method's part in a cache's filter of existing keys, if it has one. */
+    KeyFilters.@Nullable Use filterOf(SpringCache cache);
 }

@@ -1,12 +1,14 @@
 package io.seawall.spring.internal.annotations;
 
 import io.seawall.admin.PreheatDeclinedException;
+import io.seawall.spring.internal.caching.LoadedCache;
 import io.seawall.spring.internal.caching.SpringCache;
 import io.seawall.spring.internal.caching.SpringCaches;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.cache.interceptor.CacheableOperation;
 import org.springframework.core.ReactiveAdapter;
@@ -68,13 +70,16 @@ final class PreheatCall {
     }
 
     /** Waits for what the loader returned, and gives the value to store. */
-    @Nullable
-    Object value(@Nullable Object ofLoader, boolean mustBeOfMethod) throws Exception {
+    LoadedCache.Tagged value(
+            @Nullable Object ofLoader,
+            boolean mustBeOfMethod,
+            Function<@Nullable Object, List<String>> tagsWithoutMethod)
+            throws Exception {
         Object loaded = await(ofLoader);
         if (ruledOut) {
             throw conditionFails();
         } else if (through == null && !mustBeOfMethod) {
-            return loaded;
+            return new LoadedCache.Tagged(loaded, tagsWithoutMethod.apply(loaded));
         } else if (through == null || !ofMethod.isDone()) {
             throw new PreheatDeclinedException("The answer did not come from the cached method for this key", null);
         }
@@ -82,7 +87,7 @@ final class PreheatCall {
         if (!through.allowsStoring(value)) {
             throw new PreheatDeclinedException("The method's \"unless\" rules out caching its result", null);
         }
-        return value;
+        return new LoadedCache.Tagged(value, through.tags().apply(value));
     }
 
     private void keep(@Nullable Object value) {

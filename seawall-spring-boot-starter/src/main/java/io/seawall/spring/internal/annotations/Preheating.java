@@ -17,6 +17,7 @@ import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.support.AopUtils;
+import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.cache.interceptor.CacheEvictOperation;
 import org.springframework.cache.interceptor.CacheOperation;
@@ -35,6 +36,12 @@ public final class Preheating {
 
     /** The {@code @Cacheable} methods of each cache. */
     private final Map<String, List<CachedMethod>> methods = new LinkedHashMap<>();
+
+    private final BeanFactory beans;
+
+    Preheating(BeanFactory beans) {
+        this.beans = beans;
+    }
 
     /** Notes a method, at start-up. */
     synchronized void declare(CachedMethod found, SpringCaches caches) {
@@ -58,13 +65,34 @@ public final class Preheating {
         }
     }
 
+    /** Returns the {@code @Cacheable} methods of a cache. */
+    synchronized List<CachedMethod> methodsOf(String cache) {
+        return List.copyOf(methods.getOrDefault(SpringKeys.withoutTtl(cache), List.of()));
+    }
+
     /** Gives a cache the loader of a {@code Preheat} bean. */
     public synchronized <K> LoadedCache<K> withLoader(SpringCache cache, Class<K> keyType, Loader<K, ?> loader) {
-        Function<K, Object> springKey =
-                standsForArguments(keyType, methods.getOrDefault(cache.setup().declaredName(), List.of()))
-                        ? Preheating::componentsOf
-                        : key -> key;
-        return new LoadedCache<>(cache, keyType, springKey, key -> load(cache, key, loader, false));
+        List<CachedMethod> known = methods.getOrDefault(cache.setup().declaredName(), List.of());
+        boolean spread = standsForArguments(keyType, known);
+        Function<K, Object> springKey = spread ? key -> new SimpleKey(componentsOf(key)) : key -> key;
+        // A loader need not call the method, but its values need that method's tags.
+        CachedMethod only = known.size() == 1 && (spread || takesOnlyItsKey(known.get(0))) ? known.get(0) : null;
+        MethodTags tags = only == null ? null : MethodTags.of(only.method(), only.target(), beans);
+        return new LoadedCache<>(
+                cache,
+                keyType,
+                springKey,
+                key -> load(
+                        cache,
+                        key,
+                        loader,
+                        false,
+                        only == null || tags == null || !tags.gives()
+                                ? MethodTags.NONE
+                                : value -> tags.givenBy(
+                                                beans.getBean(only.bean()),
+                                                spread ? componentsOf(key.argument()) : new Object[] {key.argument()})
+                                        .apply(value)));
     }
 
     /**
@@ -108,7 +136,7 @@ public final class Preheating {
         Class<Object> keyType = (Class<Object>) MethodLoader.parameterType(method.cached(), 0);
         new LoadedCache<>(method.cache(), keyType, key -> key, key -> {
             try {
-                return load(method.cache(), key, method, true);
+                return load(method.cache(), key, method, true, MethodTags.NONE);
             } catch (PreheatDeclinedException | InterruptedException passedOn) {
                 throw passedOn;
             } catch (Exception failure) {
@@ -118,16 +146,26 @@ public final class Preheating {
         });
     }
 
-    private <K> @Nullable Object load(
-            SpringCache cache, LoadedCache.Key<K> key, Loader<K, ?> loader, boolean isTheMethod) throws Exception {
+    private <K> LoadedCache.Tagged load(
+            SpringCache cache,
+            LoadedCache.Key<K> key,
+            Loader<K, ?> loader,
+            boolean isTheMethod,
+            Function<@Nullable Object, List<String>> tagsWithoutMethod)
+            throws Exception {
         PreheatCall outer = loading.get();
         PreheatCall call = new PreheatCall(cache, key.text());
         loading.set(call);
         try {
-            return call.value(loader.load(key.argument()), isTheMethod);
+            return call.value(loader.load(key.argument()), isTheMethod, tagsWithoutMethod);
         } finally {
             loading.set(outer);
         }
+    }
+
+    private static boolean takesOnlyItsKey(CachedMethod cached) {
+        return cached.method().getParameterCount() == 1
+                && cached.annotations().stream().allMatch(each -> Expressions.keyParameter(each, cached.method()) == 0);
     }
 
     private static String asWritten(String name, CachedMethod method) {
@@ -166,13 +204,13 @@ public final class Preheating {
                 .toList();
     }
 
-    private static Object componentsOf(Object record) {
-        return new SimpleKey(Arrays.stream(record.getClass().getRecordComponents())
+    private static Object[] componentsOf(Object record) {
+        return Arrays.stream(record.getClass().getRecordComponents())
                 .map(component -> {
                     Method accessor = component.getAccessor();
                     ReflectionUtils.makeAccessible(accessor);
                     return ReflectionUtils.invokeMethod(accessor, record);
                 })
-                .toArray());
+                .toArray();
     }
 }

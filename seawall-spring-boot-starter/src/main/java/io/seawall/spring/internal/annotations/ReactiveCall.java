@@ -85,7 +85,7 @@ record ReactiveCall(ReactiveAdapter adapter, List<Operation> operations, Type va
                 .singleOptional()
                 .doOnCancel(() -> {
                     if (!ended.getAndSet(true)) {
-                        changes.abandon(null);
+                        changes.abandon(null, null);
                     }
                 })
                 .flatMap((Optional<Object> found) -> {
@@ -98,12 +98,13 @@ record ReactiveCall(ReactiveAdapter adapter, List<Operation> operations, Type va
 
     private Flux<Object> evictAfter(Publisher<Object> source, Changes changes) {
         List<Object> seen = Collections.synchronizedList(new ArrayList<>());
-        boolean keepsAll = EVICTS_BY_LIST && evictionsUseResult();
+        boolean keepsAll = (EVICTS_BY_LIST && evictionsUseResult()) || changes.tagsUseResult();
         AtomicBoolean ended = new AtomicBoolean();
         // The method may already have written, if its subscriber leaves early or it fails after an element.
         Runnable cutShort = () -> {
             if (!ended.getAndSet(true)) {
-                changes.abandon(resultForEvictions(List.copyOf(seen)));
+                List<Object> soFar = List.copyOf(seen);
+                changes.abandon(soFar, resultForEvictions(soFar));
             }
         };
         return Flux.from(source)
@@ -116,7 +117,7 @@ record ReactiveCall(ReactiveAdapter adapter, List<Operation> operations, Type va
                 .doOnError(failure -> !seen.isEmpty(), failure -> cutShort.run())
                 .concatWith(await(() -> {
                             ended.set(true);
-                            return Waiting.ifAllowed(changes.finish(null, resultForEvictions(seen)));
+                            return Waiting.ifAllowed(changes.finish(seen, resultForEvictions(seen)));
                         })
                         .then(Mono.empty()));
     }

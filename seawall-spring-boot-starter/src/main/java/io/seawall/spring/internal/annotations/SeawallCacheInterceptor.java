@@ -10,13 +10,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.ProxyMethodInvocation;
 import org.springframework.aop.framework.AopProxyUtils;
+import org.springframework.beans.factory.BeanFactory;
 import org.springframework.cache.Cache;
+import org.springframework.cache.interceptor.CacheEvictOperation;
 import org.springframework.cache.interceptor.CacheInterceptor;
 import org.springframework.cache.interceptor.CacheOperation;
 import org.springframework.cache.interceptor.CacheOperationInvoker.ThrowableWrapper;
@@ -35,22 +38,37 @@ final class SeawallCacheInterceptor extends CacheInterceptor {
     private static final Object RESULT_UNAVAILABLE = resultUnavailable();
 
     private final transient Preheating preheating;
+    private final transient KeyFilters filters;
+    private final transient BeanFactory beans;
     private final transient Map<MethodClassKey, Plan> plans = new ConcurrentHashMap<>();
+
+    /** Kept, because no bean can be asked for while the application stops. */
+    private transient volatile @Nullable SpringCaches allCaches;
+
     private volatile boolean ready;
 
     /** What holds for every call of a method. */
-    private record Plan(List<CacheOperation> annotations, List<CacheOperationMetadata> metadata, ResultShape shape) {
+    private record Plan(
+            List<CacheOperation> annotations,
+            List<CacheOperationMetadata> metadata,
+            ResultShape shape,
+            MethodTags tags,
+            Class<?> target,
+            boolean customizerGivesTags) {
         boolean reads(Predicate<CacheableOperation> test) {
             return annotations.stream().anyMatch(each -> each instanceof CacheableOperation read && test.test(read));
         }
     }
 
-    SeawallCacheInterceptor(Preheating preheating) {
+    SeawallCacheInterceptor(Preheating preheating, KeyFilters filters, BeanFactory beans) {
+        this.filters = filters;
+        this.beans = beans;
         this.preheating = preheating;
     }
 
     @Override
     public void afterSingletonsInstantiated() {
+        allCaches = beans.getBeanProvider(SpringCaches.class).getIfUnique();
         super.afterSingletonsInstantiated();
         ready = true;
     }
@@ -63,10 +81,13 @@ final class SeawallCacheInterceptor extends CacheInterceptor {
         }
         Plan plan = planOf(invocation.getMethod(), AopProxyUtils.ultimateTargetClass(target));
         List<Operation> operations = new ArrayList<>(plan.metadata.size());
-        plan.metadata.forEach(metadata -> operations.add(new Evaluation(metadata, invocation.getArguments(), target)));
+        plan.metadata.forEach(
+                metadata -> operations.add(new Evaluation(plan, metadata, invocation.getArguments(), target)));
         SpringCaches caches = ownerOfAll(operations);
+        TagEviction tagEviction =
+                plan.tags.evicts() ? new TagEviction(plan.tags, target, invocation.getArguments()) : null;
         if (caches == null) {
-            return super.invoke(invocation);
+            return leaveToSpring(invocation, plan, tagEviction);
         }
         if (preheating.passesThrough(operations)) {
             return preheating.returned(invocation.proceed());
@@ -74,13 +95,57 @@ final class SeawallCacheInterceptor extends CacheInterceptor {
         Supplier<@Nullable Object> method = new DetachedInvocation(repeatable);
         if (plan.shape.suspends() && plan.reads(any -> true)) {
             if (needsCallersThread(plan, invocation, caches)) {
-                return super.invoke(invocation);
+                return leaveToSpring(invocation, plan, tagEviction);
             }
             method = Coroutines.inCallersContext(
                     invocation.getArguments(), Objects.requireNonNull(plan.shape.adapter()), method);
         }
+        return run(new AnnotatedCall(plan.shape, operations, tagEviction, caches, getErrorHandler(), method));
+    }
+
+    /** Spring's own code calls this. What it stores must get its tags too. */
+    @Override
+    protected CacheOperationContext getOperationContext(
+            CacheOperation annotation, Method method, Object[] arguments, Object target, Class<?> targetClass) {
+        Plan plan = planOf(method, targetClass);
+        MethodTags tags = plan.tags;
+        if (!(tags.gives() || plan.customizerGivesTags) || annotation instanceof CacheEvictOperation) {
+            return super.getOperationContext(annotation, method, arguments, target, targetClass);
+        }
+        return new CacheOperationContext(
+                getCacheOperationMetadata(annotation, method, targetClass), arguments, target) {
+            private @Nullable List<Cache> tagging;
+
+            @Override
+            protected Collection<? extends Cache> getCaches() {
+                if (tagging == null) {
+                    tagging = super.getCaches().stream()
+                            .map(cache -> TaggingCache.of(cache, tags.givenBy(target, arguments)))
+                            .toList();
+                }
+                return tagging;
+            }
+        };
+    }
+
+    private @Nullable Object leaveToSpring(MethodInvocation invocation, Plan plan, @Nullable TagEviction tagEviction)
+            throws Throwable {
+        SpringCaches caches = allCaches;
+        if (tagEviction == null || caches == null) {
+            return super.invoke(invocation);
+        }
+        return run(new AnnotatedCall(plan.shape, List.of(), tagEviction, caches, getErrorHandler(), () -> {
+            try {
+                return plan.annotations.isEmpty() ? invocation.proceed() : super.invoke(invocation);
+            } catch (Throwable failure) {
+                throw new ThrowableWrapper(failure);
+            }
+        }));
+    }
+
+    private static @Nullable Object run(AnnotatedCall call) throws Throwable {
         try {
-            return new AnnotatedCall(plan.shape, operations, caches, getErrorHandler(), method).run();
+            return call.run();
         } catch (ThrowableWrapper fromMethod) {
             throw fromMethod.getOriginal();
         }
@@ -108,10 +173,27 @@ final class SeawallCacheInterceptor extends CacheInterceptor {
             List<CacheOperationMetadata> metadata = annotations.stream()
                     .map(annotation -> getCacheOperationMetadata(annotation, method, targetClass))
                     .toList();
-            plan = new Plan(annotations, metadata, ResultShape.of(method, targetClass));
+            plan = new Plan(
+                    annotations,
+                    metadata,
+                    ResultShape.of(method, targetClass),
+                    MethodTags.of(method, targetClass, beans),
+                    targetClass,
+                    customizerGivesTags(annotations));
             plans.put(key, plan);
         }
         return plan;
+    }
+
+    private boolean customizerGivesTags(List<CacheOperation> annotations) {
+        SpringCaches caches = allCaches;
+        List<String> tagged =
+                caches == null ? List.of() : caches.customizations().cachesWithTags();
+        return annotations.stream()
+                .filter(each -> !(each instanceof CacheEvictOperation))
+                .flatMap(each -> each.getCacheNames().stream())
+                .map(SpringCaches::withoutTtl)
+                .anyMatch(tagged::contains);
     }
 
     private static @Nullable SpringCaches ownerOfAll(List<Operation> operations) {
@@ -139,11 +221,13 @@ final class SeawallCacheInterceptor extends CacheInterceptor {
 
     /** Opens the protected parts of Spring's context for one annotation. */
     private final class Evaluation extends CacheOperationContext implements Operation {
+        private final Plan plan;
         private final CacheOperationMetadata metadata;
         private final Object[] arguments;
 
-        Evaluation(CacheOperationMetadata metadata, Object[] arguments, Object target) {
+        Evaluation(Plan plan, CacheOperationMetadata metadata, Object[] arguments, Object target) {
             super(metadata, arguments, target);
+            this.plan = plan;
             this.metadata = metadata;
             this.arguments = arguments;
         }
@@ -168,7 +252,7 @@ final class SeawallCacheInterceptor extends CacheInterceptor {
             try {
                 // In a context of its own, since a context keeps its first answer.
                 return getOperation().getCondition().isBlank()
-                        || new Evaluation(metadata, arguments, getTarget()).applies(RESULT_UNAVAILABLE);
+                        || new Evaluation(plan, metadata, arguments, getTarget()).applies(RESULT_UNAVAILABLE);
             } catch (EvaluationException tooEarly) {
                 return true;
             }
@@ -187,6 +271,22 @@ final class SeawallCacheInterceptor extends CacheInterceptor {
         @Override
         public boolean allowsStoring(@Nullable Object result) {
             return canPutToCache(result);
+        }
+
+        @Override
+        public Function<@Nullable Object, List<String>> tags() {
+            if (plan.tags.gives()) {
+                // A resolver's caches are not known at start-up.
+                getCaches()
+                        .forEach(cache -> Objects.requireNonNull(SpringCaches.behind(cache))
+                                .declareTags());
+            }
+            return plan.tags.givenBy(getTarget(), arguments);
+        }
+
+        @Override
+        public KeyFilters.@Nullable Use filterOf(SpringCache cache) {
+            return filters.useBy(getMethod(), plan.target, getOperation(), cache);
         }
     }
 }

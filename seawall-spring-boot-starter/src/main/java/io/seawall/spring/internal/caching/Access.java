@@ -41,9 +41,12 @@ public record Access(
                 : view.cache().getOrDefaultAsync(key, ABSENT);
     }
 
-    /** Takes {@code rules} to say whether a loaded value is stored, and for how long. */
+    /** Takes {@code rules} to say whether a loaded value is stored, and how; and whether the filter of existing keys may answer. */
     public CompletableFuture<@Nullable Object> get(
-            Slot slot, Supplier<CompletableFuture<@Nullable Object>> loader, ReadOptions<Object> rules) {
+            Slot slot,
+            Supplier<CompletableFuture<@Nullable Object>> loader,
+            ReadOptions<Object> rules,
+            boolean deniable) {
         View view = slot.view();
         String key = slot.text();
         String cache = slot.cacheName();
@@ -55,8 +58,15 @@ public record Access(
         if (own != ABSENT) {
             return CompletableFuture.completedFuture(own);
         }
-        ReadOptions<Object> options =
-                new SpringCaller(caches.transactions, transaction, cache, key, blocking).describeIn(rules, caches.node);
+        ReadOptions<Object> options = new SpringCaller(
+                        caches.transactions,
+                        transaction,
+                        cache,
+                        key,
+                        blocking,
+                        transaction != null && slot.cache().hasTags(),
+                        deniable)
+                .describeIn(rules, caches.node);
         return blocking
                 ? CompletableFuture.completedFuture(view.cache().get(key, same -> await(loader.get()), options))
                 : view.cache().getAsync(key, same -> loader.get(), options);
@@ -72,7 +82,7 @@ public record Access(
         View view = slot.view();
         if (isLoading(slot) || hasChanged(slot)) {
             // A read would wait for this caller's own load, or find the value that its transaction has evicted.
-            await(change(view.put(slot.text(), value, slot.ttlOf(value))));
+            await(change(view.put(slot.text(), value, slot.ttlOf(value), slot.tagsOf(value))));
             return ABSENT;
         }
         // The lease picks one winner in the fleet. The value is not from a query, so no transaction holds it back.
@@ -84,7 +94,7 @@ public record Access(
                             offered.set(true);
                             return value;
                         },
-                        ReadOptions.defaults().ttl(slot::ttlOf).by(View.INDEPENDENT));
+                        slot.rules().by(View.INDEPENDENT));
         return offered.get() && winner == value ? ABSENT : winner;
     }
 
@@ -115,7 +125,9 @@ public record Access(
     }
 
     private boolean hasChanged(Slot slot) {
-        return transaction != null && transaction.hasChanged(slot.cacheName(), slot.text());
+        return transaction != null
+                && (transaction.hasChanged(slot.cacheName(), slot.text())
+                        || (transaction.hasEvictedTags() && slot.cache().hasTags()));
     }
 
     /** Waits for a future, and throws its failure without the wrapper that a chain of stages puts around it. */

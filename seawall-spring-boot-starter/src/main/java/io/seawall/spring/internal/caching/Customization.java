@@ -5,15 +5,20 @@ import io.seawall.CodecException;
 import io.seawall.admin.SafeText;
 import java.lang.reflect.Type;
 import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.ResolvableType;
 import org.springframework.util.ClassUtils;
 
 /** What a {@code CacheCustomizer} bean sets. Spring's caches take any object, so this checks the types that it names. */
 public final class Customization {
-    static final Customization NONE = new Customization("", Object.class, Object.class, null, null, null);
+    static final Customization NONE = new Customization("", Object.class, Object.class, null, null, null, null, null);
 
     private final String cache;
     private final Class<?> keyClass;
@@ -22,6 +27,8 @@ public final class Customization {
     private final @Nullable Codec<Object> codec;
     private final @Nullable Function<Object, Duration> ttl;
     private final @Nullable Function<Object, @Nullable Object> fallback;
+    private final @Nullable BiFunction<Object, @Nullable Object, Collection<String>> tags;
+    private final @Nullable Supplier<? extends Stream<?>> allKeys;
 
     public Customization(
             String cache,
@@ -29,7 +36,9 @@ public final class Customization {
             Type valueType,
             @Nullable Codec<Object> codec,
             @Nullable Function<Object, Duration> ttl,
-            @Nullable Function<Object, @Nullable Object> fallback) {
+            @Nullable Function<Object, @Nullable Object> fallback,
+            @Nullable BiFunction<Object, @Nullable Object, Collection<String>> tags,
+            @Nullable Supplier<? extends Stream<?>> allKeys) {
         this.cache = cache;
         this.keyClass = ClassUtils.resolvePrimitiveIfNecessary(keyType);
         this.valueType = ResolvableType.forType(
@@ -38,9 +47,11 @@ public final class Customization {
         this.codec = codec;
         this.ttl = ttl;
         this.fallback = fallback;
+        this.tags = tags;
+        this.allKeys = allKeys;
     }
 
-    String cache() {
+    public String cache() {
         return cache;
     }
 
@@ -80,11 +91,44 @@ public final class Customization {
         if (answer == null) {
             return null;
         }
+        checkKey(key, "a fallback");
+        return () -> answer.apply(key);
+    }
+
+    public boolean hasTags() {
+        return tags != null;
+    }
+
+    Collection<String> tagsOf(Object key, @Nullable Object value) {
+        if (tags == null || (value != null && !takes(value))) {
+            return List.of();
+        }
+        checkKey(key, "tags");
+        try {
+            return Objects.requireNonNullElse(tags.apply(key, value), List.of());
+        } catch (NullPointerException failure) {
+            // Most functions are written for values that exist.
+            if (value == null) {
+                return List.of();
+            }
+            throw failure;
+        }
+    }
+
+    public Class<?> keyClass() {
+        return keyClass;
+    }
+
+    /** Returns null if it has no filter of existing keys. */
+    public @Nullable Supplier<? extends Stream<?>> allKeys() {
+        return allKeys;
+    }
+
+    private void checkKey(Object key, String use) {
         if (!keyClass.isInstance(key)) {
-            throw new IllegalStateException(description() + " has a fallback for keys of " + keyClass.getName()
+            throw new IllegalStateException(description() + " has " + use + " for keys of " + keyClass.getName()
                     + ", but this call's key is a " + key.getClass().getName() + ". Change the customizer's key type");
         }
-        return () -> answer.apply(key);
     }
 
     private Codec<Object> checked(Codec<Object> typed) {
@@ -105,7 +149,7 @@ public final class Customization {
         };
     }
 
-    private String description() {
+    public String description() {
         return "The CacheCustomizer of cache " + SafeText.quote(cache);
     }
 }

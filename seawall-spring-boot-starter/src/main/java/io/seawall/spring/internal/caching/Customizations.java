@@ -40,6 +40,17 @@ public final class Customizations {
         }
     }
 
+    public List<Customization> withFilters() {
+        return all().values().stream().filter(each -> each.allKeys() != null).toList();
+    }
+
+    public List<String> cachesWithTags() {
+        return all().values().stream()
+                .filter(Customization::hasTags)
+                .map(each -> SpringCaches.withoutTtl(each.cache()))
+                .toList();
+    }
+
     Customization of(String cache) {
         return all().getOrDefault(SpringCaches.withoutTtl(cache), Customization.NONE);
     }

@@ -10,13 +10,22 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** One of Spring's caches with a loader, for preheating and pinned keys. It names entries as the annotations do. */
 public final class LoadedCache<K> {
     private final SpringCache spring;
     private final Function<K, Object> springKeyOf;
     private final SeawallCache<Key<K>, Object> cache;
+
+    /** The engine asks for a value's tags on the thread that has just loaded it. */
+    @SuppressWarnings("ThreadLocalUsage") // One for each cache.
+    private final ThreadLocal<@Nullable Collection<String>> tagsOfLoad = new ThreadLocal<>();
+
+    /** A loaded value, and the tags that its method gives it. */
+    public record Tagged(@Nullable Object value, Collection<String> tags) {}
 
     /**
      * A key under its three names. Two are equal if they name the same entry.
@@ -38,7 +47,7 @@ public final class LoadedCache<K> {
 
     @SuppressWarnings("unchecked") // A class literal has no type arguments.
     public LoadedCache(
-            SpringCache spring, Class<K> keyType, Function<K, Object> springKeyOf, Loader<Key<K>, Object> loader) {
+            SpringCache spring, Class<K> keyType, Function<K, Object> springKeyOf, Loader<Key<K>, Tagged> loader) {
         this.spring = spring;
         this.springKeyOf = springKeyOf;
         KeyCodec<Key<K>> codec = new KeyCodec<>() {
@@ -55,7 +64,12 @@ public final class LoadedCache<K> {
         this.cache = spring.builder((Class<Key<K>>) (Class<?>) Key.class)
                 .keyCodec(codec)
                 .ttlOfEntry((key, value) -> spring.ttlOf(key.springKey, value))
-                .build(loader);
+                .tags(this::tagsOf)
+                .build(key -> {
+                    Tagged loaded = Objects.requireNonNull(loader.load(key));
+                    tagsOfLoad.set(loaded.tags);
+                    return loaded.value;
+                });
     }
 
     /** Loads these keys on this thread. The report names keys by their text, which shows no secret. */
@@ -75,6 +89,13 @@ public final class LoadedCache<K> {
         int total = report.total() + failures.size();
         report.failures().forEach((key, failure) -> failures.put(key.text, failure));
         return new PreheatReport<>(total, total, failures);
+    }
+
+    private Collection<String> tagsOf(Key<K> key, @Nullable Object value) {
+        List<String> tags = new ArrayList<>(Objects.requireNonNullElse(tagsOfLoad.get(), List.of()));
+        tagsOfLoad.remove();
+        tags.addAll(spring.customization().tagsOf(key.springKey, value));
+        return tags;
     }
 
     private Key<K> keyOf(K argument) {

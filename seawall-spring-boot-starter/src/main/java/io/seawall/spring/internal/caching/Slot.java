@@ -1,7 +1,9 @@
 package io.seawall.spring.internal.caching;
 
+import io.seawall.ReadOptions;
 import io.seawall.spring.internal.transactions.Change;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -33,5 +35,15 @@ public record Slot(SpringCache cache, View view, Object key, String text, boolea
     /** Returns null if the settings decide. */
     public @Nullable Duration ttlOf(@Nullable Object value) {
         return cache.ttlOf(key, value);
+    }
+
+    /** Returns the tags that the cache's customizer gives. */
+    public Collection<String> tagsOf(@Nullable Object value) {
+        return cache.customization().tagsOf(key, value);
+    }
+
+    /** Returns the TTL and tags that any value gets here. */
+    ReadOptions<Object> rules() {
+        return ReadOptions.defaults().ttl(this::ttlOf).tags(this::tagsOf);
     }
 }

@@ -1,17 +1,21 @@
 package io.seawall.spring.internal.caching;
 
 import io.seawall.CacheBuilder;
-import io.seawall.ReadOptions;
 import io.seawall.SeawallCache;
 import io.seawall.ValueType;
 import io.seawall.spring.internal.transactions.Change;
 import java.lang.reflect.Type;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.cache.Cache;
 import org.springframework.cache.interceptor.CacheOperationInvoker.ThrowableWrapper;
@@ -71,8 +75,25 @@ public final class SpringCache implements Cache {
                 : slot(key, views.ofMethod(valueType), false);
     }
 
-    public Change putting(Object key, @Nullable Object value, Type valueType) {
-        return putting(key, value, views.ofMethod(valueType));
+    /** Takes the tags that the value gets beside those of the customizer. */
+    public Change putting(Object key, @Nullable Object value, Type valueType, Collection<String> tags) {
+        return putting(key, value, views.ofMethod(valueType), tags);
+    }
+
+    /** Notes that a method gives tags to this cache's values. */
+    public void declareTags() {
+        caches.declareTags(setup.declaredName());
+    }
+
+    /** Starts the filter of existing keys. */
+    public void filterBy(Supplier<? extends Stream<?>> allKeys) {
+        builder(String.class)
+                .existingKeys(() -> caches.transactions
+                        .openInTransaction(allKeys)
+                        .filter(Objects::nonNull)
+                        .<String>map(this::textOf)
+                        .filter(Objects::nonNull))
+                .build();
     }
 
     public Change eviction(Object key) {
@@ -163,7 +184,12 @@ public final class SpringCache implements Cache {
 
     @Override
     public void put(Object key, @Nullable Object value) {
-        Access.await(caches.access(true).change(putting(key, value, views.byHand(Object.class))));
+        put(key, value, List.of());
+    }
+
+    /** Puts a value with these tags beside those of the customizer. */
+    public void put(Object key, @Nullable Object value, Collection<String> tags) {
+        Access.await(caches.access(true).change(putting(key, value, views.byHand(Object.class), tags)));
     }
 
     @Override
@@ -195,6 +221,11 @@ public final class SpringCache implements Cache {
         Access.await(caches.access(true).changeAtOnce(clearing()));
         // Spring's word for "not known": finding out would take a walk of the store.
         return false;
+    }
+
+    /** Returns whether its values may have tags. */
+    boolean hasTags() {
+        return customization().hasTags() || caches.hasTags(setup.declaredName());
     }
 
     Customization customization() {
@@ -229,15 +260,18 @@ public final class SpringCache implements Cache {
         return access.get(
                 slot,
                 () -> caches.within(new Loading(name, slot.text(), access.enclosing()), loader),
-                ReadOptions.defaults().ttl(slot::ttlOf));
+                slot.rules(),
+                false);
     }
 
     /** Also evicts the other entries that Spring's put would overwrite. */
-    private Change putting(Object key, @Nullable Object value, View view) {
+    private Change putting(Object key, @Nullable Object value, View view, Collection<String> tags) {
         String text = textOf(key);
         List<Change> parts = evictionsOf(key, text);
         if (text != null) {
-            parts.add(view.put(text, value, ttlOf(key, value)));
+            Set<String> all = new LinkedHashSet<>(tags);
+            all.addAll(customization().tagsOf(key, value));
+            parts.add(view.put(text, value, ttlOf(key, value), all));
         }
         parts.add(new Change.Mirror(setup.mirror().ofPut(key)));
         return new Change.All(parts);

@@ -34,6 +34,7 @@ public final class SpringCaches {
     private final Map<String, SpringCache> byName = new ConcurrentHashMap<>();
     private final Function<String, @Nullable Cache> managers;
     private final Map<String, Declared> declared = new ConcurrentHashMap<>();
+    private final Set<String> taggedNames = ConcurrentHashMap.newKeySet();
     private final Set<String> declaredNames = ConcurrentHashMap.newKeySet();
 
     /** The value types of one name in the annotations, and the caches that have been made for it, such as by tenant. */
@@ -86,6 +87,17 @@ public final class SpringCaches {
             }
             made.forEach(cache -> cache.declare(valueType));
         }
+    }
+
+    /** Notes that a method gives tags to the values of the cache that annotations name so. */
+    public void declareTags(String name) {
+        if (!hasTags(name)) {
+            taggedNames.add(withoutTtl(name));
+        }
+    }
+
+    boolean hasTags(String declaredName) {
+        return taggedNames.contains(withoutTtl(declaredName));
     }
 
     /** Returns the cache that an annotation's name means for this caller, or null if that is not protected. */

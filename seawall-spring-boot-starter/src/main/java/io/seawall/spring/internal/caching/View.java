@@ -8,6 +8,7 @@ import io.seawall.admin.SafeText;
 import io.seawall.spi.Caller;
 import io.seawall.spring.internal.transactions.Change;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
@@ -21,6 +22,11 @@ public final class View {
         @Override
         public boolean isIndependent() {
             return true;
+        }
+
+        @Override
+        public boolean acceptsDenial() {
+            return false;
         }
     };
 
@@ -40,12 +46,12 @@ public final class View {
         return cache;
     }
 
-    Change put(String key, @Nullable Object value, @Nullable Duration ttl) {
+    Change put(String key, @Nullable Object value, @Nullable Duration ttl, Collection<String> tags) {
         if (value == null) {
-            return new Change.Put(cache, key, () -> null, ttl);
+            return new Change.Put(cache, key, () -> null, ttl, tags);
         }
         try {
-            return new Change.Put(cache, key, copiesOf(value), ttl);
+            return new Change.Put(cache, key, copiesOf(value), ttl, tags);
         } catch (CodecException refusal) {
             node.reportUnencodable(cache.name(), refusal);
         } catch (Exception | StackOverflowError failure) {

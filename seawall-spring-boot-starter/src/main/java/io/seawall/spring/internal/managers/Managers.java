@@ -24,10 +24,12 @@ import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.cache.Cache;
 import org.springframework.cache.CacheManager;
+import org.springframework.cache.concurrent.ConcurrentMapCacheManager;
 import org.springframework.cache.interceptor.CacheAspectSupport;
 import org.springframework.cache.interceptor.CacheOperationSource;
 import org.springframework.cache.interceptor.CacheResolver;
 import org.springframework.cache.interceptor.SimpleCacheResolver;
+import org.springframework.cache.support.NoOpCache;
 import org.springframework.core.Ordered;
 import org.springframework.core.PriorityOrdered;
 import org.springframework.core.env.ConfigurableEnvironment;
@@ -107,6 +109,22 @@ public final class Managers implements BeanPostProcessor, PriorityOrdered, AutoC
             }
         }
         return null;
+    }
+
+    /** Returns whether annotations with this name are known to get a cache that stores values and is not protected. */
+    public boolean leavesUnprotected(String name) {
+        return managersByCache.getOrDefault(name, Set.of()).stream()
+                .map(this::managerNamed)
+                .anyMatch(manager -> {
+                    Cache cache = ask(manager, name, false);
+                    return cache == null
+                            ? manager instanceof ConcurrentMapCacheManager
+                                    || (manager != null
+                                            && manager.getClass()
+                                                    .getName()
+                                                    .matches("org\\.springframework\\.cache\\.(caffeine|jcache)\\..*"))
+                            : SpringCaches.behind(cache) == null && !(cache instanceof NoOpCache);
+                });
     }
 
     /** Makes the annotations' caches that do not depend on a caller, and says what is protected. */

@@ -1,8 +1,10 @@
 package io.seawall.spring.internal.transactions;
 
+import io.seawall.Seawall;
 import io.seawall.SeawallCache;
 import io.seawall.spring.internal.keys.Scopes;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -23,10 +25,12 @@ public sealed interface Change {
             SeawallCache<String, Object> cache,
             String key,
             Supplier<@Nullable Object> copy,
-            @Nullable Duration ttl) implements Change {
+            @Nullable Duration ttl,
+            Collection<String> tags)
+            implements Change {
         @Override
         public CompletableFuture<?> send() {
-            return cache.putAsync(key, copy.get(), ttl);
+            return cache.putAsync(key, copy.get(), ttl, tags);
         }
 
         @Override
@@ -48,6 +52,14 @@ public sealed interface Change {
         @Override
         public CompletableFuture<?> send() {
             return scope.isEmpty() ? cache.clearAsync() : cache.clearAsync(Scopes.nameOf(scope));
+        }
+    }
+
+    /** Invalidates every value that has a tag. */
+    record Tag(Seawall node, String tag) implements Change {
+        @Override
+        public CompletableFuture<?> send() {
+            return node.invalidateTagAsync(tag);
         }
     }
 

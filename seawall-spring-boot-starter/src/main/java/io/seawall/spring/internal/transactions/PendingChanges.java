@@ -3,10 +3,12 @@ package io.seawall.spring.internal.transactions;
 import io.seawall.SeawallCache;
 import io.seawall.spring.internal.keys.Scopes;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -16,11 +18,15 @@ final class PendingChanges {
     /** Beyond this many, further changes become a clear of their cache. */
     private static final int MAX_KEYS = 100_000;
 
+    private static final int MAX_TAGS = 1_000_000;
+
     /** A key or a scope of a cache. */
     private record Name(String cache, String key) {}
 
     private final Map<Name, Change> byKey = new LinkedHashMap<>();
     private final Map<Name, Change> clears = new LinkedHashMap<>();
+    private final Map<String, Change> tags = new LinkedHashMap<>();
+    private final Map<String, Set<Name>> putsByTag = new HashMap<>();
     private final List<Change> mirrors = new ArrayList<>();
     private final Set<String> caches = new HashSet<>();
     private final BiConsumer<String, @Nullable String> onChange;
@@ -39,6 +45,8 @@ final class PendingChanges {
             replace(evict.cache(), evict.key(), evict);
         } else if (change instanceof Change.Clear clear) {
             clear(clear.cache(), clear.scope());
+        } else if (change instanceof Change.Tag tag) {
+            evict(tag);
         } else if (mirrors.size() < MAX_KEYS) {
             mirrors.add(change);
         } else {
@@ -58,6 +66,10 @@ final class PendingChanges {
                         || byKey.containsKey(new Name(cache, key)));
     }
 
+    boolean includesTags() {
+        return !tags.isEmpty();
+    }
+
     Change.@Nullable Put putOf(String cache, String key) {
         return includes(cache) && byKey.get(new Name(cache, key)) instanceof Change.Put put ? put : null;
     }
@@ -65,6 +77,7 @@ final class PendingChanges {
     /** Returns the changes that go first, since they may reach a key that was put after them. */
     List<Change> wide() {
         List<Change> wide = new ArrayList<>(clears.values());
+        wide.addAll(tags.values());
         wide.addAll(mirrors);
         return wide;
     }
@@ -76,6 +89,8 @@ final class PendingChanges {
     void forget() {
         byKey.clear();
         clears.clear();
+        tags.clear();
+        putsByTag.clear();
         mirrors.clear();
         caches.clear();
     }
@@ -85,8 +100,30 @@ final class PendingChanges {
             clear(cache, "");
         } else {
             caches.add(cache.name());
-            byKey.put(new Name(cache.name(), key), change);
+            Name name = new Name(cache.name(), key);
+            byKey.put(name, change);
+            if (change instanceof Change.Put put) {
+                put.tags()
+                        .forEach(tag -> putsByTag
+                                .computeIfAbsent(tag, absent -> new HashSet<>())
+                                .add(name));
+            }
             onChange.accept(cache.name(), key);
+        }
+    }
+
+    private void evict(Change.Tag eviction) {
+        String tag = eviction.tag();
+        if (tags.size() >= MAX_TAGS && !tags.containsKey(tag)) {
+            throw new IllegalStateException(
+                    "A transaction can evict " + MAX_TAGS + " tags at most. Split it, or evict with allEntries");
+        }
+        tags.put(tag, eviction);
+        // Tags are sent before puts, so the puts that this one ends must not be sent.
+        for (Name name : Objects.requireNonNullElse(putsByTag.remove(tag), Set.<Name>of())) {
+            if (byKey.get(name) instanceof Change.Put put && put.tags().contains(tag)) {
+                byKey.put(name, put.inDoubt());
+            }
         }
     }
 

@@ -17,16 +17,32 @@ public final class SpringCaller implements Caller {
     private final @Nullable Transaction transaction;
     private final String cache;
     private final String key;
+    private final boolean tagged;
+    private final boolean deniable;
     private final DatabaseUse use;
     private final @Nullable Thread thread;
 
-    /** Takes {@code blocking} to mean that the method runs on this thread, and so on its connections. */
+    /**
+     * Describes one read.
+     *
+     * @param blocking whether the method runs on this thread, and so on its connections
+     * @param tagged whether the cache's values may have tags
+     * @param deniable as {@link Caller#acceptsDenial}
+     */
     public SpringCaller(
-            Transactions transactions, @Nullable Transaction transaction, String cache, String key, boolean blocking) {
+            Transactions transactions,
+            @Nullable Transaction transaction,
+            String cache,
+            String key,
+            boolean blocking,
+            boolean tagged,
+            boolean deniable) {
         this.transactions = transactions;
         this.transaction = transaction;
         this.cache = cache;
         this.key = key;
+        this.tagged = tagged;
+        this.deniable = deniable;
         this.use = blocking ? transactions.databaseUse() : DatabaseUse.NONE;
         this.thread = blocking ? Thread.currentThread() : null;
     }
@@ -59,7 +75,8 @@ public final class SpringCaller implements Caller {
 
     @Override
     public boolean hasWritten() {
-        if (transaction != null && (transaction.isReactive() || transaction.hasChanged(cache))) {
+        if (transaction != null
+                && (transaction.isReactive() || transaction.hasChanged(cache) || mayHaveEvictedItsTag())) {
             return true;
         }
         return thread != null && mayShowUncommitted(use);
@@ -76,19 +93,28 @@ public final class SpringCaller implements Caller {
 
     @Override
     public void keepUntilCommit(UncommittedValue value) {
-        if (transaction != null) {
+        if (transaction != null && !mayHaveEvictedItsTag()) {
             transaction.hold(cache, key, value);
         }
     }
 
     @Override
     public boolean bypassesCache() {
-        return transaction != null && transaction.hasChanged(cache, key);
+        return (transaction != null && transaction.hasChanged(cache, key)) || mayHaveEvictedItsTag();
     }
 
     @Override
     public boolean isIndependent() {
         return true;
+    }
+
+    @Override
+    public boolean acceptsDenial() {
+        return deniable;
+    }
+
+    private boolean mayHaveEvictedItsTag() {
+        return tagged && transaction != null && transaction.hasEvictedTags();
     }
 
     private boolean mayShowUncommitted(DatabaseUse now) {

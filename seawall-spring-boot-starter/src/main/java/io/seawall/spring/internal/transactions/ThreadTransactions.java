@@ -4,13 +4,18 @@ import io.seawall.spring.internal.database.DatabaseUse;
 import io.seawall.spring.internal.database.Databases;
 import java.util.Objects;
 import java.util.OptionalLong;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.core.Ordered;
 import org.springframework.core.PriorityOrdered;
+import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.TransactionExecution;
 import org.springframework.transaction.TransactionExecutionListener;
+import org.springframework.transaction.TransactionStatus;
 import org.springframework.transaction.support.AbstractPlatformTransactionManager;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
@@ -24,8 +29,10 @@ public final class ThreadTransactions
     private final ThreadLocal<@Nullable Long> beginning = new ThreadLocal<>();
 
     private final Databases databases;
+    private final BeanFactory beans;
 
-    public ThreadTransactions(Databases databases) {
+    public ThreadTransactions(Databases databases, BeanFactory beans) {
+        this.beans = beans;
         this.databases = databases;
     }
 
@@ -48,6 +55,23 @@ public final class ThreadTransactions
     @Override
     public @Nullable Transaction in(ContextView subscriber) {
         return ReactiveTransactions.in(subscriber);
+    }
+
+    @Override
+    public Stream<?> openInTransaction(Supplier<? extends Stream<?>> query) {
+        PlatformTransactionManager manager =
+                beans.getBeanProvider(PlatformTransactionManager.class).getIfUnique();
+        if (manager == null) {
+            return query.get();
+        }
+        // Not read-only, which may lead to a replica that lacks the newest rows.
+        TransactionStatus status = manager.getTransaction(TransactionDefinition.withDefaults());
+        try {
+            return query.get().onClose(() -> manager.rollback(status));
+        } catch (RuntimeException | Error failure) {
+            manager.rollback(status);
+            throw failure;
+        }
     }
 
     @Override

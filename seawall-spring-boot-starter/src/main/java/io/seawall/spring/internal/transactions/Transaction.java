@@ -91,6 +91,10 @@ public final class Transaction {
             return false;
         }
         onCommit.add(change);
+        if (change instanceof Change.Tag) {
+            // Any of them may have this tag.
+            dropHeld();
+        }
         return true;
     }
 
@@ -105,6 +109,11 @@ public final class Transaction {
     /** Returns whether the cached value is not what this transaction would read, because it has changed the key. */
     public synchronized boolean hasChanged(String cache, String key) {
         return onCommit.includes(cache, key);
+    }
+
+    /** Returns whether a cached value that has tags may not be what this transaction would read. */
+    public synchronized boolean hasEvictedTags() {
+        return onCommit.includesTags();
     }
 
     synchronized boolean hasChanged(String cache) {

@@ -1,6 +1,8 @@
 package io.seawall.spring.internal.transactions;
 
 import io.seawall.spring.internal.database.DatabaseUse;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import reactor.util.context.ContextView;
 
@@ -20,5 +22,10 @@ public interface Transactions {
     /** Returns the reactive transaction that a subscriber is in. */
     default @Nullable Transaction in(ContextView subscriber) {
         return null;
+    }
+
+    /** Opens a stream inside a transaction, which lasts until the same thread closes the stream. */
+    default Stream<?> openInTransaction(Supplier<? extends Stream<?>> query) {
+        return query.get();
     }
 }
