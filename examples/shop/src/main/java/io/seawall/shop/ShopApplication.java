@@ -1,5 +1,6 @@
 package io.seawall.shop;
 
+import io.seawall.spring.CacheCustomizer;
 import io.seawall.spring.Preheat;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
@@ -19,5 +20,11 @@ public class ShopApplication {
     @Bean
     Preheat<Long> productsOnSale(Shop shop, ShopRepository repository) {
         return Preheat.of("product", Long.class, shop::product).withKeys(repository::idsOnSale);
+    }
+
+    /** Requests for ids that do not exist reach neither the database nor Redis's memory. */
+    @Bean
+    CacheCustomizer<Long, Product> existingProducts(ShopRepository repository) {
+        return CacheCustomizer.of("product", Long.class, Product.class).existingKeys(repository::allIds);
     }
 }

@@ -1,17 +1,19 @@
 package io.seawall.shop;
 
+import java.util.List;
 import java.util.Optional;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.PutMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 
 @RestController
-@RequestMapping("/products/{id}")
+@RequestMapping("/products")
 class ShopController {
     private final Shop shop;
 
@@ -20,16 +22,30 @@ class ShopController {
     }
 
     @GetMapping
+    ResponseEntity<List<Product>> list(@RequestParam(defaultValue = "0") int page) {
+        return page < 0 ? ResponseEntity.badRequest().build() : ResponseEntity.ok(shop.list(page));
+    }
+
+    @PutMapping("/{id}/price")
+    ResponseEntity<Void> setPrice(@PathVariable long id, @RequestParam int cents) {
+        if (cents < 0) {
+            return ResponseEntity.badRequest().build();
+        }
+        return ResponseEntity.status(shop.setPrice(id, cents) ? HttpStatus.NO_CONTENT : HttpStatus.NOT_FOUND)
+                .build();
+    }
+
+    @GetMapping("/{id}")
     ResponseEntity<Product> product(@PathVariable long id) {
         return ResponseEntity.of(shop.product(id));
     }
 
-    @GetMapping("/stock")
+    @GetMapping("/{id}/stock")
     ResponseEntity<Stock> stock(@PathVariable long id) {
         return ResponseEntity.of(shop.stock(id));
     }
 
-    @PostMapping("/orders")
+    @PostMapping("/{id}/orders")
     ResponseEntity<Void> buy(@PathVariable long id, @RequestParam long buyer) {
         Optional<Stock> stock = shop.stock(id);
         if (stock.isEmpty()) {

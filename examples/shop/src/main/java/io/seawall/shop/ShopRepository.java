@@ -4,6 +4,7 @@ import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.springframework.beans.factory.annotation.Value;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
@@ -15,6 +16,7 @@ class ShopRepository {
     private final String products;
     private final String orders;
     private final Counter productReads;
+    private final Counter listReads;
     private final Counter stockReads;
     private final Counter takes;
 
@@ -23,6 +25,7 @@ class ShopRepository {
         this.products = tablePrefix + "products";
         this.orders = tablePrefix + "orders";
         this.productReads = meters.counter("shop.statements", "kind", "product");
+        this.listReads = meters.counter("shop.statements", "kind", "list");
         this.stockReads = meters.counter("shop.statements", "kind", "stock");
         this.takes = meters.counter("shop.statements", "kind", "take");
     }
@@ -31,6 +34,25 @@ class ShopRepository {
         return jdbc.sql("SELECT id FROM " + products + " WHERE stock > 0")
                 .query(Long.class)
                 .list();
+    }
+
+    Stream<Long> allIds() {
+        return jdbc.sql("SELECT id FROM " + products).query(Long.class).stream();
+    }
+
+    List<Product> findProducts(long first, int count) {
+        listReads.increment();
+        return jdbc.sql("SELECT id, name, price_cents FROM " + products + " ORDER BY id LIMIT ? OFFSET ?")
+                .params(count, first)
+                .query(Product.class)
+                .list();
+    }
+
+    boolean setPrice(long id, int priceCents) {
+        return jdbc.sql("UPDATE " + products + " SET price_cents = ? WHERE id = ?")
+                        .params(priceCents, id)
+                        .update()
+                == 1;
     }
 
     Optional<Product> findProduct(long id) {
