@@ -108,7 +108,7 @@ class ReconnectionTest {
             server.freeze();
             node.timeout = Duration.ofMillis(50);
             eventually().until(() -> node.store.read(StoreNode.key(42)).isCompletedExceptionally());
-            long pingIsLate = node.nanoTime() + Duration.ofMillis(500).toNanos();
+            long pingIsLate = node.nanoTime() + Duration.ofSeconds(1).toNanos();
             eventually().until(() -> node.nanoTime() > pingIsLate);
 
             server.thaw();

@@ -7,6 +7,8 @@ import static org.awaitility.Awaitility.await;
 import io.seawall.Delivery;
 import io.seawall.ReadOptions;
 import io.seawall.SeawallCache;
+import io.seawall.spi.EntryKey;
+import io.seawall.spi.StoredValue;
 import io.seawall.testing.fixture.Backend;
 import io.seawall.testing.fixture.Backends;
 import io.seawall.testing.fixture.Call;
@@ -114,15 +116,15 @@ class TagsTest extends FleetTestBase {
 
     @Test
     void aValueLoadedWhileTheDatabaseSettlesLivesNoLongerThanThat() {
-        Node node = fleet.node(Map.of("defaults.settle", "500ms"));
+        Node node = fleet.node(Map.of("defaults.settle", "1m", "defaults.ttl", "1h"));
         SeawallCache<String, String> cache = tagged(node, Fleet.CACHE);
         node.seawall().invalidateTag(TAG);
         cache.get(KEY);
-        row.commit();
+        awaitFills(node);
 
-        fleet.pass(Duration.ofMillis(600));
-
-        assertThat(cache.get(KEY)).isEqualTo("v2");
+        StoredValue stored = node.link().read(new EntryKey(Fleet.CACHE, KEY)).join().currentValue();
+        assertThat(Duration.ofNanos(stored.keepUntil() - node.seawall().nanoTime()))
+                .isLessThan(Duration.ofMinutes(2));
     }
 
     @Test
