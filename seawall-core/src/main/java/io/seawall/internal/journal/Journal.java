@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 public final class Journal {
     private static final int CHANGES_PER_ROUND = 256;
 
-    /** How long after a node has its connection back the others may still be resending. */
+    /** How long after an outage or a failover the other nodes may still be resending. */
     private static final long FLEET_CATCHES_UP = Duration.ofSeconds(5).toNanos();
 
     private final StoreClient store;
@@ -106,6 +106,7 @@ public final class Journal {
     public void resendRecent(Predicate<EntryKey> affected) {
         synchronized (this) {
             lastLoss = scheduler.nanoTime();
+            catchingUpUntil = lastLoss + FLEET_CATCHES_UP;
             history.replay(
                     affected,
                     lastLoss,

@@ -91,11 +91,16 @@ class ExistingKeysTest extends FleetTestBase {
         Node node = fleet.node();
         SeawallCache<String, String> cache = filtered(node);
         table.add("3");
+        duringBuild = () -> {
+            throw new IllegalStateException("Not now");
+        };
 
         node.link().listener().changesMayBeLost(key -> true);
+        fleet.pass(Duration.ofSeconds(6));
         assertThat(cache.get("3")).isEqualTo("v1");
 
-        fleet.pass(Duration.ofSeconds(5));
+        duringBuild = () -> {};
+        fleet.pass(Duration.ofSeconds(10));
         assertThat(cache.get("9")).isNull();
         assertThat(row.loads()).isOne();
     }
@@ -112,6 +117,18 @@ class ExistingKeysTest extends FleetTestBase {
         fleet.pass(Duration.ofSeconds(5));
         assertThat(cache.get("9")).isNull();
         assertThat(List.of(row.loads(), builds.get())).containsOnly(1);
+    }
+
+    @Test
+    void readsPassWhileOtherNodesMayStillWriteToTheOldPrimary() {
+        Node node = fleet.node();
+        SeawallCache<String, String> cache = filtered(node);
+        node.link().listener().changesMayBeLost(key -> true);
+        fleet.passUntil(() -> builds.get() == 2);
+
+        table.add("3");
+
+        assertThat(cache.get("3")).isEqualTo("v1");
     }
 
     @Test
