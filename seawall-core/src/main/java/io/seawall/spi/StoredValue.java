@@ -7,8 +7,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param id unique to the fill or put that stored it, and never zero; a fill's is its lease token
  * @param gen the entry's generation while it is current; else one from between its lease's grant and the next change;
- *     or
- *     {@link #ENDED}
+ *     or {@link #ENDED}
  * @param storedAt when its lease was granted, or its put arrived
  * @param refreshAt when an early reload is due
  * @param freshUntil when its TTL ends

@@ -7,6 +7,8 @@ import io.seawall.Delivery;
 import io.seawall.ReadOptions;
 import io.seawall.SeawallCache;
 import io.seawall.spi.EntryKey;
+import io.seawall.spi.Group;
+import io.seawall.spi.KeyFilters;
 import io.seawall.testing.RedisServer;
 import io.seawall.testing.fixture.Warnings;
 import java.time.Duration;
@@ -111,6 +113,30 @@ class FullRedisTest {
 
             assertThat(List.of(node.products.get("42"), pages.get("42"))).containsOnly("new");
             assertThat(pages.get("43")).isEqualTo(lost.contains("marker") ? "old" : "new");
+        }
+    }
+
+    @Test
+    void aRedisThatEvictsNothingStillTakesTagsAndNewKeysForItsFilter() {
+        try (RedisServer server = RedisServer.start("--maxmemory-policy", "noeviction");
+                StoreNode node = StoreNode.connected(server.uri())) {
+            KeyFilters filters = node.store.filters();
+            filters.begin("product", 1).join();
+            filters.finish("product", 1, new long[0], 0, StoreNode.HOUR).join();
+            node.store
+                    .put(StoreNode.key(1), 1, StoreNode.payload("old").withTags(List.of("tag")), StoreNode.AN_HOUR, 0)
+                    .join();
+            server.commands().keys("shop:sw1-marker:*").forEach(server.commands()::del);
+            server.commands().configSet("maxmemory", "1");
+            assertThat(node.text(StoreNode.key(1))).isEqualTo("old");
+
+            node.store.invalidate(Group.ofTag("tag"), 0).join();
+            node.store.invalidate(StoreNode.key(2), 0).join();
+
+            assertThat(node.text(StoreNode.key(1))).isNull();
+            assertThat(List.of(2, 3))
+                    .map(id -> filters.check(StoreNode.key(id)).join().absent())
+                    .containsExactly(false, true);
         }
     }
 

@@ -44,8 +44,12 @@ public final class Substitutes {
 
     private volatile long kept;
 
-    /** A key's last unreadable value. It has no substitutes if this node set out to replace it. */
-    private record Unreadable(long valueId, List<Substitute> newestFirst, long until) {}
+    /**
+     * A key's last unreadable value. It has no substitutes if this node set out to replace it.
+     *
+     * @param lacksTags whether a load in its place had tags that it does not have
+     */
+    private record Unreadable(long valueId, List<Substitute> newestFirst, long until, boolean lacksTags) {}
 
     private static final class Substitute {
         final EncodedValue encoded;
@@ -103,11 +107,14 @@ public final class Substitutes {
             return false;
         }
         Unreadable last = find(key);
+        if (last != null && last.valueId == stored.valueId() && last.lacksTags) {
+            return false;
+        }
         if (failure instanceof IncompatibleValueException
                 || (last != null && (last.valueId != stored.valueId() || !last.newestFirst.isEmpty()))) {
             return true;
         }
-        put(key, new Unreadable(stored.valueId(), List.of(), clock.nanoTime() + LEFT_ALONE));
+        put(key, new Unreadable(stored.valueId(), List.of(), clock.nanoTime() + LEFT_ALONE, false));
         return false;
     }
 
@@ -127,12 +134,16 @@ public final class Substitutes {
         return own.isEmpty() || own.get(0).number <= count ? null : own.get(0).encoded;
     }
 
-    /** Keeps a substitute until its own TTL or the stored value's ends. Only in the second case may it be served stale. */
-    public synchronized void keep(EntryKey key, Outcome.Cached stored, EncodedValue loaded, Lifetime lifetime) {
-        if (!stored.encoded().tags().containsAll(loaded.tags())) {
-            return;
-        }
+    /**
+     * Keeps a substitute until its own TTL or the stored value's ends. Only in the second case may it be served stale.
+     * Returns false if the stored value lacks one of its tags; the next read then replaces that value.
+     */
+    public synchronized boolean keep(EntryKey key, Outcome.Cached stored, EncodedValue loaded, Lifetime lifetime) {
         long now = clock.nanoTime();
+        if (!stored.encoded().tags().containsAll(loaded.tags())) {
+            put(key, new Unreadable(stored.valueId(), List.of(), now + LEFT_ALONE, true));
+            return false;
+        }
         long life = lifetime.freshFor() < stored.deadlines().freshUntil() - now
                 ? lifetime.freshFor()
                 : Math.min(lifetime.keepFor(), stored.deadlines().servableUntil() - now);
@@ -146,8 +157,10 @@ public final class Substitutes {
                 new Unreadable(
                         stored.valueId(),
                         all,
-                        all.stream().mapToLong(each -> each.until).reduce(now + LEFT_ALONE, Math::max)));
+                        all.stream().mapToLong(each -> each.until).reduce(now + LEFT_ALONE, Math::max),
+                        false));
         kept = number;
+        return true;
     }
 
     synchronized void sweep() {

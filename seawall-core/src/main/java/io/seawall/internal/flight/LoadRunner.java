@@ -248,8 +248,7 @@ final class LoadRunner {
         private void keepSubstitute(Outcome.Loaded loaded) {
             Outcome.Cached stored = Objects.requireNonNull(runner.held);
             Lifetime lifetime = loaded.isStorable() ? lifetimeOf(loaded) : null;
-            if (lifetime != null) {
-                copies.substitutes().keep(key.entry(), stored, loaded.encoded(), lifetime);
+            if (lifetime != null && copies.substitutes().keep(key.entry(), stored, loaded.encoded(), lifetime)) {
                 waiters.answer(
                         waiter -> waiter.wantsSubstituteFor(stored.valueId()), new Outcome.Shared(loaded.encoded()));
             }

@@ -58,6 +58,7 @@ final class StoreExchange {
     private @Nullable EncodedValue seen;
 
     private CompletableFuture<Boolean> lastFill = CompletableFuture.completedFuture(true);
+
     /** Whether the filter of existing keys has let this flight pass. */
     private boolean mayExist;
 

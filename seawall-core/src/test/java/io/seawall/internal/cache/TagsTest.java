@@ -122,7 +122,8 @@ class TagsTest extends FleetTestBase {
         cache.get(KEY);
         awaitFills(node);
 
-        StoredValue stored = node.link().read(new EntryKey(Fleet.CACHE, KEY)).join().currentValue();
+        StoredValue stored =
+                node.link().read(new EntryKey(Fleet.CACHE, KEY)).join().currentValue();
         assertThat(Duration.ofNanos(stored.keepUntil() - node.seawall().nanoTime()))
                 .isLessThan(Duration.ofMinutes(2));
     }

@@ -95,6 +95,27 @@ class RollingDeployTest extends WaitingTestBase {
     }
 
     @Test
+    void aValueThatLacksItsSubstitutesTagsIsReplaced() {
+        version("old").get(KEY);
+        Seawall node = node();
+        SeawallCache<String, String> fresh = node.cache("items", String.class, String.class)
+                .codec(codecOf("new"))
+                .tags((key, value) -> List.of("tag"))
+                .build(this::load);
+        SlowRead before = read(fresh);
+        node.invalidateTag("tag");
+        SlowRead after = read(fresh);
+
+        before.load.complete("100");
+        runBackground();
+        after.load.complete("80");
+
+        assertAllGot("100", List.of(before));
+        assertAllGot("80", List.of(after));
+        assertThat(List.of(fresh.get(KEY), fresh.get(KEY), fresh.get(KEY))).containsOnly("v2");
+    }
+
+    @Test
     void callersShareOneLoadThatNeedsAPermitAndNoLease() {
         version("old").get(KEY);
         Node node = node(builder -> {}, "max-loads=1");
