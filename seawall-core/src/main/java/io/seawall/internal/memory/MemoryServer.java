@@ -80,6 +80,11 @@ public final class MemoryServer {
         return new MemoryClient(this, replicas);
     }
 
+    /** Evicts every entry, as a lack of room would. */
+    public void evictAll() {
+        entries.keySet().forEach(address -> noteEviction(address, entries.remove(address), RemovalCause.SIZE));
+    }
+
     Scheduler clock() {
         return clock;
     }

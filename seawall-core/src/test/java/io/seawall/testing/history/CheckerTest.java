@@ -114,7 +114,7 @@ class CheckerTest {
     @ParameterizedTest
     @CsvSource({"DELIVERED, 5000,", "DEFERRED, 1119,", "DEFERRED, 1121, BOUNDED_LAG"})
     void aRacingPutThatWasDeferredStandsOnlyUntilItIsResent(Delivery delivery, long at, Guarantee broken) {
-        history.add(new Event.Change(80, 80 * MS, 120 * MS, 1, 1, 0, delivery));
+        history.add(new Event.Change(80, 80 * MS, 120 * MS, 1, 1, 0, "", "", delivery));
         change(Delivery.DELIVERED);
         read(at, 2, false, new Row(1, 0, 80));
         assertBreaks(broken);
@@ -128,6 +128,47 @@ class CheckerTest {
         change(Delivery.DEFERRED);
         read(at, 2, false, OLD);
         assertBreaks(broken);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "'', '', BOUNDED_LAG",
+        "tenant0, '', BOUNDED_LAG",
+        "tenant1, '',",
+        "'', shelf:0:1, BOUNDED_LAG",
+        "'', shelf:0:0,"
+    })
+    void aClearOrATagEndsOnlyTheValuesInItsGroup(String scope, String tag, Guarantee broken) {
+        history.add(new Event.Commit(90 * MS, 1, 1));
+        history.add(new Event.Change(0, 100 * MS, 110 * MS, 0, Event.ALL, 0, scope, tag, Delivery.DELIVERED));
+        read(111, 2, false, OLD);
+        assertBreaks(broken);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "DELIVERED, '', 2, 109,",
+        "DELIVERED, '', 2, 111, BOUNDED_LAG",
+        "DELIVERED, row:2, 2, 111,",
+        "DEFERRED, '', 2, 111,",
+        "DEFERRED, '', 0, 111, NO_WAY_BACK",
+        "DELIVERED, '', 2, 2500, BOUNDED_LAG"
+    })
+    void anAnnouncedRowIsNotDeniedEvenIfItIsHotOrTheStoreFailsOver(
+            Delivery delivery, String tag, int node, long at, Guarantee broken) {
+        history.add(new Event.Omission(50 * MS, 1, 2, 0));
+        history.add(new Event.Commit(90 * MS, 2, 1));
+        history.add(new Event.Change(0, 100 * MS, 110 * MS, 0, tag.isEmpty() ? 2 : Event.ALL, 1, "", tag, delivery));
+        history.add(new Event.Window(2_000 * MS, 3_000 * MS, Fault.ROLLBACK, Event.ALL, 60 * MS, ""));
+        history.add(new Event.Read(at * MS, at * MS + 1, node, 2, true, Transaction.NONE, null, null));
+        assertBreaks(broken);
+    }
+
+    @Test
+    void aClearExcusesNoSecondLoad() {
+        history.add(new Event.Change(0, 12 * MS, 13 * MS, 0, Event.ALL, 0, "", "", Delivery.DELIVERED));
+        load(15, 25, 2, 1);
+        assertBreaks(Guarantee.ONE_LOAD);
     }
 
     @Test
@@ -291,7 +332,7 @@ class CheckerTest {
 
     private void change(Delivery delivery) {
         history.add(new Event.Commit(90 * MS, 1, 1));
-        history.add(new Event.Change(0, 100 * MS, 110 * MS, 0, 1, 1, delivery));
+        history.add(new Event.Change(0, 100 * MS, 110 * MS, 0, 1, 1, "", "", delivery));
     }
 
     private void read(long at, int node, boolean hot, Row row) {

@@ -1,17 +1,27 @@
 package io.seawall.testing.simulation;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import io.seawall.spi.Entry;
 import io.seawall.spi.EntryKey;
+import io.seawall.spi.Group;
+import io.seawall.spi.KeyFilters;
+import io.seawall.spi.KeyFilters.Verdict;
 import io.seawall.spi.Lease;
 import io.seawall.spi.Lifetime;
 import io.seawall.spi.Payload;
 import io.seawall.spi.StoreClient;
 import io.seawall.spi.StoreContext;
 import io.seawall.spi.StoreListener;
+import io.seawall.spi.StoredValue;
 import java.lang.reflect.Proxy;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 
 /** Stores that each take one safeguard away from the engine. */
 final class BrokenStores {
@@ -51,19 +61,13 @@ final class BrokenStores {
         return intercept(
                 StoreClient.class,
                 store,
-                Set.of("invalidate", "put", "clear"),
+                Set.of("invalidate", "put"),
                 (args, original) -> ((CompletableFuture<?>) original.call()).exceptionally(failure -> null));
     }
 
     /** The journal never learns that the store may have lost changes. */
     static StoreClient withoutResending(StoreClient store) {
-        return intercept(StoreClient.class, store, Set.of("open"), (args, original) -> {
-            StoreContext node = (StoreContext) args[0];
-            StoreListener deaf = intercept(
-                    StoreListener.class, node.listener(), Set.of("changesMayBeLost"), (none, skipped) -> null);
-            store.open(intercept(StoreContext.class, node, Set.of("listener"), (none, skipped) -> deaf));
-            return null;
-        });
+        return deafTo("changesMayBeLost", null, store);
     }
 
     /** Every node gets a lease of its own. */
@@ -104,6 +108,137 @@ final class BrokenStores {
                     : store.peek(key)
                             .thenCompose(now -> store.acquire(key, (long) args[1], (long) args[2], now.lease()));
         });
+    }
+
+    /** A load that a clear or a tag has overtaken stores a current value all the same. */
+    static StoreClient withoutFenceForGroups(StoreClient store) {
+        return intercept(StoreClient.class, store, Set.of("fill"), (args, original) -> {
+            EntryKey key = (EntryKey) args[0];
+            long token = (long) args[1];
+            return entryOf(original)
+                    .thenCompose(entry -> isEndedByGroup(entry) && entry.value().id() == token
+                            ? store.put(key, token, (Payload) args[2], (Lifetime) args[3], 0)
+                                    .thenCompose(stored -> store.peek(key))
+                            : completedFuture(entry));
+        });
+    }
+
+    /** A change to one of these groups is acknowledged, and does nothing. */
+    static UnaryOperator<StoreClient> ignoring(Predicate<Group> groups) {
+        return store -> intercept(
+                StoreClient.class,
+                store,
+                Set.of("invalidate"),
+                (args, original) ->
+                        args[0] instanceof Group group && groups.test(group) ? completedFuture(null) : original.call());
+    }
+
+    /** The journal never learns that a change to a group failed. */
+    static StoreClient withoutDeferralOfGroups(StoreClient store) {
+        return intercept(
+                StoreClient.class,
+                store,
+                Set.of("invalidate"),
+                (args, original) -> args[0] instanceof Group
+                        ? ((CompletableFuture<?>) original.call()).exceptionally(failure -> null)
+                        : original.call());
+    }
+
+    /** No message tells of a change to a group, and the command that confirms a local copy does not look at groups. */
+    static StoreClient withCopiesBlindToGroups(StoreClient store) {
+        return intercept(
+                StoreClient.class,
+                deafTo("groupChanged", null, store),
+                Set.of("peek"),
+                (args, original) -> entryOf(original).thenApply(BrokenStores::revived));
+    }
+
+    /** The store does not know when a key last changed, or a tag: whichever is asked for with this type. */
+    static UnaryOperator<StoreClient> withoutLastChangeOf(Class<?> type) {
+        return store -> intercept(
+                StoreClient.class,
+                store,
+                Set.of("lastChange"),
+                (args, original) -> type.isInstance(args[0]) ? completedFuture(Entry.NEVER) : original.call());
+    }
+
+    /** The journal never learns that a connection was lost, so its changes age during an outage. */
+    static StoreClient withoutDoubt(StoreClient store) {
+        return deafTo("changesInDoubt", (Runnable) () -> {}, store);
+    }
+
+    /** A change does not add its key to the filter, which knows each key by another text. */
+    static StoreClient withoutAddingToFilter(StoreClient store) {
+        return interceptFilters(store, Set.of("hashOf", "check"), (args, original) -> {
+            EntryKey key = (EntryKey) args[0];
+            args[0] = new EntryKey(key.cache(), key.text() + "'");
+            return original.call();
+        });
+    }
+
+    /** A filter lacks the keys that changed while its rows were being read. */
+    static StoreClient withoutAddingDuringBuild(StoreClient store) {
+        return interceptFilters(store, Set.of("finish"), (args, original) -> {
+            String cache = (String) args[0];
+            long token = (long) args[1];
+            KeyFilters filters = store.filters();
+            return ((CompletableFuture<?>) original.call())
+                    .thenCompose(built -> filters.begin(cache, token))
+                    .thenCompose(
+                            begun -> filters.finish(cache, token, (long[]) args[2], (int) args[3], (long) args[4]));
+        });
+    }
+
+    /** Every filter looks newer than the last loss, and a node does not give the others time to resend. */
+    static StoreClient believingFilterAfterLoss(StoreClient store) {
+        return interceptFilters(
+                withoutDoubt(store),
+                Set.of("check"),
+                (args, original) -> ((CompletableFuture<?>) original.call())
+                        .thenApply(Verdict.class::cast)
+                        .thenApply(verdict -> verdict.absent() ? new Verdict(Long.MAX_VALUE, true) : verdict));
+    }
+
+    /** A filter that has denied a key is still believed when a clear has ended it. */
+    static StoreClient believingFilterAfterClear(StoreClient store) {
+        Map<Object, Verdict> last = new HashMap<>();
+        return interceptFilters(
+                store,
+                Set.of("check"),
+                (args, original) -> ((CompletableFuture<?>) original.call())
+                        .thenApply(Verdict.class::cast)
+                        .thenApply(verdict -> last.merge(
+                                args[0], verdict, (before, now) -> now.equals(Verdict.UNKNOWN) ? before : now)));
+    }
+
+    private static boolean isEndedByGroup(Entry entry) {
+        return entry.value() != null && entry.value().gen() == StoredValue.ENDED;
+    }
+
+    private static Entry revived(Entry entry) {
+        return isEndedByGroup(entry)
+                ? new Entry(StoredValue.ENDED, entry.changedAt(), entry.settledAt(), entry.value(), entry.lease())
+                : entry;
+    }
+
+    private static CompletableFuture<Entry> entryOf(Callable<Object> command) throws Exception {
+        return ((CompletableFuture<?>) command.call()).thenApply(Entry.class::cast);
+    }
+
+    /** Keeps one kind of call from the node's listener, and answers it with this. */
+    private static StoreClient deafTo(String call, Object answer, StoreClient store) {
+        return intercept(StoreClient.class, store, Set.of("open"), (args, original) -> {
+            StoreContext node = (StoreContext) args[0];
+            StoreListener deaf =
+                    intercept(StoreListener.class, node.listener(), Set.of(call), (none, skipped) -> answer);
+            store.open(intercept(StoreContext.class, node, Set.of("listener"), (none, skipped) -> deaf));
+            return null;
+        });
+    }
+
+    private static StoreClient interceptFilters(StoreClient store, Set<String> methods, Replacement replacement) {
+        KeyFilters broken = intercept(KeyFilters.class, store.filters(), methods, replacement);
+        return intercept(StoreClient.class, store, Set.of("filters"), (none, skipped) -> broken);
     }
 
     private interface Replacement {

@@ -1,24 +1,36 @@
 package io.seawall.testing.simulation;
 
+import static io.seawall.testing.simulation.Simulation.Kind.LOSSES;
+import static io.seawall.testing.simulation.Simulation.Kind.MIXED;
+import static io.seawall.testing.simulation.Simulation.Kind.TWO_VERSIONS;
 import static java.util.function.UnaryOperator.identity;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.seawall.spi.Caller;
+import io.seawall.spi.EntryKey;
+import io.seawall.spi.Group;
 import io.seawall.spi.StoreClient;
 import io.seawall.testing.history.Allowance;
 import io.seawall.testing.history.Report;
 import io.seawall.testing.history.Violation.Guarantee;
 import io.seawall.testing.simulation.Simulation.Defect;
+import io.seawall.testing.simulation.Simulation.Kind;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class SimulationTest {
 
     @Test
     void theEngineKeepsItsGuaranteesUnderFaults() {
-        Report report = Simulation.check(1, 100, Defect.NONE);
+        Report report = Simulation.check(MIXED, 1, 80, Defect.NONE);
 
         report.assertClean();
         assertThat(report.faults()).isGreaterThan(200);
@@ -34,10 +46,19 @@ class SimulationTest {
 
     @Test
     void twoVersionsThatCannotReadEachOthersValuesKeepAllButOneLoad() {
-        Report report = Simulation.checkRollingDeploys(1, 40);
+        Report report = Simulation.check(TWO_VERSIONS, 1, 40, Defect.NONE);
 
         report.assertClean();
         assertThat(report.strictReads()).isGreaterThan(report.reads() * 8 / 10);
+    }
+
+    @Test
+    void lostChangesLeaveNoOldValueAndNoDeniedRow() {
+        Report report = Simulation.check(LOSSES, 1, 40, Defect.NONE);
+
+        report.assertClean();
+        assertThat(report.deniedReads()).isGreaterThan(200);
+        assertThat(report.readsAllowed(Allowance.LOST_CHANGE)).isPositive();
     }
 
     @Test
@@ -69,6 +90,58 @@ class SimulationTest {
     @Test
     void withoutTheJournalAFailoverBringsAnOldValueBack() {
         firstToBreak(Guarantee.NO_WAY_BACK, BrokenStores::withoutResending);
+    }
+
+    static Stream<Arguments> guardsOfGroupsAndTheFilter() {
+        String snapshot = "from a snapshot.*";
+        String denied = "was denied.*";
+        return Stream.of(
+                guard("a clear ends a load under way", MIXED, BrokenStores::withoutFenceForGroups, " clears "),
+                guard("a tag ends a load under way", MIXED, BrokenStores::withoutFenceForGroups, "invalidates tag"),
+                guard("a tag ends stored values", MIXED, BrokenStores.ignoring(Group::isTag), "invalidates tag shelf"),
+                guard(
+                        "a scope is cleared",
+                        MIXED,
+                        BrokenStores.ignoring(group -> group.name().startsWith("<<")),
+                        "clears scope"),
+                guard("a failed clear is resent", LOSSES, BrokenStores::withoutDeferralOfGroups, " clears "),
+                guard("a failed tag is resent", LOSSES, BrokenStores::withoutDeferralOfGroups, "invalidates tag"),
+                guard("a lost tag is resent", LOSSES, BrokenStores::withoutResending, "invalidates tag"),
+                guard("a copy ends with its tag", LOSSES, BrokenStores::withCopiesBlindToGroups, "invalidates tag"),
+                guard(
+                        "a snapshot is checked against tags",
+                        MIXED,
+                        BrokenStores.withoutLastChangeOf(List.class),
+                        "invalidates tag.*" + snapshot),
+                guard(
+                        "a snapshot is checked against clears",
+                        LOSSES,
+                        BrokenStores.withoutLastChangeOf(EntryKey.class),
+                        " clears .*" + snapshot),
+                guard(
+                        "a change outlasts its entry",
+                        LOSSES,
+                        BrokenStores.withoutLastChangeOf(EntryKey.class),
+                        "invalidates key.*" + snapshot),
+                guard("changes do not age in an outage", LOSSES, BrokenStores::withoutDoubt, "is cut off"),
+                guard("a change adds its key", LOSSES, BrokenStores::withoutAddingToFilter, denied),
+                guard("a change adds its key to a build", LOSSES, BrokenStores::withoutAddingDuringBuild, denied),
+                guard("a clear ends the filter", LOSSES, BrokenStores::believingFilterAfterClear, denied + " clears "),
+                guard("a loss ends the filter", LOSSES, BrokenStores::believingFilterAfterLoss, denied + "fails over"));
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("guardsOfGroupsAndTheFilter")
+    void withoutAGuardAReadMissesAChange(
+            String guard, Kind kind, UnaryOperator<StoreClient> brokenStore, Pattern history) {
+        firstWhere(
+                guard,
+                kind,
+                new Defect(brokenStore, identity()),
+                report -> Stream.of(Guarantee.NO_WAY_BACK, Guarantee.BOUNDED_LAG)
+                        .flatMap(guarantee -> report.shortestOf(guarantee).stream())
+                        .anyMatch(violation ->
+                                history.matcher(violation.toString()).find()));
     }
 
     @Test
@@ -116,17 +189,27 @@ class SimulationTest {
     }
 
     private static Report firstToBreak(Guarantee guarantee, Defect defect) {
-        for (long seed = 1; seed <= 500; seed++) {
-            Report report = Simulation.check(seed, 1, defect);
-            if (report.broken().contains(guarantee)) {
+        return firstWhere(
+                guarantee.name(), MIXED, defect, report -> report.broken().contains(guarantee));
+    }
+
+    /** Names a guard, the store that lacks it, and what the history of the violation must show. */
+    private static Arguments guard(String name, Kind kind, UnaryOperator<StoreClient> without, String history) {
+        return Arguments.of(name, kind, without, Pattern.compile(history, Pattern.DOTALL));
+    }
+
+    private static Report firstWhere(String what, Kind kind, Defect defect, Predicate<Report> broken) {
+        for (long seed = 1; seed <= 2_000; seed++) {
+            Report report = Simulation.check(kind, seed, 1, defect);
+            if (broken.test(report)) {
                 return report;
             }
         }
-        throw new AssertionError("No schedule broke " + guarantee);
+        throw new AssertionError("No schedule broke: " + what);
     }
 
     private static List<String> transcriptOf(long seed) {
-        return Simulation.run(seed, Defect.NONE).events().stream()
+        return Simulation.run(MIXED, seed, Defect.NONE).events().stream()
                 .map(event -> event.start() + " " + event.end() + " " + event.describe())
                 .toList();
     }

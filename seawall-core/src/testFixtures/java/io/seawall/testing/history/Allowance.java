@@ -16,8 +16,6 @@ public enum Allowance {
     FORGOTTEN_CHANGE,
     /** The reader got what its own loader read from an old snapshot. */
     OWN_SNAPSHOT,
-    /** The entry that would have told a loader that its snapshot was old had been deleted by hand. */
-    SNAPSHOT_AFTER_DELETE,
     /** The value was put by a call that had not returned when a later change began, nor been resent since. */
     RACING_PUT,
     /** The value is of another node's deferred put, which arrived late and has yet to be resent as an invalidation. */

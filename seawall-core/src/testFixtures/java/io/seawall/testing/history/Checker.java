@@ -41,7 +41,13 @@ public final class Checker {
         report.overlappingLoads = new LoadCheck(timeline).check(violation -> report.violated(seed, violation));
         new WaitCheck(timeline, violation -> report.violated(seed, violation)).check();
         report.reads = timeline.reads.size();
+        report.deniedReads = timeline.denials;
         report.changes = timeline.changes.size();
+        report.tagChanges = timeline.changes.stream().filter(Change::isOfTag).count();
+        report.clears = timeline.changes.stream()
+                        .filter(change -> change.key() == Event.ALL)
+                        .count()
+                - report.tagChanges;
         report.loads = timeline.loads.size();
         report.switches = timeline.switches.size();
         report.faults = timeline.faults.size();

@@ -46,6 +46,13 @@ public final class Client {
             Transaction transaction,
             @Nullable Connection connection) {}
 
+    /** What a change is to, in the terms of {@link Event.Change}. */
+    private record Target(long id, int key, int version, String scope, String tag) {
+        static Target ofGroup(String scope, String tag) {
+            return new Target(0, Event.ALL, 0, scope, tag);
+        }
+    }
+
     private record InTransaction(Caller.Pool pool, Transaction transaction) implements Caller {
         @Override
         public List<Pool> connections() {
@@ -84,8 +91,15 @@ public final class Client {
         this.pool = application.connections() == 0
                 ? null
                 : new ConnectionPool(history, node, application.connections(), application.poolIsVisible());
-        CacheBuilder<Integer, Row> builder =
-                seawall.cache(Workload.CACHE, Integer.class, Row.class).codec(codec);
+        CacheBuilder<Integer, Row> builder = seawall.cache(Workload.CACHE, Integer.class, Row.class)
+                .keyCodec(Rows.KEYS)
+                .codec(codec);
+        if (workload.mix.tags() > 0) {
+            builder = builder.tags(Rows::tagsOf);
+        }
+        if (workload.mix.filter()) {
+            builder = builder.existingKeys(() -> workload.database.scan(node, workload.mix.keys()));
+        }
         this.cache = (application.hasFallback() ? builder.fallback(key -> Row.FALLBACK) : builder).build();
         history.add(new Event.Started(history.now(), node, application));
         switchTo(Map.of("jitter", "0%"));
@@ -101,15 +115,15 @@ public final class Client {
         step(random, true).join();
     }
 
-    /** Reads each key in turn, with a loader that reads the present and does not fail. */
-    public void readEveryKey() {
-        for (int key = 0; key < workload.mix.keys(); key++) {
-            boolean hotBefore = cache.isHot(key);
-            long start = history.begin("node " + node + " reads key " + key);
-            Plan plan = new Plan(key, start, 0, 0, Ending.RETURNED, Transaction.NONE, null);
-            recordRead(plan, hotBefore, () -> cache.getAsync(plan.key, same -> load(plan), ReadOptions.defaults()))
-                    .join();
+    /** Ends the node's run: it reads each key in turn, with a loader that reads the present and does not fail. */
+    public CompletableFuture<?> readEveryKey() {
+        CompletableFuture<?> done = CompletableFuture.completedFuture(true);
+        for (int each = 0; each < workload.mix.keys(); each++) {
+            int key = each;
+            done = done.thenCompose(previous -> readPlainly(key));
         }
+        return done.thenRun(
+                () -> history.add(new Event.Denials(history.now(), cache.stats().deniedKeys())));
     }
 
     /** Makes the node's next load take longer than twice any {@code max-wait}. */
@@ -134,32 +148,51 @@ public final class Client {
         noteIfNothingPending();
         int key = workload.anyKey(random);
         double draw = random.nextDouble();
-        if (draw >= workload.mix.clears() + workload.mix.changes()) {
+        Workload.Mix mix = workload.mix;
+        if (draw >= mix.clears() + mix.changes() + mix.tags()) {
             return pool != null && random.nextDouble() < application.transactions()
                     ? readInTransaction(key, random, pool)
                     : read(key, random, blocking, Transaction.NONE, null);
         }
+        String tag =
+                draw >= mix.clears() + mix.changes() ? workload.database.commitByTag(key, mix.keys(), random) : null;
+        if (tag != null) {
+            return change(
+                    Target.ofGroup("", tag),
+                    blocking ? completed(() -> seawall.invalidateTag(tag)) : () -> seawall.invalidateTagAsync(tag));
+        }
         int version = workload.database.commit(key);
-        if (draw < workload.mix.clears()) {
-            return change(0, Event.ALL, version, blocking ? completed(cache::clear) : cache::clearAsync);
+        if (draw < mix.clears()) {
+            String scope = random.nextBoolean() ? Rows.scopeOf(key) : "";
+            return scope.isEmpty()
+                    ? change(Target.ofGroup("", ""), blocking ? completed(cache::clear) : cache::clearAsync)
+                    : change(Target.ofGroup(scope, ""), () -> cache.clearAsync(scope));
         }
         if (random.nextInt(4) > 0) {
             return change(
-                    0,
-                    key,
-                    version,
+                    new Target(0, key, version, "", ""),
                     blocking ? completed(() -> cache.invalidate(key)) : () -> cache.invalidateAsync(key));
         }
         long id = history.now();
-        Row row = VersionedDatabase.rowOf(key, version, id);
+        Row row = Rows.of(key, version, id);
         return change(
-                id, key, version, blocking ? completed(() -> cache.put(key, row)) : () -> cache.putAsync(key, row));
+                new Target(id, key, version, "", ""),
+                blocking ? completed(() -> cache.put(key, row)) : () -> cache.putAsync(key, row));
     }
 
-    private CompletableFuture<?> change(long id, int key, int version, Supplier<CompletableFuture<Delivery>> call) {
-        long start = history.begin("node " + node + " changes key " + key);
+    private CompletableFuture<?> change(Target target, Supplier<CompletableFuture<Delivery>> call) {
+        long start = history.begin("node " + node + " changes " + target);
         return attempt(call).handle((delivery, failure) -> {
-            history.finish(new Event.Change(id, start, history.now(), node, key, version, delivery));
+            history.finish(new Event.Change(
+                    target.id,
+                    start,
+                    history.now(),
+                    node,
+                    target.key,
+                    target.version,
+                    target.scope,
+                    target.tag,
+                    delivery));
             if (delivery == Delivery.DEFERRED) {
                 mayHavePending = true;
             }
@@ -204,6 +237,13 @@ public final class Client {
                 ? () -> CompletableFuture.completedFuture(cache.get(key, same -> Futures.resultOf(load(plan)), options))
                 : () -> cache.getAsync(key, same -> load(plan), options);
         return recordRead(plan, hotBefore, call);
+    }
+
+    private CompletableFuture<?> readPlainly(int key) {
+        boolean hotBefore = cache.isHot(key);
+        long start = history.begin("node " + node + " reads key " + key);
+        Plan plan = new Plan(key, start, 0, 0, Ending.RETURNED, Transaction.NONE, null);
+        return recordRead(plan, hotBefore, () -> cache.getAsync(key, same -> load(plan), ReadOptions.defaults()));
     }
 
     private CompletableFuture<?> recordRead(
@@ -264,7 +304,7 @@ public final class Client {
             if (plan.ending == Ending.FAILED) {
                 result.completeExceptionally(new LoaderFailure(start));
             } else {
-                result.complete(VersionedDatabase.rowOf(plan.key, version, start));
+                result.complete(Rows.of(plan.key, version, start));
             }
         });
     }

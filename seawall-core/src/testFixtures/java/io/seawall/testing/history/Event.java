@@ -23,7 +23,7 @@ public sealed interface Event {
         return transaction == Transaction.NONE ? "" : " in a transaction that " + transaction;
     }
 
-    /** What gave the cache a value: a load or a put. */
+    /** What gave the cache an answer: a load, a put, or a build of the filter. */
     sealed interface Source extends Event {
         long id();
 
@@ -93,14 +93,44 @@ public sealed interface Event {
 
         /** Returns whether what it returned is for its own caller alone. A vetoed null is not. */
         boolean isPrivate() {
-            return transaction.loadsUncommitted()
-                    || (ending == Ending.VETOED && !VersionedDatabase.isDeletion(version));
+            return transaction.loadsUncommitted() || (ending == Ending.VETOED && !Rows.isDeletion(key, version));
         }
 
         @Override
         public String describe() {
             return "node " + node + " loads key " + key + (snapshot() ? " from a snapshot" : "") + in(transaction)
                     + ": v" + version + " #" + id + ", " + ending;
+        }
+    }
+
+    /** A build of the filter of existing keys found no row for a key. */
+    record Omission(long start, int node, int key, int version) implements Source {
+        @Override
+        public long id() {
+            return start;
+        }
+
+        @Override
+        public long end() {
+            return start;
+        }
+
+        @Override
+        public String describe() {
+            return "node " + node + " builds the filter without key " + key + ", which is v" + version;
+        }
+    }
+
+    /** How many reads a node had denied when the run ended. */
+    record Denials(long start, long count) implements Event {
+        @Override
+        public long end() {
+            return start;
+        }
+
+        @Override
+        public String describe() {
+            return "a node has denied " + count + " reads";
         }
     }
 
@@ -112,9 +142,12 @@ public sealed interface Event {
     }
 
     /**
-     * A call of {@code invalidate} or {@code put}, or of {@code clear} if the key is {@link #ALL}.
+     * A call of {@code invalidate} or {@code put}; or, if the key is {@link #ALL}, of {@code clear} or
+     * {@code invalidateTag}.
      *
      * @param id of the row that it put, or zero if it is no put
+     * @param scope the one that it cleared, or empty text
+     * @param tag the one that it invalidated, or empty text
      * @param delivery null if the call threw
      */
     record Change(
@@ -124,11 +157,36 @@ public sealed interface Event {
             int node,
             int key,
             int version,
-            @Nullable Delivery delivery) implements Source {
+            String scope,
+            String tag,
+            @Nullable Delivery delivery)
+            implements Source {
+
+        boolean isOfTag() {
+            return !tag.isEmpty();
+        }
+
+        /** Returns whether it ends what a source gave, if that is old. The filter knows no tags. */
+        boolean covers(Source source) {
+            if (isOfTag()) {
+                return !(source instanceof Omission)
+                        && Rows.tagsOf(source.key(), source.version()).contains(tag);
+            }
+            return key == source.key() || (key == ALL && (scope.isEmpty() || scope.equals(Rows.scopeOf(source.key()))));
+        }
+
         @Override
         public String describe() {
-            String what = id == 0 ? " invalidates key " + key : " puts key " + key + " as v" + version + " #" + id;
-            return "node " + node + (key == ALL ? " clears" : what) + ": " + (delivery == null ? "threw" : delivery);
+            return "node " + node + " " + action() + ": " + (delivery == null ? "threw" : delivery);
+        }
+
+        private String action() {
+            if (key == ALL) {
+                return isOfTag()
+                        ? "invalidates tag " + tag
+                        : "clears " + (scope.isEmpty() ? "the cache" : "scope " + scope);
+            }
+            return id == 0 ? "invalidates key " + key : "puts key " + key + " as v" + version + " #" + id;
         }
     }
 

@@ -10,6 +10,6 @@ public enum Fault {
     WIPE,
     /** As {@link #UNREACHABLE}, and the store goes back to an earlier state, as in a failover. */
     ROLLBACK,
-    /** Someone removes an entry by hand. */
+    /** Entries are evicted, or removed by hand. It excuses only the loss of their leases. */
     DELETE
 }

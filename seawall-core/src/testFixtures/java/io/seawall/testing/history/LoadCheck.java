@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Checks "one load" and "bounded loads": each load against those that were running when it began. */
@@ -113,8 +114,12 @@ final class LoadCheck {
         }
         if (first.node() == second.node()) {
             // Even in an outage a node merges its loads, until a renewal tells it that the lease has gone.
-            return second.start() - first.start() + timeline.step >= FIRST_RENEWAL
-                    && mayHaveLostLease(first, second.start());
+            // A failover can also bring back an older lease, which the node then takes for overdue.
+            return (second.start() - first.start() + timeline.step >= FIRST_RENEWAL
+                            && mayHaveLostLease(first, second.start()))
+                    || timeline.faults.stream()
+                            .anyMatch(fault ->
+                                    fault.fault() == Fault.ROLLBACK && fault.overlaps(first.start(), second.start()));
         }
         return mayHaveLostLease(first, second.start()) || mayLackLease(first) || mayLackLease(second);
     }
@@ -137,15 +142,7 @@ final class LoadCheck {
 
     private boolean mayHaveLostLease(Load load, long by) {
         long granted = load.start() - timeline.step;
-        return timeline.isDisturbed(load.node(), granted, by)
-                || timeline.wasDeleted(load.key(), granted, by)
-                || timeline.clearsBegun(granted - LONGEST_READ, by).stream()
-                        .anyMatch(clear -> mayRunIn(clear, granted, by));
-    }
-
-    /** A clear runs again if it was deferred, or if the store may have lost it. */
-    private boolean mayRunIn(Change clear, long from, long to) {
-        return timeline.deliveredBy(clear) >= from || timeline.isDisturbed(clear.node(), from, to);
+        return timeline.isDisturbed(load.node(), granted, by) || timeline.wasDeleted(load.key(), granted, by);
     }
 
     private boolean mayLackLease(Load load) {
@@ -216,16 +213,31 @@ final class LoadCheck {
 
     /** Returns whether it may have run for its own caller alone, with nobody waiting for it. */
     private boolean mayBeAlone(Load load) {
-        return load.transaction() == Transaction.HAS_WRITTEN || mayHaveOldSnapshot(load) || mayFollowVeto(load);
+        return load.transaction() == Transaction.HAS_WRITTEN
+                || mayHaveOldSnapshot(load, load.start(), change -> !change.isOfTag())
+                || mayFollowOldSnapshot(load)
+                || mayFollowVeto(load);
     }
 
     /** A change that is resent counts as a new one. */
-    private boolean mayHaveOldSnapshot(Load load) {
+    private boolean mayHaveOldSnapshot(Load load, long by, Predicate<Change> counts) {
         long from = load.snapshotAt() - timeline.step;
         return load.snapshot()
-                && (timeline.isAnyNodeDisturbed(from, load.start())
-                        || timeline.changesBegun(load.key(), from - LONGEST_READ, load.start()).stream()
-                                .anyMatch(change -> timeline.deliveredBy(change) >= from));
+                && (timeline.isAnyNodeDisturbed(from, by)
+                        || timeline.changesBegun(load.key(), from - LONGEST_READ, by).stream()
+                                .anyMatch(change -> counts.test(change) && timeline.deliveredBy(change) >= from));
+    }
+
+    /** When a result's tags show that its snapshot was old, the transactions that waited for it load side by side. */
+    private boolean mayFollowOldSnapshot(Load load) {
+        return load.transaction() != Transaction.NONE
+                && timeline.loadsOf(load.key(), load.readStart() - timeline.recovery, load.start())
+                        .filter(earlier -> earlier.node() == load.node() && earlier.end() < load.start())
+                        .filter(earlier -> releaseOf(earlier) + timeline.step >= load.readStart())
+                        .anyMatch(earlier -> mayHaveOldSnapshot(
+                                earlier,
+                                earlier.end() + timeline.step,
+                                change -> change.isOfTag() && change.covers(earlier)));
     }
 
     /** After a veto on a node, its callers load side by side until a load there gives a value that can be shared. */

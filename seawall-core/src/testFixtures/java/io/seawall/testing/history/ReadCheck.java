@@ -29,9 +29,7 @@ record ReadCheck(Timeline timeline, Read read) {
         if (source instanceof Load load && load.isPrivate() && !isOwn(load)) {
             return rejectedAsPrivate(load);
         }
-        return source != null
-                        && row.equals(VersionedDatabase.rowOf(read.key(), source.version(), source.id()))
-                        && canGive(source)
+        return source != null && row.equals(Rows.of(read.key(), source.version(), source.id())) && canGive(source)
                 ? ofValueFrom(source)
                 : rejected(Guarantee.COMMITTED_VALUE, "a read got a value that no load or put had made for its key");
     }
@@ -66,6 +64,9 @@ record ReadCheck(Timeline timeline, Read read) {
     private Verdict ofValueFrom(Source source) {
         Verdict verdict = new Verdict();
         new Staleness(timeline, read, source).check(verdict);
+        if (source instanceof Event.Omission) {
+            return verdict;
+        }
         long stored = source.end() + timeline.step;
         long ttl = timeline.most(
                 source.node(),

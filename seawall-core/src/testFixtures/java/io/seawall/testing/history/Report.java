@@ -6,13 +6,17 @@ import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** What the checker found in one history, or in many. Of each guarantee's violations it keeps the shortest. */
 public final class Report {
     long reads;
     long strictReads;
+    long deniedReads;
     long changes;
+    long clears;
+    long tagChanges;
     long deferredChanges;
     long loads;
     long overlappingLoads;
@@ -39,6 +43,11 @@ public final class Report {
         return strictReads;
     }
 
+    /** Returns the number of times that the filter of existing keys spared a load. */
+    public long deniedReads() {
+        return deniedReads;
+    }
+
     public long faults() {
         return faults;
     }
@@ -51,10 +60,17 @@ public final class Report {
         return Set.copyOf(violations.keySet());
     }
 
+    public Optional<Violation> shortestOf(Guarantee guarantee) {
+        return Optional.ofNullable(shortest.get(guarantee)).map(Finding::violation);
+    }
+
     public void add(Report other) {
         reads += other.reads;
         strictReads += other.strictReads;
+        deniedReads += other.deniedReads;
         changes += other.changes;
+        clears += other.clears;
+        tagChanges += other.tagChanges;
         deferredChanges += other.deferredChanges;
         loads += other.loads;
         overlappingLoads += other.overlappingLoads;
@@ -96,7 +112,9 @@ public final class Report {
         List<String> lines = new ArrayList<>();
         lines.add(operations() + " operations, " + faults + " faults, " + switches + " switches of settings");
         lines.add(reads + " reads: " + strictReads + " passed with no allowance, the others with " + allowances);
-        lines.add(changes + " changes: " + deferredChanges + " were deferred");
+        lines.add(deniedReads + " denials by the filter");
+        lines.add(changes + " changes: " + clears + " were clears, " + tagChanges + " were of tags, and "
+                + deferredChanges + " were deferred");
         lines.add(loads + " loads: " + overlappingLoads + " began during another of their key, for a stated reason");
         lines.add(violations.isEmpty() ? "No violation" : "Violations: " + violations);
         shortest.values().forEach(found -> lines.add("Seed " + found.seed + " breaks " + found.violation));

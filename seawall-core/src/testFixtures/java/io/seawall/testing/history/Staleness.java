@@ -24,14 +24,16 @@ record Staleness(Timeline timeline, Read read, Source source) {
             return;
         }
         for (Change change : timeline.changesBegun(read.key(), next.start(), read.start())) {
-            if (change.end() > read.start()) {
+            if (change.end() > read.start() || !change.covers(source)) {
                 continue;
             }
             Allowance allowance = excuse(change);
             if (allowance == null) {
                 verdict.reject(timeline.violation(
                         change.node() == read.node() ? Guarantee.NO_WAY_BACK : Guarantee.BOUNDED_LAG,
-                        "a read got a value from before a change that had returned",
+                        isDenial()
+                                ? "a read was denied a row that had been announced"
+                                : "a read got a value from before a change that had returned",
                         read.node(),
                         List.of(source, next, change, read)));
                 return;
@@ -47,13 +49,8 @@ record Staleness(Timeline timeline, Read read, Source source) {
         if (source instanceof Change put && mayHaveLandedAfter(put, change)) {
             return Allowance.LATE_PUT;
         }
-        if (source instanceof Load load && load.snapshot()) {
-            if (load.readStart() == read.start()) {
-                return Allowance.OWN_SNAPSHOT;
-            }
-            if (timeline.wasDeleted(read.key(), change.start(), load.start())) {
-                return Allowance.SNAPSHOT_AFTER_DELETE;
-            }
+        if (source instanceof Load load && load.snapshot() && load.readStart() == read.start()) {
+            return Allowance.OWN_SNAPSHOT;
         }
         long delivered = timeline.deliveredBy(change);
         long restored = restoredBy(change, delivered);
@@ -80,6 +77,7 @@ record Staleness(Timeline timeline, Read read, Source source) {
 
     private @Nullable Allowance excuseOnWriter(long delivered, long restored) {
         boolean hasReplicas = read.hot()
+                && !isDenial()
                 && timeline.settings(read.node(), read.start() - maxLag(), read.end())
                         .anyMatch(settings -> settings.hot().replicas() > 0);
         return hasReplicas && restored > delivered && restored != NEVER && read.start() < restored + maxLag()
@@ -108,7 +106,9 @@ record Staleness(Timeline timeline, Read read, Source source) {
         long restored = delivered;
         for (Window loss : timeline.faults) {
             boolean loses = loss.fault() == Fault.ROLLBACK || (snapshot && loss.fault() == Fault.WIPE);
-            if (loses && loss.lostSince() <= restored && loss.overlaps(change.start(), read.end())) {
+            // A node that knows of a loss trusts no older filter. That leaves changes made while the store failed over.
+            boolean mayShow = !isDenial() || delivered >= loss.start();
+            if (loses && mayShow && loss.lostSince() <= restored && loss.overlaps(change.start(), read.end())) {
                 long resent = timeline.recoveredAfter(change.node(), loss.end());
                 if (loss.end() - change.start() > JOURNAL_SPAN) {
                     return NEVER;
@@ -140,7 +140,12 @@ record Staleness(Timeline timeline, Read read, Source source) {
                 || (read.hot()
                         && (settings.local() == CacheSettings.Local.HOT
                                 || settings.hot().replicas() > 0));
-        return hasCopies ? settings.maxLag().toNanos() : 0;
+        return hasCopies && !isDenial() ? settings.maxLag().toNanos() : 0;
+    }
+
+    /** A denial is kept in no copy and no replica. */
+    private boolean isDenial() {
+        return source instanceof Event.Omission;
     }
 
     private long maxLag() {

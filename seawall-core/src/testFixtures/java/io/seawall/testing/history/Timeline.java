@@ -42,6 +42,7 @@ final class Timeline {
     final List<Window> faults;
     final List<Event.PoolStalled> stalls;
 
+    final long denials;
     private final long allRecovered;
     private final Map<Long, Source> sources = new HashMap<>();
     private final Map<List<Integer>, Commit> commits = new HashMap<>();
@@ -90,6 +91,9 @@ final class Timeline {
         only(Source.class, events).stream()
                 .filter(made -> made.id() != 0)
                 .forEach(made -> sources.put(made.id(), made));
+        denials = only(Event.Denials.class, events).stream()
+                .mapToLong(Event.Denials::count)
+                .sum();
         readsByKey = new Index<>(reads, Read::key);
         stalls = only(Event.PoolStalled.class, events);
         only(Event.Started.class, events).forEach(started -> applications.put(started.node(), started.application()));
@@ -99,7 +103,7 @@ final class Timeline {
         changesByKey = new Index<>(changes, Change::key);
         deletionsByKey = new Index<>(
                 sources.values().stream()
-                        .filter(made -> VersionedDatabase.isDeletion(made.version()))
+                        .filter(made -> Rows.isDeletion(made.key(), made.version()))
                         .toList(),
                 Source::key);
         switchesByNode = new Index<>(switches, Switch::node);
@@ -159,15 +163,11 @@ final class Timeline {
         return loadsOn(node, from - step, to + step).count() >= lowestLimit(node, from, to);
     }
 
-    /** Returns the changes of a key, clears among them, that began in a span. */
+    /** Returns the changes of a key, and all clears and changes of tags, that began in a span. */
     List<Change> changesBegun(int key, long from, long to) {
         List<Change> found = new ArrayList<>(changesByKey.begun(key, from, to));
-        found.addAll(clearsBegun(from, to));
+        found.addAll(changesByKey.begun(Event.ALL, from, to));
         return found;
-    }
-
-    Collection<Change> clearsBegun(long from, long to) {
-        return changesByKey.begun(Event.ALL, from, to);
     }
 
     /** Returns the settings that a node may have had at any moment of a span. */

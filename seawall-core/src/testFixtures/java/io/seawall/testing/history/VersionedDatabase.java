@@ -5,6 +5,9 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.random.RandomGenerator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A database of rows that start at version zero, and that remembers when each version came. Thread-safe. */
@@ -19,15 +22,6 @@ final class VersionedDatabase {
         this.history = history;
     }
 
-    /** Some versions are deletions, so that "there is none" is cached too. */
-    static boolean isDeletion(int version) {
-        return version % 8 == 7;
-    }
-
-    static @Nullable Row rowOf(int key, int version, long source) {
-        return isDeletion(version) ? null : new Row(key, version, source);
-    }
-
     synchronized int commit(int key) {
         List<Long> times = commitTimes.computeIfAbsent(key, unused -> new ArrayList<>());
         if (table != null) {
@@ -39,6 +33,34 @@ final class VersionedDatabase {
         return times.size();
     }
 
+    /** Changes every row that has one of this row's tags, and returns that tag; or null if it has none. */
+    synchronized @Nullable String commitByTag(int key, int keys, RandomGenerator random) {
+        List<String> tags = latestTagsOf(key);
+        if (tags.isEmpty()) {
+            return null;
+        }
+        String tag = tags.get(random.nextInt(tags.size()));
+        IntStream.range(0, keys)
+                .filter(other -> latestTagsOf(other).contains(tag))
+                .forEach(this::commit);
+        return tag;
+    }
+
+    /** Returns the keys that exist, and records the others. */
+    Stream<Integer> scan(int node, int keys) {
+        List<Integer> found = new ArrayList<>();
+        for (int key = 0; key < keys; key++) {
+            long now = history.now();
+            int version = present(key, now);
+            if (Rows.isDeletion(key, version)) {
+                history.add(new Event.Omission(now, node, key, version));
+            } else {
+                found.add(key);
+            }
+        }
+        return found.stream();
+    }
+
     int present(int key, long now) {
         return table != null ? table.read(key) : versionAt(key, now);
     }
@@ -46,5 +68,9 @@ final class VersionedDatabase {
     synchronized int versionAt(int key, long time) {
         int found = Collections.binarySearch(commitTimes.getOrDefault(key, List.of()), time);
         return found >= 0 ? found + 1 : -found - 1;
+    }
+
+    private List<String> latestTagsOf(int key) {
+        return Rows.tagsOf(key, versionAt(key, Long.MAX_VALUE));
     }
 }

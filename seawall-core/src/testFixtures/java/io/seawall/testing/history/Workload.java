@@ -32,11 +32,20 @@ public final class Workload {
      *
      * @param keys how many there are; the lower ones are the more popular
      * @param changes the share of operations that commit and then invalidate or put
-     * @param clears the share of operations that commit and then clear
+     * @param clears the share of operations that commit and then clear the cache or a scope
+     * @param tags the share of operations that commit and then invalidate a tag; if it is zero, values have no tags
+     * @param filter whether the cache has a filter of existing keys
      * @param usualLoad the longest that most loads take
      * @param slowLoad the longest that one load in fifty takes
      */
-    public record Mix(int keys, double changes, double clears, Duration usualLoad, Duration slowLoad) {}
+    public record Mix(
+            int keys,
+            double changes,
+            double clears,
+            double tags,
+            boolean filter,
+            Duration usualLoad,
+            Duration slowLoad) {}
 
     /** A real database that holds each row's present version. A row that was never written has version zero. */
     public interface Table {
@@ -87,6 +96,7 @@ public final class Workload {
         settings.put("soft-timeout", oneOf(random, "none", "none", "none", "150ms"));
         settings.put("hot.threshold", oneOf(random, "20", "500", "1000000"));
         settings.put("hot.replicas", oneOf(random, "0", "2"));
+        settings.put("filter-rebuild", oneOf(random, "1s", "1s", "10m"));
         return settings;
     }
 

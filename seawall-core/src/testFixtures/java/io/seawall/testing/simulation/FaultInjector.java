@@ -5,7 +5,7 @@ import io.seawall.spi.Scheduler;
 import io.seawall.testing.history.Event;
 import io.seawall.testing.history.Fault;
 import io.seawall.testing.history.History;
-import io.seawall.testing.history.Workload;
+import io.seawall.testing.history.Rows;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.LongConsumer;
@@ -16,10 +16,12 @@ record FaultInjector(
         Scheduler clock, RandomGenerator random, History history, Servers servers, List<SimulatedStore> nodes) {
     private static final long LONGEST = Duration.ofSeconds(5).toNanos();
 
+    private static final long JOURNAL_SPAN = Duration.ofSeconds(30).toNanos();
+
     void strike() {
         int index = random.nextInt(nodes.size());
         SimulatedStore node = nodes.get(index);
-        switch (random.nextInt(14)) {
+        switch (random.nextInt(15)) {
             case 0 -> hinder(Fault.UNREACHABLE, index, "its commands are late", node.toPrimary::holdCommands);
             case 1 -> hinder(Fault.UNREACHABLE, index, "its replies are late", node.toPrimary::holdReplies);
             case 2 -> hinder(Fault.UNREACHABLE, index, "its replicas answer late", node.toReplicas::holdReplies);
@@ -36,20 +38,37 @@ record FaultInjector(
                     node.host.pause();
                     clock.schedule(node.host::resume, span);
                 });
-            case 8 ->
-                hinder(Fault.UNREACHABLE, index, "its commands are lost until it reconnects", span -> {
-                    node.toPrimary.loseCommands();
-                    reconnectWithin(node, span);
-                });
+            case 8 -> loseCommands(index);
             case 9 ->
                 hinder(Fault.UNREACHABLE, index, "it reconnects, and its old commands arrive late", span -> {
                     node.toPrimary.holdCommands(span);
                     reconnectWithin(node, span);
                 });
-            case 10 -> delete();
-            case 11 -> restart();
+            case 10, 11 -> evict();
+            case 12 -> restart();
             default -> failOver();
         }
+    }
+
+    /** As {@link #strike}, with only the faults in which a change may go missing. */
+    void loseChanges() {
+        int index = random.nextInt(nodes.size());
+        switch (random.nextInt(6)) {
+            case 0 -> evict();
+            case 1, 2 -> loseCommands(index);
+            case 3 -> failOver();
+            default -> {
+                cutOffForLong(index);
+                failOver();
+            }
+        }
+    }
+
+    private void loseCommands(int index) {
+        hinder(Fault.UNREACHABLE, index, "its commands are lost until it reconnects", span -> {
+            nodes.get(index).toPrimary.loseCommands();
+            reconnectWithin(nodes.get(index), span);
+        });
     }
 
     private void hinder(Fault fault, int node, String what, LongConsumer forSpan) {
@@ -59,22 +78,35 @@ record FaultInjector(
         clock.schedule(over, span);
     }
 
-    private void delete() {
-        List<EntryKey> rows = servers.keys().stream()
-                .filter(key -> key.cache().equals(Workload.CACHE))
-                .toList();
-        if (!rows.isEmpty()) {
+    /** Evicts one entry, or all. */
+    private void evict() {
+        List<EntryKey> rows = servers.keys();
+        if (rows.isEmpty() || random.nextBoolean()) {
+            Runnable over = history.fault(Fault.DELETE, Event.ALL, "all entries are evicted");
+            rows.forEach(key -> servers.partitionOf(key).evict());
+            over.run();
+        } else {
             EntryKey key = rows.get(random.nextInt(rows.size()));
             Runnable over =
-                    history.fault(Fault.DELETE, Integer.parseInt(key.text()), "key " + key.text() + " is deleted");
-            servers.partitionOf(key).forgetSince(0);
+                    history.fault(Fault.DELETE, Rows.KEYS.parse(key.text()), "key " + key.text() + " is evicted");
+            servers.partitionOf(key).evict();
             over.run();
         }
     }
 
+    /** The node comes back when its changes are too old to be resent, unless it has kept them for this. */
+    private void cutOffForLong(int index) {
+        long span = JOURNAL_SPAN + anySpan();
+        Runnable over = history.fault(Fault.UNREACHABLE, index, "node " + index + " is cut off");
+        Link link = nodes.get(index).toPrimary;
+        link.disconnect();
+        clock.schedule(link::reconnect, span);
+        clock.schedule(over, span);
+    }
+
     private void restart() {
         dropAllConnections(history.fault(Fault.WIPE, Event.ALL, "the store restarts empty"));
-        servers.keys().forEach(key -> servers.partitionOf(key).forgetSince(0));
+        servers.partitions().forEach(partition -> partition.forgetSince(0));
         servers.registryAndCounts.forgetSince(0);
     }
 
@@ -84,9 +116,9 @@ record FaultInjector(
         boolean everyShard = random.nextBoolean();
         dropAllConnections(
                 history.rollback(since, "the store fails over to its state at " + since / 1_000_000 + " ms"));
-        for (EntryKey key : servers.keys()) {
+        for (Partition partition : servers.partitions()) {
             if (everyShard || random.nextBoolean()) {
-                servers.partitionOf(key).forgetSince(since);
+                partition.forgetSince(since);
             }
         }
     }

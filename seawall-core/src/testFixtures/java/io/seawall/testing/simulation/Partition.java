@@ -23,7 +23,7 @@ public final class Partition {
     private final List<Logged> log = new ArrayList<>();
     private Server server = new Server();
 
-    private record Logged(long time, Function<StoreClient, ?> command) {}
+    private record Logged(long time, Consumer<Server> command) {}
 
     Partition(Scheduler clock) {
         this.clock = clock;
@@ -31,8 +31,15 @@ public final class Partition {
 
     /** Runs a command, and passes on the messages that it causes. */
     public <T> T run(Function<StoreClient, T> command, Consumer<Consumer<StoreListener>> publish) {
-        log.add(new Logged(clock.nanoTime(), command));
-        return server.run(clock.nanoTime(), command, publish);
+        long now = clock.nanoTime();
+        log.add(new Logged(now, fresh -> fresh.run(now, command, message -> {})));
+        return server.run(now, command, publish);
+    }
+
+    /** Evicts the entry. Markers, filters and the time of its last change stay. */
+    void evict() {
+        log.add(new Logged(clock.nanoTime(), any -> any.memory.evictAll()));
+        server.memory.evictAll();
     }
 
     /** Runs a command that changes nothing. */
@@ -52,16 +59,16 @@ public final class Partition {
     public void forgetSince(long time) {
         log.removeIf(logged -> logged.time >= time);
         server = new Server();
-        log.forEach(logged -> server.run(logged.time, logged.command, message -> {}));
+        log.forEach(logged -> logged.command.accept(server));
     }
 
     private static final class Server implements StoreListener {
         private final ManualScheduler time = new ManualScheduler();
+        private final MemoryServer memory = new MemoryServer(time);
         private final StoreClient sender;
         private Consumer<Consumer<StoreListener>> publish = message -> {};
 
         Server() {
-            MemoryServer memory = new MemoryServer(time);
             sender = memory.connect();
             sender.open(new Context(time, this));
             // A connection does not hear its own messages, so a second one listens.

@@ -23,6 +23,9 @@ final class Servers {
     /** How often the store has restarted or failed over, which a node can tell when it connects. */
     int losses;
 
+    /** Whether a change to a key that has no entry makes one. Redis stops doing that beyond a quota. */
+    boolean makesEntriesForChanges = true;
+
     /** Has only what every partition gets, for those that are made later. */
     private final Partition blank;
 
@@ -41,7 +44,7 @@ final class Servers {
 
     /** Runs a command on every entry's partition at once. The result fails if any of them does. */
     CompletableFuture<Void> runOnAll(Function<StoreClient, CompletableFuture<Void>> command) {
-        return CompletableFuture.allOf(Stream.concat(Stream.of(blank), entries.values().stream())
+        return CompletableFuture.allOf(partitions().stream()
                 .map(partition -> partition.run(command, message -> {}))
                 .toArray(CompletableFuture<?>[]::new));
     }
@@ -51,9 +54,14 @@ final class Servers {
         return entries.getOrDefault(key, blank).ask(command);
     }
 
-    /** Asks about markers, of which no fault loses the last copy. */
+    /** Asks about markers, which every partition has. */
     <T> T askMarkers(Function<StoreClient, T> command) {
         return blank.ask(command);
+    }
+
+    /** Returns all that have entries, markers or filters. */
+    List<Partition> partitions() {
+        return Stream.concat(Stream.of(blank), entries.values().stream()).toList();
     }
 
     List<EntryKey> keys() {

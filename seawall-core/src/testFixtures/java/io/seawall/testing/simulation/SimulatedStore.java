@@ -20,6 +20,7 @@ import io.seawall.spi.Scheduler;
 import io.seawall.spi.StoreClient;
 import io.seawall.spi.StoreContext;
 import io.seawall.spi.StoreListener;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -29,6 +30,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One node's store: the in-memory one, at the far end of links that can fail. */
 public final class SimulatedStore implements StoreClient {
+    private static final long LONGEST_BUILD = Duration.ofMillis(600).toNanos();
+
     public final Host host;
     public final Link toPrimary;
     final Link toReplicas;
@@ -36,6 +39,7 @@ public final class SimulatedStore implements StoreClient {
 
     private final Scheduler clock;
     private final Servers servers;
+    private final RandomGenerator random;
     private @Nullable StoreListener messages;
     private Runnable endDoubt = () -> {};
     private int lossesSeen;
@@ -43,6 +47,7 @@ public final class SimulatedStore implements StoreClient {
     SimulatedStore(Scheduler clock, Servers servers, RandomGenerator random) {
         this.clock = clock;
         this.servers = servers;
+        this.random = random;
         this.host = new Host(clock, random);
         this.toPrimary = new Link(clock, host, random, this::connected);
         this.toReplicas = new Link(clock, host, random, connected -> {});
@@ -98,7 +103,16 @@ public final class SimulatedStore implements StoreClient {
 
     @Override
     public CompletableFuture<Void> invalidate(EntryKey key, long settle) {
-        return send(key, store -> store.invalidate(key, settle));
+        return toPrimary.send(() -> {
+            Partition partition = servers.partitionOf(key);
+            boolean leavesNoEntry = !servers.makesEntriesForChanges
+                    && partition.ask(store -> store.peek(key)).join().equals(Entry.ABSENT);
+            CompletableFuture<Void> reply = run(partition, store -> store.invalidate(key, settle));
+            if (leavesNoEntry) {
+                partition.evict();
+            }
+            return reply;
+        });
     }
 
     @Override
@@ -141,8 +155,11 @@ public final class SimulatedStore implements StoreClient {
 
             @Override
             public CompletableFuture<Void> finish(String cache, long token, long[] hashes, int count, long life) {
-                return toPrimary.send(
-                        () -> servers.runOnAll(store -> store.filters().finish(cache, token, hashes, count, life)));
+                // Reading all keys takes time, which the engine's thread cannot take here.
+                CompletableFuture<Boolean> read = new CompletableFuture<>();
+                host.schedule(() -> read.complete(true), random.nextLong(LONGEST_BUILD));
+                return read.thenCompose(done -> toPrimary.send(
+                        () -> servers.runOnAll(store -> store.filters().finish(cache, token, hashes, count, life))));
             }
 
             @Override

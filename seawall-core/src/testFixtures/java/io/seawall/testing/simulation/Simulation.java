@@ -20,7 +20,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.IntConsumer;
-import java.util.function.LongFunction;
 import java.util.function.UnaryOperator;
 import java.util.logging.Level;
 import java.util.logging.Logger;
@@ -42,19 +41,30 @@ public final class Simulation {
     private final SplittableRandom random;
     private final Servers servers;
     private final long length;
-    private final boolean rollingDeploy;
+    private final Kind kind;
+
+    /** What a set of schedules is like. */
+    enum Kind {
+        /** Few keys, so that calls race, under all faults and settings. */
+        MIXED,
+        /** As {@link #MIXED}, with nodes that cannot decode each other's values. */
+        TWO_VERSIONS,
+        /** Many keys with long lives, and faults that lose changes. What a lost change leaves behind stays to be seen. */
+        LOSSES
+    }
 
     /** What a test puts around each node's store, and around each caller, to take a safeguard away. */
     record Defect(UnaryOperator<StoreClient> store, UnaryOperator<Caller> caller) {
         static final Defect NONE = new Defect(UnaryOperator.identity(), UnaryOperator.identity());
     }
 
-    private Simulation(long seed, boolean rollingDeploy) {
-        this.rollingDeploy = rollingDeploy;
+    private Simulation(long seed, Kind kind) {
+        this.kind = kind;
         random = new SplittableRandom(seed);
         servers = new Servers(
                 clock, random.nextBoolean() ? MemoryReplicas.onShards(clock) : MemoryReplicas.onHotStore(clock));
-        length = Duration.ofSeconds(oneOf(1, 3, 3, 8, 8, 40)).toNanos();
+        length = Duration.ofSeconds(kind == Kind.LOSSES ? oneOf(1, 3, 3, 12) : oneOf(1, 3, 3, 8, 8, 40))
+                .toNanos();
     }
 
     /** Takes the number of schedules and the first seed, prints the report, and fails if a guarantee was broken. */
@@ -62,52 +72,38 @@ public final class Simulation {
         if (args.length != 2) {
             throw new IllegalArgumentException("Give the number of schedules and the first seed, such as: 10000 1");
         }
-        long started = System.nanoTime();
         long firstSeed = Long.parseLong(args[1]);
         int schedules = Integer.parseInt(args[0]);
-        Report report = check(firstSeed, schedules, Defect.NONE);
-        report.assertClean();
-        Report deploys = checkRollingDeploys(firstSeed, schedules / 2);
-        deploys.assertClean();
-        System.out.println(args[0] + " schedules in "
-                + Duration.ofNanos(System.nanoTime() - started).toSeconds() + " s");
-        System.out.println(report);
-        System.out.println("And " + schedules / 2 + " with two versions of the application:");
-        System.out.println(deploys);
+        for (Kind kind : Kind.values()) {
+            long started = System.nanoTime();
+            int count = kind == Kind.MIXED ? schedules : schedules / 2;
+            Report report = check(kind, firstSeed, count, Defect.NONE);
+            report.assertClean();
+            long seconds = Duration.ofNanos(System.nanoTime() - started).toSeconds();
+            System.out.printf("%s, %d schedules in %d s: %s%n%n", kind, count, seconds, report);
+        }
     }
 
     /** Runs and checks the schedules of consecutive seeds. */
-    static Report check(long firstSeed, int schedules, Defect defect) {
-        return check(firstSeed, schedules, seed -> run(seed, defect));
-    }
-
-    /** As {@link #check}, with nodes that cannot decode each other's values. They load beside each other, with no lease. */
-    static Report checkRollingDeploys(long firstSeed, int schedules) {
-        return check(firstSeed, schedules, seed -> run(seed, Defect.NONE, true)).without(Guarantee.ONE_LOAD);
-    }
-
-    private static Report check(long firstSeed, int schedules, LongFunction<History> schedule) {
+    static Report check(Kind kind, long firstSeed, int schedules, Defect defect) {
         Logger log = Logger.getLogger("io.seawall");
         Level before = log.getLevel();
         log.setLevel(Level.SEVERE);
         try {
             Report total = new Report();
             for (long seed = firstSeed; seed < firstSeed + schedules; seed++) {
-                total.add(Checker.check(seed, schedule.apply(seed), TOLERANCE));
+                total.add(Checker.check(seed, run(kind, seed, defect), TOLERANCE));
             }
-            return total;
+            // Two versions load beside each other, with no lease.
+            return kind == Kind.TWO_VERSIONS ? total.without(Guarantee.ONE_LOAD) : total;
         } finally {
             log.setLevel(before);
         }
     }
 
-    static History run(long seed, Defect defect) {
-        return run(seed, defect, false);
-    }
-
-    private static History run(long seed, Defect defect, boolean rollingDeploy) {
+    static History run(Kind kind, long seed, Defect defect) {
         try {
-            Simulation simulation = new Simulation(seed, rollingDeploy);
+            Simulation simulation = new Simulation(seed, kind);
             simulation.buildFleet(defect);
             simulation.plan();
             simulation.play();
@@ -119,15 +115,11 @@ public final class Simulation {
 
     /** The nodes own no thread and no connection, so they need no closing. */
     private void buildFleet(Defect defect) {
-        Workload.Mix mix = new Workload.Mix(
-                oneOf(1, 2, 4, 8),
-                oneOf(1, 5, 25) / 100.0,
-                oneOf(0, 0, 1, 4) / 100.0,
-                Duration.ofMillis(oneOf(2, 30, 300)),
-                Duration.ofMillis(oneOf(30, 1_500, 5_000)));
+        Workload.Mix mix = kind == Kind.LOSSES ? manyKeys() : fewKeys();
+        servers.makesEntriesForChanges = kind != Kind.LOSSES && random.nextBoolean();
         Workload workload = new Workload(history, mix, (nanos, task) -> clock.schedule(task, nanos));
         long sharedSettings = random.nextLong();
-        boolean defaults = random.nextInt(5) == 0;
+        boolean defaults = random.nextInt(5) < (kind == Kind.LOSSES ? 4 : 1);
         int connections = oneOf(0, 2, 4, 10);
         double transactions = oneOf(10, 50, 90) / 100.0;
         for (int count = random.nextInt(2, 5); count > 0; count--) {
@@ -141,7 +133,8 @@ public final class Simulation {
             store.host.setImmediate(false);
             Application application = new Application(
                     connections, random.nextInt(3) > 0, transactions, random.nextInt(3) == 0, defect.caller());
-            VersionCodec codec = rollingDeploy ? new VersionCodec(count % 2, random.nextInt(3) > 0) : VersionCodec.ONLY;
+            VersionCodec codec =
+                    kind == Kind.TWO_VERSIONS ? new VersionCodec(count % 2, random.nextInt(3) > 0) : VersionCodec.ONLY;
             Client client = workload.join(node, (nanos, task) -> store.host.schedule(task, nanos), application, codec);
             if (!defaults) {
                 client.switchSettings(new SplittableRandom(sharedSettings));
@@ -149,6 +142,28 @@ public final class Simulation {
             stores.add(store);
             clients.add(client);
         }
+    }
+
+    private Workload.Mix fewKeys() {
+        return new Workload.Mix(
+                oneOf(1, 2, 4, 8),
+                oneOf(1, 5, 25) / 100.0,
+                oneOf(0, 0, 1, 4) / 100.0,
+                oneOf(0, 0, 1, 10) / 100.0,
+                random.nextInt(3) == 0,
+                Duration.ofMillis(oneOf(2, 30, 300)),
+                Duration.ofMillis(oneOf(30, 1_500, 5_000)));
+    }
+
+    private Workload.Mix manyKeys() {
+        return new Workload.Mix(
+                oneOf(12, 48),
+                oneOf(3, 20) / 100.0,
+                oneOf(0, 0, 1) / 100.0,
+                oneOf(0, 5) / 100.0,
+                random.nextInt(3) > 0,
+                Duration.ofMillis(oneOf(2, 30)),
+                Duration.ofMillis(300));
     }
 
     private void plan() {
@@ -167,13 +182,22 @@ public final class Simulation {
             onAnyNode(random.nextLong(length), node -> clients.get(node).hangNextLoad());
         }
         FaultInjector faultInjector = new FaultInjector(clock, random.split(), history, servers, stores);
-        for (int faults = oneOf(0, 1, 3, 6, 12); faults > 0; faults--) {
-            clock.schedule(faultInjector::strike, random.nextLong(length));
+        boolean losses = kind == Kind.LOSSES;
+        for (int faults = losses ? oneOf(1, 1, 2, 4) : oneOf(0, 1, 3, 6, 12); faults > 0; faults--) {
+            clock.schedule(losses ? faultInjector::loseChanges : faultInjector::strike, random.nextLong(length));
         }
     }
 
     private void play() {
         clock.advance(Duration.ofNanos(length + LONGEST_BURST));
+        awaitEnd();
+        // An old value that a late fault has left behind has no excuse after this.
+        clock.advance(TOLERANCE.recovery().plus(Workload.LONGEST_LAG));
+        clients.forEach(Client::readEveryKey);
+        awaitEnd();
+    }
+
+    private void awaitEnd() {
         while (!history.unfinished().isEmpty() && clock.nanoTime() < length + TIME_TO_END.toNanos()) {
             clock.advance(Duration.ofMillis(250));
         }

@@ -6,6 +6,7 @@ import io.seawall.testing.RedisServer;
 import io.seawall.testing.history.Event;
 import io.seawall.testing.history.Fault;
 import io.seawall.testing.history.History;
+import io.seawall.testing.history.Rows;
 import io.seawall.testing.history.Workload;
 import java.time.Duration;
 import java.util.List;
@@ -17,6 +18,8 @@ import java.util.regex.Pattern;
 record FaultContext(History history, Workload workload, RandomGenerator random) {
     static final String NAMESPACE = "chaos";
 
+    private static final String ENTRY_PREFIX = NAMESPACE + ":sw1:" + Workload.CACHE + ":";
+    private static final int EVICTIONS = 20;
     private static final Pattern OFFSET = Pattern.compile("master_repl_offset:(\\d+)");
     private static final Pattern NODE_CONNECTION = Pattern.compile("(?m)^id=(\\d+) .* name=(?!sentinel).* flags=[NP] ");
 
@@ -51,6 +54,17 @@ record FaultContext(History history, Workload workload, RandomGenerator random) 
                 () -> pick(others).ifPresent(id -> server.commands().clientKill(KillArgs.Builder.id(id))));
     }
 
+    /** Removes what a full Redis may evict: entries, and in some rounds markers. That leaves reads to the filter. */
+    void evictFrom(RedisServer server) {
+        during(Fault.DELETE, Event.ALL, "entries and markers are evicted", () -> {
+            for (int round = 0; round < EVICTIONS; round++) {
+                String pattern = round % 4 == 3 ? NAMESPACE + ":sw1-marker:*" : ENTRY_PREFIX + "*";
+                server.commands().keys(pattern).forEach(server.commands()::del);
+                pause(20, 100);
+            }
+        });
+    }
+
     void freeze(RedisServer server) {
         freeze(server, Duration.ofMillis(random.nextLong(200, 2_500)));
     }
@@ -65,7 +79,7 @@ record FaultContext(History history, Workload workload, RandomGenerator random) 
 
     /** Returns the Redis key of an entry that the nodes use. */
     String anyEntry() {
-        return NAMESPACE + ":sw1:" + Workload.CACHE + ":" + workload.anyKey(random);
+        return ENTRY_PREFIX + Rows.KEYS.text(workload.anyKey(random));
     }
 
     /** Draws once however long the list is, so that the rest of the schedule does not depend on its length. */

@@ -99,7 +99,7 @@ record Round(Setup setup, long seed, int faults, Pace pace) {
             Polling.until("the nodes to recover", () -> nodes.stream().allMatch(Round::hasRecovered));
             history.add(new Event.Recovered(history.now()));
             FaultContext.sleep(Workload.LONGEST_LAG.toMillis());
-            clients.forEach(Client::readEveryKey);
+            clients.forEach(client -> client.readEveryKey().join());
             Polling.until("the last reloads to end", () -> history.unfinished().isEmpty());
         } finally {
             calling.set(false);
@@ -113,6 +113,7 @@ record Round(Setup setup, long seed, int faults, Pace pace) {
         for (int left = faults; left > 0; left--) {
             if (deck.isEmpty()) {
                 deck.addAll(redis.faults());
+                deck.add(any -> any.evictFrom(redis.anyPrimary(any)));
             }
             if (left == 1) {
                 context.freeze(redis.anyPrimary(context), pace.timeout.plusSeconds(1));
@@ -132,9 +133,9 @@ record Round(Setup setup, long seed, int faults, Pace pace) {
         Duration usual = Duration.ofMillis(3);
         Duration slow = Duration.ofMillis(300);
         return switch (Math.floorMod(seed, 3)) {
-            case 0 -> new Workload.Mix(8, 0.01, 0.00005, usual, slow);
-            case 1 -> new Workload.Mix(200, 0.005, 0, usual, slow);
-            default -> new Workload.Mix(40, 0.002, 0, usual, slow);
+            case 0 -> new Workload.Mix(8, 0.01, 0.0001, 0.003, false, usual, slow);
+            case 1 -> new Workload.Mix(200, 0.005, 0.00001, 0.001, true, usual, slow);
+            default -> new Workload.Mix(40, 0.002, 0, 0, true, usual, slow);
         };
     }
 
