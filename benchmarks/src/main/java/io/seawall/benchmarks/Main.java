@@ -8,6 +8,10 @@ import static io.seawall.benchmarks.peers.Contender.SEAWALL;
 import static io.seawall.benchmarks.peers.Contender.SEAWALL_BACKGROUND;
 import static io.seawall.benchmarks.peers.Contender.SPRING;
 
+import io.seawall.benchmarks.changes.AbsentKeys;
+import io.seawall.benchmarks.changes.Bursts;
+import io.seawall.benchmarks.changes.Clears;
+import io.seawall.benchmarks.changes.Tags;
 import io.seawall.benchmarks.fleet.Crowds;
 import io.seawall.benchmarks.fleet.Detection;
 import io.seawall.benchmarks.fleet.Growth;
@@ -60,6 +64,10 @@ public final class Main implements Callable<Integer> {
         HEAP,
         HARM,
         LIMIT,
+        CLEAR,
+        TAGS,
+        FILTER,
+        CHANGES,
         ACCURACY,
         DETECTION_DELAY,
         COMMANDS,
@@ -149,6 +157,10 @@ public final class Main implements Callable<Integer> {
             case HEAP -> printed(DetectionCost::heap);
             case HARM -> Harm.run();
             case LIMIT -> LoadLimits.run();
+            case CLEAR -> Clears.run();
+            case TAGS -> Tags.run();
+            case FILTER -> AbsentKeys.run();
+            case CHANGES -> Bursts.run();
             case ACCURACY -> printed(() -> DetectionQuality.accuracy(trace));
             case DETECTION_DELAY -> printed(DetectionQuality::delay);
             case COMMANDS -> printed(() -> DetectionCost.commands(false));

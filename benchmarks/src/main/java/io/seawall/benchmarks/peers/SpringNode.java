@@ -8,6 +8,7 @@ import org.springframework.cache.Cache;
 import org.springframework.data.redis.cache.RedisCacheConfiguration;
 import org.springframework.data.redis.cache.RedisCacheManager;
 import org.springframework.data.redis.cache.RedisCacheWriter;
+import org.springframework.data.redis.connection.RedisConfiguration;
 import org.springframework.data.redis.connection.RedisStandaloneConfiguration;
 import org.springframework.data.redis.connection.lettuce.LettuceClientConfiguration;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
@@ -22,9 +23,13 @@ public final class SpringNode<V> implements Node<V> {
     private final Cache cache;
 
     public SpringNode(Setup<V> setup, boolean locking) {
+        this(setup, locking, new RedisStandaloneConfiguration("127.0.0.1", setup.port()));
+    }
+
+    public SpringNode(Setup<V> setup, boolean locking, RedisConfiguration redis) {
         this.setup = setup;
         connections = new LettuceConnectionFactory(
-                new RedisStandaloneConfiguration("127.0.0.1", setup.port()),
+                redis,
                 LettuceClientConfiguration.builder()
                         .clientResources(resources)
                         .clientOptions(Lettuce.options(setup))
