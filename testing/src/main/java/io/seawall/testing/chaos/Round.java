@@ -134,7 +134,7 @@ record Round(Setup setup, long seed, int faults, Pace pace) {
         Duration slow = Duration.ofMillis(300);
         return switch (Math.floorMod(seed, 3)) {
             case 0 -> new Workload.Mix(8, 0.01, 0.0001, 0.003, false, usual, slow);
-            case 1 -> new Workload.Mix(200, 0.005, 0.00001, 0.001, true, usual, slow);
+            case 1 -> new Workload.Mix(200, 0.005, 0.00005, 0.001, true, usual, slow);
             default -> new Workload.Mix(40, 0.002, 0, 0, true, usual, slow);
         };
     }
