@@ -1,5 +1,6 @@
 package io.seawall.benchmarks.peers;
 
+import io.lettuce.core.cluster.ClusterClientOptions;
 import io.lettuce.core.resource.ClientResources;
 import java.time.Duration;
 import java.util.Objects;
@@ -32,7 +33,11 @@ public final class SpringNode<V> implements Node<V> {
                 redis,
                 LettuceClientConfiguration.builder()
                         .clientResources(resources)
-                        .clientOptions(Lettuce.options(setup))
+                        // A cluster's connections open on first use, and would reject that command.
+                        .clientOptions(
+                                RedisConfiguration.isClusterConfiguration(redis)
+                                        ? ClusterClientOptions.create()
+                                        : Lettuce.options(setup))
                         .commandTimeout(setup.timeout())
                         .shutdownQuietPeriod(Duration.ZERO)
                         .build());
