@@ -189,14 +189,9 @@ final class BrokenStores {
         });
     }
 
-    /** Every filter looks newer than the last loss, and a node does not give the others time to resend. */
+    /** A node hears of no outage and no loss, so it goes on trusting the filter, and resends nothing. */
     static StoreClient believingFilterAfterLoss(StoreClient store) {
-        return interceptFilters(
-                withoutDoubt(store),
-                Set.of("check"),
-                (args, original) -> ((CompletableFuture<?>) original.call())
-                        .thenApply(Verdict.class::cast)
-                        .thenApply(verdict -> verdict.absent() ? new Verdict(Long.MAX_VALUE, true) : verdict));
+        return withoutResending(withoutDoubt(store));
     }
 
     /** A filter that has denied a key is still believed when a clear has ended it. */

@@ -27,6 +27,10 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class SimulationTest {
+    private static final int SEEDS = 2_000;
+
+    /** The search for a violation starts here, just before the schedules that show the rarest ones. */
+    private static final int FIRST_SEED = 120;
 
     @Test
     void theEngineKeepsItsGuaranteesUnderFaults() {
@@ -199,8 +203,8 @@ class SimulationTest {
     }
 
     private static Report firstWhere(String what, Kind kind, Defect defect, Predicate<Report> broken) {
-        for (long seed = 1; seed <= 2_000; seed++) {
-            Report report = Simulation.check(kind, seed, 1, defect);
+        for (int tried = 0; tried < SEEDS; tried++) {
+            Report report = Simulation.check(kind, (FIRST_SEED + tried) % SEEDS, 1, defect);
             if (broken.test(report)) {
                 return report;
             }
