@@ -28,6 +28,10 @@ import org.jspecify.annotations.Nullable;
 public final class Sweeper {
     private static final int PAGE_SIZE = 500;
     private static final int REST_FACTOR = 9;
+
+    /** While clears keep coming, sweeps would never end, so they go slower. */
+    private static final int BUSY_REST_FACTOR = 49;
+
     private static final Duration LONGEST_REST = Duration.ofMillis(200);
     private static final Duration RETRY = Duration.ofMillis(500);
 
@@ -190,9 +194,13 @@ public final class Sweeper {
             onLock("XX");
         }
         CompletableFuture<Void> rested = new CompletableFuture<>();
-        long span = closing ? 0 : Math.min(REST_FACTOR * (now - pageStart), LONGEST_REST.toNanos());
+        long span = closing ? 0 : Math.min(restFactor() * (now - pageStart), LONGEST_REST.toNanos());
         namespace.client().schedule(() -> rested.complete(null), Duration.ofNanos(span));
         return rested;
+    }
+
+    private synchronized int restFactor() {
+        return waiting.isEmpty() ? REST_FACTOR : BUSY_REST_FACTOR;
     }
 
     /** The lock only spares Redis work, so a full Redis that refuses it gets its sweep all the same. */
