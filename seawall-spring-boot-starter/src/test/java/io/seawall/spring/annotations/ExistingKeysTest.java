@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.seawall.Seawall;
+import io.seawall.admin.NodeAdmin;
 import io.seawall.spring.CacheCustomizer;
 import io.seawall.testing.RedisServer;
 import java.time.Duration;
@@ -55,6 +56,21 @@ class ExistingKeysTest {
         @Cacheable("product")
         public Mono<String> later(long id) {
             return Mono.justOrEmpty(find(id));
+        }
+
+        @Cacheable(cacheNames = "product", unless = "#result == null")
+        public String orNull(long id) {
+            return find(id).orElse(null);
+        }
+
+        @Cacheable({"other", "product"})
+        public Optional<String> inTwoCaches(long id) {
+            return find(id);
+        }
+
+        @CacheEvict(cacheNames = "product", allEntries = true)
+        public void addAndClear(long id) {
+            insert(id);
         }
 
         @Cacheable("product")
@@ -129,10 +145,18 @@ class ExistingKeysTest {
         redis = RedisServer.start();
         app = Apps.start(redis, List.of(Products.class, OwnRedis.class, Setup.class));
         products = app.getBean(Products.class);
-        await().atMost(Duration.ofSeconds(30)).until(() -> {
-            products.find(NEXT_ID.incrementAndGet());
-            return app.getBean(Seawall.class).admin().statsOf("product").deniedKeys() > 0;
-        });
+        awaitFilter();
+    }
+
+    /** A filter is stored in parts, so one denial does not show that all are there. */
+    private static void awaitFilter() {
+        NodeAdmin admin = app.getBean(Seawall.class).admin();
+        await().atMost(Duration.ofSeconds(60))
+                .until(() -> LongStream.range(0, 1_000).allMatch(probe -> {
+                    long before = admin.statsOf("product").deniedKeys();
+                    products.find(NEXT_ID.incrementAndGet());
+                    return admin.statsOf("product").deniedKeys() > before;
+                }));
     }
 
     @AfterAll
@@ -151,6 +175,37 @@ class ExistingKeysTest {
         }
         assertThat(QUERIES).hasValue(0);
         assertThat(redis.commands().keys("shop:sw1:product:*>>-*")).isEmpty();
+    }
+
+    @Test
+    void aCrowdRunsAMethodThatHasNeverRunOnceForEachOfItsThreadsAtMost() {
+        QUERIES.set(0);
+        LongStream.rangeClosed(1, 8)
+                .mapToObj(thread -> Apps.onNewThread(() ->
+                        LongStream.range(0, 100).allMatch(i -> products.orNull(thread * 1_000_000 + i) == null)))
+                .toList()
+                .forEach(allAbsent -> assertThat(allAbsent.join()).isTrue());
+        assertThat(QUERIES).hasValueBetween(1, 8);
+    }
+
+    @Test
+    void aMethodWithTwoCachesIsProtectedByTheFilterOfEither() {
+        assertThat(products.inTwoCaches(id)).isEmpty();
+        QUERIES.set(0);
+        for (long absent = -101; absent > -150; absent--) {
+            assertThat(products.inTwoCaches(absent)).isEmpty();
+        }
+        assertThat(QUERIES).hasValue(0);
+        assertThat(redis.commands().keys("shop:sw1:other:*>>-*")).isEmpty();
+        assertThat(products.inTwoCaches(7)).contains("tea");
+    }
+
+    @Test
+    void aRowThatWasFollowedByAClearOfItsPrefixIsFound() {
+        assertThat(products.find(id)).isEmpty();
+        products.addAndClear(id);
+        assertThat(products.find(id)).contains("tea");
+        awaitFilter();
     }
 
     @Test

@@ -115,7 +115,7 @@ class ReactiveTest extends TwoInstances {
     }
 
     /** Spring's own reactive transaction handling, around nothing. */
-    private static final class NoDatabase extends AbstractReactiveTransactionManager {
+    static final class NoDatabase extends AbstractReactiveTransactionManager {
         @Override
         protected Object doGetTransaction(TransactionSynchronizationManager manager) {
             return new Object();

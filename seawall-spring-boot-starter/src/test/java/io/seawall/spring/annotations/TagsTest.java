@@ -41,6 +41,7 @@ import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.jdbc.support.JdbcTransactionManager;
+import org.springframework.transaction.reactive.TransactionalOperator;
 import org.springframework.transaction.support.TransactionTemplate;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -73,6 +74,12 @@ class TagsTest {
         @CacheTags({"'product:' + #result.products[0]", "'tenant:' + @tenant.current()"})
         public CompletableFuture<Page> future(String key, Page page) {
             return CompletableFuture.completedFuture(page);
+        }
+
+        @CachePut(cacheNames = "future", key = "#key")
+        @CacheTags("'tenant:' + @tenant.current()")
+        public CompletableFuture<Page> saveLater(String key, CompletableFuture<Page> page) {
+            return page;
         }
 
         @Cacheable(cacheNames = "mono", key = "#key")
@@ -153,6 +160,11 @@ class TagsTest {
         @EvictTags("'product:' + #result")
         public CompletableFuture<String> future(CompletableFuture<String> id) {
             return id;
+        }
+
+        @EvictTags(value = "'product:' + @tenant.current()", condition = "@tenant.current() != null")
+        public CompletableFuture<String> ofTenant(CompletableFuture<String> done) {
+            return done;
         }
 
         @EvictTags("'product:' + #result")
@@ -316,14 +328,52 @@ class TagsTest {
 
     @Test
     void aTagFromTheCallersThreadReachesALoadOnAnother() {
-        TENANT.set(id);
-        try {
-            pages.future(id, page("old")).join();
-        } finally {
-            TENANT.remove();
-        }
+        asTenant(() -> pages.future(id, page("old"))).join();
         evictTag("tenant:" + id);
         assertThat(pages.future(id, page("new")).join().text).isEqualTo("new");
+    }
+
+    @Test
+    void aTagFromTheCallersThreadReachesAnEvictionOnAnother() {
+        read("old");
+        CompletableFuture<String> done = new CompletableFuture<>();
+        CompletableFuture<?> call = asTenant(() -> admin.ofTenant(done));
+        done.complete("");
+        call.join();
+        assertThat(read("new")).isEqualTo("new");
+    }
+
+    @Test
+    void aTagFromTheCallersThreadReachesAPutOnAnother() {
+        CompletableFuture<Page> done = new CompletableFuture<>();
+        CompletableFuture<?> call = asTenant(() -> pages.saveLater(id, done));
+        done.complete(page("old"));
+        call.join();
+        assertThat(pages.future(id, page("miss")).join().text).isEqualTo("old");
+        evictTag("tenant:" + id);
+        assertThat(pages.future(id, page("new")).join().text).isEqualTo("new");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aReactiveTransactionEvictsAfterItsCommitAndReadsNoOldValueMeanwhile(boolean commits) {
+        readEveryShape("old");
+        List<String> seen = TransactionalOperator.create(new ReactiveTest.NoDatabase())
+                .execute(status -> {
+                    if (!commits) {
+                        status.setRollbackOnly();
+                    }
+                    return admin.mono(id)
+                            .thenMany(Flux.concat(
+                                    pages.mono(id, page("own")),
+                                    pages.flux(id, page("own")),
+                                    Mono.fromFuture(() -> pages.future(id, page("miss")))));
+                })
+                .map(Page::text)
+                .collectList()
+                .block();
+        assertThat(seen).containsExactly("own", "own", "old");
+        assertThat(readEveryShape("new")).containsOnly(commits ? "new" : "old");
     }
 
     @Test
@@ -467,6 +517,15 @@ class TagsTest {
                 pages.mono(id, page(text)).block().text,
                 pages.flux(id, page(text)).blockLast().text,
                 pages.custom(id, page(text)).text);
+    }
+
+    private <T> T asTenant(Supplier<T> call) {
+        TENANT.set(id);
+        try {
+            return call.get();
+        } finally {
+            TENANT.remove();
+        }
     }
 
     private String read(String text) {

@@ -21,9 +21,10 @@ import org.jspecify.annotations.Nullable;
  * @param mustInvoke whether a {@code @CachePut} needs the method to run even after a hit
  */
 record CachedRead(List<Lookup> lookups, boolean mustInvoke, Access access, Invoker invoker) {
-    /** Callers take leases in one order, so no two wait for each other. */
+    /** Callers take leases in one order, so no two wait for each other. Only the first cache's filter can answer. */
     private static final Comparator<Lookup> LEASE_ORDER = Comparator.comparing(
-                    (Lookup lookup) -> lookup.slot().cacheName())
+                    (Lookup lookup) -> !lookup.slot().cache().hasFilter())
+            .thenComparing(lookup -> lookup.slot().cacheName())
             .thenComparing(lookup -> lookup.slot().text());
 
     /** Runs the method, anew each time, as the loader of these keys, and gives its value. */

@@ -89,7 +89,7 @@ final class Changes {
     }
 
     boolean tagsUseResult() {
-        return tagEviction != null && tagEviction.tags().evictionUsesResult();
+        return tagEviction != null && tagEviction.usesResult();
     }
 
     Access access() {

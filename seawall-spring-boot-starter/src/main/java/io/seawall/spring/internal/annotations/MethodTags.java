@@ -7,7 +7,6 @@ import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.support.AopUtils;
@@ -87,10 +86,6 @@ final class MethodTags {
         return given.stream().anyMatch(TagExpression::usesContext);
     }
 
-    boolean evictionUsesResult() {
-        return (condition != null && condition.usesResult()) || evicted.stream().anyMatch(TagExpression::usesResult);
-    }
-
     /** Returns what gives one call's value its tags. A load may run on another thread, so what may need this one runs now. */
     Function<@Nullable Object, List<String>> givenBy(Object target, Object[] arguments) {
         if (given.isEmpty()) {
@@ -98,24 +93,24 @@ final class MethodTags {
         }
         List<String> known = new ArrayList<>(0);
         for (TagExpression each : given) {
-            if (needsCallersThread(each)) {
+            if (each.needsCallersThread()) {
                 known.addAll(each.tagsIn(contextOf(target, arguments, null)));
             }
         }
         return value -> {
             EvaluationContext context = contextOf(target, arguments, value);
             List<String> tags = new ArrayList<>(known);
-            given.stream().filter(each -> !needsCallersThread(each)).forEach(each -> tags.addAll(each.tagsIn(context)));
+            given.stream()
+                    .filter(each -> !each.needsCallersThread())
+                    .forEach(each -> tags.addAll(each.tagsIn(context)));
             return tags;
         };
     }
 
-    /** Passes on each tag that a call evicts. Those before an expression that fails are still passed on. */
-    void forEachEvicted(Object target, Object[] arguments, @Nullable Object result, Consumer<String> evict) {
-        EvaluationContext context = contextOf(target, arguments, result);
-        if (condition == null || condition.holdsIn(context)) {
-            evicted.forEach(each -> each.tagsIn(context).forEach(evict));
-        }
+    /** Returns null if the method evicts no tags. */
+    @Nullable
+    TagEviction evictionBy(Object target, Object[] arguments) {
+        return evicts() ? new TagEviction(evicted, condition, result -> contextOf(target, arguments, result)) : null;
     }
 
     private EvaluationContext contextOf(Object target, Object[] arguments, @Nullable Object result) {
@@ -135,10 +130,6 @@ final class MethodTags {
     private static boolean areOn(Method method) {
         MergedAnnotations all = MergedAnnotations.from(method, SearchStrategy.TYPE_HIERARCHY);
         return all.isPresent(CacheTags.class) || all.isPresent(EvictTags.class);
-    }
-
-    private static boolean needsCallersThread(TagExpression expression) {
-        return expression.usesContext() && !expression.usesResult();
     }
 
     private static List<TagExpression> parse(String[] texts, String annotation, Method method) {

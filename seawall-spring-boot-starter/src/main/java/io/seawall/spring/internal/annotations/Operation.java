@@ -27,7 +27,7 @@ interface Operation {
     /** Evaluates {@code unless}. */
     boolean allowsStoring(@Nullable Object result);
 
-    /** Returns what gives a stored value the tags of the method's {@code @CacheTags}. Call it on the caller's thread. */
+    /** Returns what gives a stored value the tags of the method's {@code @CacheTags}. Call it first on the caller's thread. */
     Function<@Nullable Object, List<String>> tags();
 
     /** Returns the method's part in a cache's filter of existing keys, if it has one. */

@@ -23,6 +23,7 @@ import org.springframework.cache.interceptor.CacheEvictOperation;
 import org.springframework.cache.interceptor.CacheInterceptor;
 import org.springframework.cache.interceptor.CacheOperation;
 import org.springframework.cache.interceptor.CacheOperationInvoker.ThrowableWrapper;
+import org.springframework.cache.interceptor.CachePutOperation;
 import org.springframework.cache.interceptor.CacheableOperation;
 import org.springframework.core.MethodClassKey;
 import org.springframework.expression.EvaluationException;
@@ -84,8 +85,10 @@ final class SeawallCacheInterceptor extends CacheInterceptor {
         plan.metadata.forEach(
                 metadata -> operations.add(new Evaluation(plan, metadata, invocation.getArguments(), target)));
         SpringCaches caches = ownerOfAll(operations);
-        TagEviction tagEviction =
-                plan.tags.evicts() ? new TagEviction(plan.tags, target, invocation.getArguments()) : null;
+        TagEviction tagEviction = plan.tags.evictionBy(target, invocation.getArguments());
+        if (tagEviction != null && !plan.shape.isBlocking()) {
+            tagEviction.evaluateEarly();
+        }
         if (caches == null) {
             return leaveToSpring(invocation, plan, tagEviction);
         }
@@ -99,6 +102,12 @@ final class SeawallCacheInterceptor extends CacheInterceptor {
             }
             method = Coroutines.inCallersContext(
                     invocation.getArguments(), Objects.requireNonNull(plan.shape.adapter()), method);
+        }
+        if (plan.tags.gives() && !plan.shape.isBlocking()) {
+            // A put is made on the thread that brings the result.
+            operations.stream()
+                    .filter(each -> each.annotation() instanceof CachePutOperation && each.mayApply())
+                    .forEach(Operation::tags);
         }
         return run(new AnnotatedCall(plan.shape, operations, tagEviction, caches, getErrorHandler(), method));
     }
@@ -224,6 +233,7 @@ final class SeawallCacheInterceptor extends CacheInterceptor {
         private final Plan plan;
         private final CacheOperationMetadata metadata;
         private final Object[] arguments;
+        private @Nullable Function<@Nullable Object, List<String>> tags;
 
         Evaluation(Plan plan, CacheOperationMetadata metadata, Object[] arguments, Object target) {
             super(metadata, arguments, target);
@@ -275,13 +285,17 @@ final class SeawallCacheInterceptor extends CacheInterceptor {
 
         @Override
         public Function<@Nullable Object, List<String>> tags() {
+            if (tags != null) {
+                return tags;
+            }
             if (plan.tags.gives()) {
                 // A resolver's caches are not known at start-up.
                 getCaches()
                         .forEach(cache -> Objects.requireNonNull(SpringCaches.behind(cache))
                                 .declareTags());
             }
-            return plan.tags.givenBy(getTarget(), arguments);
+            tags = plan.tags.givenBy(getTarget(), arguments);
+            return tags;
         }
 
         @Override

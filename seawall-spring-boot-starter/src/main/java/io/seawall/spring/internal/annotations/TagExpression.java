@@ -59,6 +59,11 @@ final class TagExpression {
         return usesContext;
     }
 
+    /** Returns whether it may read the caller's thread-locals, and can be evaluated before the method. */
+    boolean needsCallersThread() {
+        return usesContext && !usesResult;
+    }
+
     List<String> tagsIn(EvaluationContext context) {
         List<String> tags = new ArrayList<>();
         try {

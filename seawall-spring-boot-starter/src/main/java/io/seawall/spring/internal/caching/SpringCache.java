@@ -85,6 +85,10 @@ public final class SpringCache implements Cache {
         caches.declareTags(setup.declaredName());
     }
 
+    public boolean hasFilter() {
+        return customization().allKeys() != null;
+    }
+
     /** Starts the filter of existing keys. */
     public void filterBy(Supplier<? extends Stream<?>> allKeys) {
         builder(String.class)

@@ -13,15 +13,20 @@ import org.springframework.data.redis.connection.RedisConnection;
 /**
  * Deletes the keys that an application keeps under a cache's prefix, as a clear of Spring's cache does. That takes a scan
  * of all of Redis, and most prefixes have no such keys. So once a scan of a large Redis has found none, clears of that
- * prefix stop waiting, and their scans take a tenth of the time at most. The first key that is seen ends this for good.
+ * prefix stop waiting, and their scans take a tenth of the time at most. A key that is seen ends this.
  */
 final class PrefixDeleter {
     private static final int SMALL_DATABASE = 2_000;
     private static final int SPACING_IN_SCANS = 10;
 
+    /** A key that a scan finds may only be left from the time on Spring's cache. */
+    private static final int EMPTY_SCANS_AFTER_A_KEY = 10;
+
+    private static final int FOR_GOOD = Integer.MAX_VALUE;
+
     private final Commands commands;
     private final ScheduledExecutorService timers;
-    private final Map<String, Boolean> inUse = new ConcurrentHashMap<>();
+    private final Map<String, Integer> scansToAwait = new ConcurrentHashMap<>();
     private final Set<String> postponed = ConcurrentHashMap.newKeySet();
     private volatile boolean large;
     private volatile long lastScanNanos;
@@ -34,7 +39,7 @@ final class PrefixDeleter {
 
     /** Returns a future that ends when the caller may go on. */
     CompletableFuture<?> deleteAll(String prefix) {
-        if (!large || inUse.getOrDefault(prefix, true)) {
+        if (!large || scansToAwait.getOrDefault(prefix, 1) > 0) {
             return commands.bounded(scan(prefix));
         }
         if (postponed.add(prefix)) {
@@ -51,27 +56,30 @@ final class PrefixDeleter {
         return CompletableFuture.completedFuture(true);
     }
 
+    /** Notes that this application writes keys under the prefix. */
     void markInUse(String prefix) {
-        note(prefix, true);
+        awaitAtLeast(prefix, FOR_GOOD);
     }
 
     private CompletableFuture<?> scan(String prefix) {
         return commands.scan(prefix, redis -> {
             long start = System.nanoTime();
             Scans.read(redis, prefix, page -> {
-                markInUse(prefix);
+                // This scan counts itself off below.
+                awaitAtLeast(prefix, EMPTY_SCANS_AFTER_A_KEY + 1);
                 redis.keyCommands().del(page.toArray(byte[][]::new));
                 return true;
             });
             lastScanNanos = System.nanoTime() - start;
             large = isLarge(redis);
-            note(prefix, false);
+            awaitAtLeast(prefix, 0);
+            scansToAwait.computeIfPresent(prefix, (same, left) -> Math.max(0, left - 1));
         });
     }
 
-    private void note(String prefix, boolean hasKeys) {
-        if (inUse.size() < Prefixes.LIMIT || inUse.containsKey(prefix)) {
-            inUse.merge(prefix, hasKeys, Boolean::logicalOr);
+    private void awaitAtLeast(String prefix, int scans) {
+        if (scansToAwait.size() < Prefixes.LIMIT || scansToAwait.containsKey(prefix)) {
+            scansToAwait.merge(prefix, scans, Math::max);
         }
     }
 

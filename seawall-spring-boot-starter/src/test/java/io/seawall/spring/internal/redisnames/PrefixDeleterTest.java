@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.seawall.testing.RedisServer;
 import java.time.Duration;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -42,6 +43,20 @@ class PrefixDeleterTest {
                 redis.commands().set("menu::2", "by hand");
                 deleter.deleteAll("menu::").join();
                 assertThat(redis.commands().exists("menu::2")).isZero();
+
+                redis.commands().set("old::1", "left by Spring's cache");
+                deleter.markInUse("own::");
+                for (int clear = 0; clear < 11; clear++) {
+                    deleter.deleteAll("old::").join();
+                    deleter.deleteAll("own::").join();
+                }
+                redis.commands().mset(Map.of("old::2", "", "own::2", ""));
+                deleter.deleteAll("old::").join();
+                deleter.deleteAll("own::").join();
+                assertThat(redis.commands().exists("old::1", "own::2")).isZero();
+                assertThat(redis.commands().exists("old::2"))
+                        .as("once ten scans have found nothing")
+                        .isOne();
             } finally {
                 factory.destroy();
             }
