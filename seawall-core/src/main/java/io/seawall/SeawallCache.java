@@ -65,6 +65,16 @@ public interface SeawallCache<K, V> {
     /** As {@link #getAll(Iterable)}, with this loader in place of the cache's. */
     Map<K, V> getAll(Iterable<? extends K> keys, BulkLoader<K, V> loader);
 
+    /** As {@link #getAll(Iterable, BulkLoader)}, with options that apply to each key's value. */
+    Map<K, V> getAll(Iterable<? extends K> keys, BulkLoader<K, V> loader, ReadOptions<V> options);
+
+    /** As {@link #getAll(Iterable)}, without blocking. The loader runs on the node's executor. */
+    CompletableFuture<Map<K, V>> getAllAsync(Iterable<? extends K> keys);
+
+    /** As {@link #getAll(Iterable, BulkLoader, ReadOptions)}, without blocking. The loader runs on the node's executor. */
+    CompletableFuture<Map<K, V>> getAllAsync(
+            Iterable<? extends K> keys, BulkLoader<K, V> loader, ReadOptions<V> options);
+
     /** As {@link #get(Object)}, without blocking. The loader runs on the node's executor. */
     CompletableFuture<@Nullable V> getAsync(K key);
 

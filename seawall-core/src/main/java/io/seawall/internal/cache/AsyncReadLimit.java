@@ -2,6 +2,7 @@ package io.seawall.internal.cache;
 
 import io.seawall.OverloadedException;
 import io.seawall.admin.SafeText;
+import io.seawall.internal.support.Futures;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
@@ -18,21 +19,21 @@ final class AsyncReadLimit {
         this.cache = cache;
     }
 
-    <V> CompletableFuture<@Nullable V> run(Supplier<CompletableFuture<@Nullable V>> read) {
+    <V extends @Nullable Object> CompletableFuture<V> run(Supplier<CompletableFuture<V>> read) {
         if (reads.get() >= MAX_READS) {
             return CompletableFuture.failedFuture(new OverloadedException(MAX_READS + " asynchronous reads of cache "
                     + SafeText.quote(cache) + " are already waiting; start fewer at a time"));
         }
-        CompletableFuture<@Nullable V> started = read.get();
+        CompletableFuture<V> started = read.get();
         reads.incrementAndGet();
         // The caller gets a future of its own, so that cancelling it does not free a place that is still in use.
-        CompletableFuture<@Nullable V> result = new CompletableFuture<>();
+        CompletableFuture<V> result = new CompletableFuture<>();
         started.whenComplete((value, failure) -> {
             reads.decrementAndGet();
             if (failure == null) {
                 result.complete(value);
             } else {
-                result.completeExceptionally(failure);
+                result.completeExceptionally(Futures.unwrap(failure));
             }
         });
         return result;

@@ -196,6 +196,10 @@ public final class CacheReader<K, V> {
             return result;
         }
 
+        boolean bypassesCache() {
+            return goal == Goal.BYPASS;
+        }
+
         /** Sets the result of a peek that finds no entry. */
         Read orElse(@Nullable V value) {
             ifAbsent = value;

@@ -21,6 +21,7 @@ import io.seawall.internal.preheat.Preheater;
 import io.seawall.internal.support.CallerThread;
 import io.seawall.internal.support.Environment;
 import io.seawall.internal.support.Futures;
+import io.seawall.internal.support.SerialExecutor;
 import io.seawall.internal.support.TaskRunner;
 import io.seawall.spi.EntryKey;
 import java.time.Duration;
@@ -190,13 +191,64 @@ public final class ReadThroughCache<K, V> implements SeawallCache<K, V> {
     @Override
     public Map<K, V> getAll(Iterable<? extends K> keys) {
         return bulkLoader != null
-                ? bulkReader.getAll(keys, bulkLoader)
-                : bulkReader.getEach(keys, requireLoader(loader));
+                ? getAll(keys, bulkLoader)
+                : readAll(
+                        keys,
+                        caller -> loaders.blocking(requireLoader(loader), ReadOptions.defaults(), caller),
+                        true,
+                        ReadOptions.defaults());
     }
 
     @Override
     public Map<K, V> getAll(Iterable<? extends K> keys, BulkLoader<K, V> loader) {
-        return bulkReader.getAll(keys, Objects.requireNonNull(loader, "loader"));
+        return getAll(keys, loader, ReadOptions.defaults());
+    }
+
+    @Override
+    public Map<K, V> getAll(Iterable<? extends K> keys, BulkLoader<K, V> loader, ReadOptions<V> options) {
+        Objects.requireNonNull(loader, "loader");
+        Objects.requireNonNull(options, "options");
+        return readAll(keys, caller -> loaders.batch(loader, options, caller), false, options);
+    }
+
+    private Map<K, V> readAll(
+            Iterable<? extends K> wanted,
+            Function<TaskRunner, BoundLoader<K>> bind,
+            boolean oneByOne,
+            ReadOptions<V> options) {
+        try (CallerThread caller = new CallerThread()) {
+            return caller.await(bulkReader.read(wanted, bind.apply(caller), oneByOne, options, caller));
+        }
+    }
+
+    @Override
+    public CompletableFuture<Map<K, V>> getAllAsync(Iterable<? extends K> keys) {
+        return bulkLoader != null
+                ? getAllAsync(keys, bulkLoader, ReadOptions.defaults())
+                : readAllAsync(
+                        keys,
+                        loaders.onExecutor(requireLoader(loader), ReadOptions.defaults()),
+                        true,
+                        ReadOptions.defaults());
+    }
+
+    @Override
+    public CompletableFuture<Map<K, V>> getAllAsync(
+            Iterable<? extends K> keys, BulkLoader<K, V> loader, ReadOptions<V> options) {
+        Objects.requireNonNull(loader, "loader");
+        Objects.requireNonNull(options, "options");
+        return readAllAsync(keys, loaders.batchOnExecutor(loader, options), false, options);
+    }
+
+    private CompletableFuture<Map<K, V>> readAllAsync(
+            Iterable<? extends K> wanted, BoundLoader<K> bound, boolean oneByOne, ReadOptions<V> options) {
+        SerialExecutor oneAtATime = new SerialExecutor();
+        TaskRunner pool = TaskRunner.on(environment.scheduler());
+        TaskRunner caller = (step, refused) -> pool.run(() -> oneAtATime.execute(step), refused);
+        environment.lifecycle().checkOpen();
+        return asyncReads.run(() -> CompletableFuture.supplyAsync(
+                        () -> bulkReader.read(wanted, bound, oneByOne, options, caller), oneAtATime)
+                .thenCompose(Function.identity()));
     }
 
     @Override

@@ -1,6 +1,5 @@
 package io.seawall.internal.loader;
 
-import io.seawall.BulkLoader;
 import io.seawall.internal.support.TaskRunner;
 import io.seawall.internal.value.Outcome;
 import io.seawall.spi.EntryKey;
@@ -8,9 +7,12 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,25 +20,33 @@ import org.jspecify.annotations.Nullable;
  * soon as no key is <em>undecided</em>, that is, may still join the batch. A key that waits for another caller's load
  * is not undecided, so overlapping batches cannot deadlock.
  */
-final class BatchLoader<K, V> implements BoundLoader<K> {
-    private final Loaders<K, V> loaders;
-    private final BulkLoader<K, V> loader;
+final class BatchLoader<K> implements BoundLoader<K> {
+    private final BiFunction<Set<K>, Loaders.Run, Function<K, Outcome>> loader;
     private final TaskRunner runner;
     private final Holdings holdings;
     private final Permits permits;
+    private final OptionalLong snapshotTime;
+    private final Supplier<BatchLoader<K>> newInBackground;
 
     private List<Chosen<K>> chosen = new ArrayList<>();
     private int undecided;
 
-    // Used by the reading thread alone: the reloads that one call of gather starts go into one background batch.
+    // Used by the read's own steps alone: the reloads that one call of gather starts go into one background batch.
     private boolean gathering;
-    private @Nullable BatchLoader<K, V> background;
+    private @Nullable BatchLoader<K> background;
 
     private record Chosen<K>(K key, EntryKey entry, LoadProgress progress, Consumer<Outcome> done) {}
 
-    BatchLoader(Loaders<K, V> loaders, BulkLoader<K, V> loader, TaskRunner runner, Holdings holdings, Permits permits) {
+    BatchLoader(
+            BiFunction<Set<K>, Loaders.Run, Function<K, Outcome>> loader,
+            TaskRunner runner,
+            Holdings holdings,
+            Permits permits,
+            OptionalLong snapshotTime,
+            Supplier<BatchLoader<K>> newInBackground) {
         this.holdings = holdings;
-        this.loaders = loaders;
+        this.snapshotTime = snapshotTime;
+        this.newInBackground = newInBackground;
         this.loader = loader;
         this.runner = runner;
         this.permits = new SharedPermit(permits);
@@ -69,6 +79,11 @@ final class BatchLoader<K, V> implements BoundLoader<K> {
     }
 
     @Override
+    public OptionalLong snapshotTime() {
+        return snapshotTime;
+    }
+
+    @Override
     public synchronized void load(K key, EntryKey entry, LoadProgress progress, Consumer<Outcome> done) {
         chosen.add(new Chosen<>(key, entry, progress, done));
     }
@@ -94,7 +109,7 @@ final class BatchLoader<K, V> implements BoundLoader<K> {
         if (background != null) {
             return background;
         }
-        BatchLoader<K, V> reloads = loaders.backgroundBatch(loader);
+        BatchLoader<K> reloads = newInBackground.get();
         if (gathering) {
             reloads.expect(1);
             background = reloads;
@@ -110,7 +125,7 @@ final class BatchLoader<K, V> implements BoundLoader<K> {
             entries.add(each.entry);
         }
         // The keys share one permit, and so its progress.
-        return loaders.loadAll(keys, new Loaders.Run(entries, holdings, ready.get(0).progress), loader);
+        return loader.apply(keys, new Loaders.Run(entries, holdings, ready.get(0).progress));
     }
 
     private void report(List<Chosen<K>> ready, Function<K, Outcome> outcomes) {

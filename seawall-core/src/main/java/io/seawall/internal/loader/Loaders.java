@@ -94,14 +94,30 @@ public final class Loaders<K, V> {
         return onExecutor(options, (key, run, done) -> loadAsync(key, run, loader, options, done));
     }
 
-    public BoundLoader<K> batch(BulkLoader<K, V> loader, TaskRunner runner) {
-        Holdings holdings = holdingsOf(Caller.PLAIN, runner);
-        return new BatchLoader<>(this, loader, runner, holdings, limiter.permitsOf(holdings));
+    /** As {@link #blocking}, for a bulk loader. */
+    public BoundLoader<K> batch(BulkLoader<K, V> loader, ReadOptions<V> options, TaskRunner runner) {
+        return batch(loader, options, runner, environment::background, holdingsOf(options.caller(), runner));
     }
 
-    BatchLoader<K, V> backgroundBatch(BulkLoader<K, V> loader) {
+    /** As {@link #onExecutor}, for a bulk loader. */
+    public BoundLoader<K> batchOnExecutor(BulkLoader<K, V> loader, ReadOptions<V> options) {
+        TaskRunner pool = environment.background();
+        return batch(loader, options, pool, () -> pool, holdingsOf(options.caller(), pool));
+    }
+
+    private BatchLoader<K> batch(
+            BulkLoader<K, V> loader,
+            ReadOptions<V> options,
+            TaskRunner runner,
+            Supplier<TaskRunner> background,
+            Holdings holdings) {
         return new BatchLoader<>(
-                this, loader, environment.background(), Holdings.NONE, limiter.permitsOf(Holdings.NONE));
+                (keys, run) -> loadAll(keys, run, loader, options),
+                runner,
+                holdings,
+                limiter.permitsOf(holdings),
+                options.snapshotTime(),
+                () -> batch(loader, options, background.get(), background, Holdings.NONE));
     }
 
     /** Returns the outcome of a load whose thread would not run it. */
@@ -163,7 +179,7 @@ public final class Loaders<K, V> {
     }
 
     /** Makes one bulk load, and returns a function that gives each key's outcome. */
-    Function<K, Outcome> loadAll(Set<K> keys, Run run, BulkLoader<K, V> loader) {
+    private Function<K, Outcome> loadAll(Set<K> keys, Run run, BulkLoader<K, V> loader, ReadOptions<V> options) {
         long start = begin(run);
         Map<K, @Nullable V> asked = new HashMap<>();
         try (NestedLoads.Frame frame = nested.enter(run.entries, run.holdings, run.progress)) {
@@ -172,11 +188,11 @@ public final class Loaders<K, V> {
             // The map is the user's code too, and may throw.
             keys.forEach(key -> asked.put(key, loaded.get(key)));
         } catch (Throwable failure) {
-            Outcome outcome = failed(run, start, failure, ReadOptions.defaults());
+            Outcome outcome = failed(run, start, failure, options);
             return key -> outcome;
         }
         end(run, start, true);
-        return key -> outcomeOf(key, asked.get(key), run, ReadOptions.defaults());
+        return key -> outcomeOf(key, asked.get(key), run, options);
     }
 
     private Outcome outcomeOf(K key, @Nullable V value, Run run, ReadOptions<V> options) {

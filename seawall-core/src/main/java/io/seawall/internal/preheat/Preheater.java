@@ -121,7 +121,7 @@ public record Preheater<K, V>(
 
     private BoundLoader<K> bind(TaskRunner runner) {
         return bulkLoader != null
-                ? loaders.batch(bulkLoader, runner)
+                ? loaders.batch(bulkLoader, ReadOptions.defaults(), runner)
                 : loaders.blocking(
                         this::loadOrDecline,
                         ReadOptions.<V>defaults().storeIf(value -> !(value instanceof PreheatDeclinedException)),

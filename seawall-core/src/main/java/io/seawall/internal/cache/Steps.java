@@ -1,0 +1,48 @@
+package io.seawall.internal.cache;
+
+import io.seawall.internal.support.TaskRunner;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.IntFunction;
+
+/** Waits for futures without blocking. What follows a wait runs on the caller's side, and never on an I/O thread. */
+final class Steps {
+    private final Executor callersSide;
+
+    Steps(TaskRunner caller) {
+        this.callersSide = task -> caller.run(task, refusal -> {
+            throw refusal;
+        });
+    }
+
+    /** Starts each step when the one before has ended, and stops at the first failure. */
+    CompletableFuture<?> inTurn(int count, IntFunction<CompletableFuture<?>> step) {
+        return from(0, count, step);
+    }
+
+    /** Completes when all have ended, with a value or a failure. */
+    CompletableFuture<?> whenEnded(List<? extends CompletableFuture<?>> futures) {
+        // From the last, so that it seldom has to wait twice.
+        return inTurn(futures.size(), i -> {
+            CompletableFuture<?> next = futures.get(futures.size() - 1 - i);
+            return next.isDone() && !next.isCompletedExceptionally() ? next : next.handle((value, failure) -> true);
+        });
+    }
+
+    private CompletableFuture<?> from(int first, int count, IntFunction<CompletableFuture<?>> step) {
+        for (int i = first; i < count; i++) {
+            CompletableFuture<?> started = step.apply(i);
+            if (!started.isDone()) {
+                int next = i + 1;
+                return started.handleAsync(
+                                (value, failure) -> failure == null ? from(next, count, step) : started, callersSide)
+                        .thenCompose(rest -> rest.thenApply(done -> count));
+            }
+            if (started.isCompletedExceptionally()) {
+                return started;
+            }
+        }
+        return CompletableFuture.completedFuture(count);
+    }
+}
