@@ -19,7 +19,7 @@ import org.openjdk.jmh.annotations.Warmup;
 public class LocalHit {
     private static final int KEYS = 10_000;
 
-    @Param({"CAFFEINE", "JETCACHE", "REDISSON", "SEAWALL"})
+    @Param({"CAFFEINE", "BY_HAND", "JETCACHE", "REDISSON", "SEAWALL"})
     public Contender contender;
 
     @Param

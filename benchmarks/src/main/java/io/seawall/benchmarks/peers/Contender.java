@@ -5,6 +5,7 @@ import java.util.Map;
 /** Who is measured. */
 public enum Contender {
     CAFFEINE("Caffeine"),
+    BY_HAND("A map, a clock read and a copy by hand"),
     LETTUCE("Lettuce GET"),
     RECIPE("Recipe"),
     SPRING("Spring, locking"),
@@ -28,6 +29,7 @@ public enum Contender {
     public <V> Node<V> start(Setup<V> setup) {
         return switch (this) {
             case CAFFEINE -> new CaffeineNode<>(setup);
+            case BY_HAND -> new MapNode<>(setup);
             case LETTUCE -> new RecipeNode<>(setup, false);
             case RECIPE -> new RecipeNode<>(setup, true);
             case SPRING -> new SpringNode<>(setup, true);

@@ -9,7 +9,9 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -36,6 +38,7 @@ final class ClassShape {
     private final @Nullable Field singleton;
     private final int fingerprint;
     private volatile @Nullable Instances instances;
+    private volatile Template.@Nullable Maker maker;
 
     private ClassShape(Class<?> type) {
         this.type = type;
@@ -76,6 +79,43 @@ final class ClassShape {
         return state != null && captured.isEmpty() && !extendsJdkState && !hooks;
     }
 
+    /**
+     * Tells whether decoding sets all its fields from the bytes, and runs none of its code but a record's constructor.
+     *
+     * @param json false for the binary form, which runs the constructor of a superclass that is not serializable
+     */
+    boolean isBuiltFromFieldsAlone(boolean json) {
+        Class<?> base = Classes.jdkBase(type);
+        return isPlain()
+                && !hasTransients()
+                && !isSingleton()
+                && (base == Object.class || base == Record.class)
+                && !Collection.class.isAssignableFrom(type)
+                && !Map.class.isAssignableFrom(type)
+                && (json || !Serializable.class.isAssignableFrom(type) || isSerializableUpTo(base));
+    }
+
+    private boolean isSerializableUpTo(Class<?> base) {
+        Class<?> owner = type;
+        while (Serializable.class.isAssignableFrom(owner)) {
+            owner = owner.getSuperclass();
+        }
+        return owner == base;
+    }
+
+    /** Returns the one maker of copies of a class that {@linkplain #isBuiltFromFieldsAlone allows them}. */
+    Template.Maker maker() throws ReflectiveOperationException {
+        Template.Maker known = maker;
+        if (known == null) {
+            Template.Maker made = instances().newMaker(fields());
+            synchronized (this) {
+                known = Objects.requireNonNullElse(maker, made);
+                maker = known;
+            }
+        }
+        return known;
+    }
+
     /** Tells whether a stored field has the name of another field, in a superclass or a subclass. */
     boolean hidesAField() {
         return hidesAField;
@@ -89,6 +129,11 @@ final class ClassShape {
     /** Tells whether it has no state and one instance, as a Kotlin {@code object} has. */
     boolean isSingleton() {
         return singleton != null;
+    }
+
+    /** Tells whether Java serialization calls methods of its own, such as {@code readObject}. */
+    boolean hasHooks() {
+        return hooks;
     }
 
     boolean hasTransients() {

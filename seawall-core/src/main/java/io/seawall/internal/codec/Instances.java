@@ -46,6 +46,10 @@ final class Instances {
         return constructor.newInstance(components);
     }
 
+    Template.Maker newMaker(List<Field> fields) throws ReflectiveOperationException {
+        return FieldMaker.of(constructor, fields);
+    }
+
     boolean hasPresets() {
         return !presets.isEmpty();
     }

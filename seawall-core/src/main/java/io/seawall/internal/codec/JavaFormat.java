@@ -5,6 +5,7 @@ import io.seawall.IncompatibleValueException;
 import io.seawall.admin.SafeText;
 import java.io.IOException;
 import java.io.ObjectStreamConstants;
+import java.nio.charset.StandardCharsets;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -24,6 +25,7 @@ final class JavaFormat {
     static final int MAX_DEPTH = 50_000;
 
     private static final int MAX_CLASSES = 100_000;
+    private static final int MAX_NAME_LENGTH = 1_000;
 
     private final TrustedClasses trusted;
 
@@ -66,6 +68,28 @@ final class JavaFormat {
         } catch (LargeStack.TooDeep deep) {
             throw new IncompatibleValueException("The stored value is nested too deeply", deep);
         }
+    }
+
+    /**
+     * Tells whether a stream that has been read names a class with its own serialization methods. The value alone does
+     * not show it, since {@code readResolve} can return anything. Data that looks like such a name counts too.
+     */
+    boolean mayRunHooks(byte[] bytes) {
+        for (int at = 0; at + 3 < bytes.length; at++) {
+            // A class's name follows this mark and its length.
+            int length = bytes[at] == ObjectStreamConstants.TC_CLASSDESC
+                    ? (bytes[at + 1] & 0xFF) << Byte.SIZE | (bytes[at + 2] & 0xFF)
+                    : 0;
+            if (length > 0 && length <= MAX_NAME_LENGTH && at + 3 + length <= bytes.length) {
+                Class<?> type = trusted.findKnown(new String(bytes, at + 3, length, StandardCharsets.UTF_8));
+                if (type != null
+                        && JavaReader.hasFingerprint(type)
+                        && ClassShape.of(type).hasHooks()) {
+                    return true;
+                }
+            }
+        }
+        return false;
     }
 
     private byte[] write(Object value, DeclaredType declared, boolean deep) throws IOException {

@@ -287,7 +287,7 @@ final class JsonFidelity {
 
     /** No method tells this, so it is tried on an emptied clone. */
     @SuppressWarnings("unchecked")
-    private static boolean isInAccessOrder(Map<?, ?> map) {
+    static boolean isInAccessOrder(Map<?, ?> map) {
         if (!(map instanceof LinkedHashMap<?, ?> linked)) {
             return false;
         }

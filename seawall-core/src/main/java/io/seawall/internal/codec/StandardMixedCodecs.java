@@ -2,6 +2,7 @@ package io.seawall.internal.codec;
 
 import io.seawall.Codec;
 import io.seawall.IncompatibleValueException;
+import io.seawall.admin.CopyableCodec;
 import io.seawall.admin.MixedCodecs;
 import io.seawall.admin.SafeText;
 import java.io.IOException;
@@ -38,7 +39,7 @@ public final class StandardMixedCodecs implements MixedCodecs {
         return new VersionedCodec(codec, trusted);
     }
 
-    private final class Mixed implements Codec<Object> {
+    private final class Mixed implements CopyableCodec<Object> {
         private final Type type;
         private final TypeCodec declared;
         private final Supplier<Type> usual;
@@ -49,6 +50,11 @@ public final class StandardMixedCodecs implements MixedCodecs {
             this.declared = declared;
             this.usual = usual;
             this.accepted = accepted;
+        }
+
+        @Override
+        public boolean allowsCopies(byte[] bytes) {
+            return accepted.allowsCopies(bytes);
         }
 
         @Override

@@ -103,6 +103,12 @@ final class TrustedClasses {
         }
     }
 
+    /** Returns a class that has been trusted already, and loads none. */
+    @Nullable
+    Class<?> findKnown(String name) {
+        return byName.get(name);
+    }
+
     private @Nullable Class<?> findArray(String name) throws ClassNotFoundException {
         Matcher array = ARRAY.matcher(name);
         if (!array.matches()) {

@@ -1,11 +1,16 @@
 package io.seawall.internal.codec;
 
-import io.seawall.Codec;
 import io.seawall.IncompatibleValueException;
+import io.seawall.admin.CopyableCodec;
 import java.io.IOException;
 
 /** The default codec for one declared type. The first byte tells its two forms apart. */
-record TypeCodec(DeclaredType type, JsonCodec json, JavaFormat java) implements Codec<Object> {
+record TypeCodec(DeclaredType type, JsonCodec json, JavaFormat java) implements CopyableCodec<Object> {
+    @Override
+    public boolean allowsCopies(byte[] bytes) {
+        return !JavaFormat.isFormOf(bytes) || !java.mayRunHooks(bytes);
+    }
+
     @Override
     public byte[] encode(Object value) {
         byte[] text = json.encodeIfFaithful(value);

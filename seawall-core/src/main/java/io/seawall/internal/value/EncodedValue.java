@@ -1,17 +1,27 @@
 package io.seawall.internal.value;
 
 import io.seawall.Codec;
+import io.seawall.admin.CopyableCodec;
+import io.seawall.internal.codec.DecodedSize;
+import io.seawall.internal.codec.Template;
 import io.seawall.spi.Payload;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** An encoded value that many callers may read. Each decodes its own instance, unless instances are shared. */
+/** An encoded value that many callers may read. Each gets its own instance, unless instances are shared. */
 public final class EncodedValue {
     private static final int TAG_OVERHEAD = 48;
 
     private final Payload payload;
     private volatile @Nullable Decoded shared;
+
+    /** Racy on purpose: a lost write only puts the template off by a read. */
+    private boolean decodedBefore;
+
+    // One codec gets one try at a template, which stays null if the value cannot be copied. The codec is written last.
+    private volatile @Nullable Codec<?> templateCodec;
+    private @Nullable Template template;
 
     // Caches of one name may differ in their value type, so an instance is good only for the codec that made it.
     public record Decoded(Codec<?> codec, Object instance) {}
@@ -28,9 +38,10 @@ public final class EncodedValue {
         return payload.tags();
     }
 
-    /** Returns roughly the bytes that it takes on the heap, beside a shared instance. */
+    /** Returns roughly the bytes that it takes on the heap, with the shared instance or template that it may get. */
     public long size() {
         return payload.bytes().length
+                + DecodedSize.estimate(payload.bytes())
                 + tags().stream().mapToLong(tag -> TAG_OVERHEAD + tag.length()).sum();
     }
 
@@ -48,6 +59,30 @@ public final class EncodedValue {
     /** Hands this instance to every later caller that uses this codec. */
     public <V> void share(Codec<V> codec, V instance) {
         shared = new Decoded(codec, instance);
+    }
+
+    /** Returns a new instance without decoding, or null if this codec has no template or the copy fails. */
+    @SuppressWarnings("unchecked") // This codec made what the template was taken from.
+    <V> @Nullable V tryCopy(Codec<V> codec) {
+        Template own = templateCodec == codec ? template : null;
+        return own == null ? null : (V) own.tryCopy();
+    }
+
+    /** Takes a template from an instance that no caller has yet, but not from the first: many values are read once. */
+    <V> void prepareCopies(Codec<V> codec, V decoded) {
+        if (!decodedBefore) {
+            decodedBefore = true;
+        } else if (templateCodec == null
+                && codec instanceof CopyableCodec<V> copyable
+                && copyable.allowsCopies(payload.bytes())) {
+            Template taken = Template.of(decoded, payload.bytes());
+            synchronized (this) {
+                if (templateCodec == null) {
+                    template = taken;
+                    templateCodec = codec;
+                }
+            }
+        }
     }
 
     /** Returns a new instance, or null if the database has no value. */

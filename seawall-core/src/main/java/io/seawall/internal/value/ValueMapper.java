@@ -34,8 +34,16 @@ public record ValueMapper<K, V>(
         if (shared != null) {
             return shared;
         }
+        V copy = encoded.tryCopy(codec);
+        if (copy != null) {
+            return copy;
+        }
         V value = encoded.decode(codec);
-        shareIfAllowed(encoded, value);
+        if (value != null
+                && !shareIfAllowed(encoded, value)
+                && settings.get().shareValues() != CacheSettings.Sharing.NEVER) {
+            encoded.prepareCopies(codec, value);
+        }
         return value;
     }
 
@@ -124,12 +132,13 @@ public record ValueMapper<K, V>(
         return ttl + (long) (ttl * jitterShare * random.nextDouble());
     }
 
-    private void shareIfAllowed(EncodedValue encoded, @Nullable V value) {
+    private boolean shareIfAllowed(EncodedValue encoded, V value) {
         CacheSettings.Sharing sharing = settings.get().shareValues();
         boolean allowed =
                 sharing == CacheSettings.Sharing.BY_TYPE ? immutable : sharing == CacheSettings.Sharing.ALWAYS;
-        if (allowed && value != null) {
+        if (allowed) {
             encoded.share(codec, value);
         }
+        return allowed;
     }
 }

@@ -157,6 +157,21 @@ class GeneratedGraphsTest {
         assertThat(asJson).as("values stored as JSON").isPositive();
     }
 
+    @ParameterizedTest
+    @MethodSource("declaredTypes")
+    void aCopyOfAGeneratedValueIsLikeADecodeAndSharesNothingMutable(Type declared) throws Exception {
+        int copied = 0;
+        for (int seed = 0; seed < 200; seed++) {
+            byte[] bytes = Graphs.encode(new Generator(seed).valueOf(TYPES.constructType(declared), 0), declared);
+            try {
+                copied += Graphs.checkCopies(bytes, declared) ? 1 : 0;
+            } catch (AssertionError failure) {
+                throw new AssertionError("seed " + seed, failure);
+            }
+        }
+        assertThat(copied).as("values that are copied").isPositive();
+    }
+
     static List<Object> scalars() {
         List<Object> all = new ArrayList<>(Samples.scalars());
         all.addAll(List.of(

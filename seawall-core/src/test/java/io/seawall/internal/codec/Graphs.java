@@ -1,10 +1,16 @@
 package io.seawall.internal.codec;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.seawall.admin.CopyableCodec;
 import io.seawall.internal.reflect.Classes;
 import io.seawall.internal.reflect.Scalar;
 import java.lang.reflect.Array;
+import java.lang.reflect.Field;
 import java.lang.reflect.Type;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Date;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -39,6 +45,74 @@ final class Graphs {
 
     static <V> V copy(V value) throws Exception {
         return copy(value, value.getClass());
+    }
+
+    /**
+     * Returns whether a cache would copy these bytes' value. If so, it checks that copies are like a decode, share
+     * nothing mutable, and stay so whatever callers do to their own.
+     */
+    static boolean checkCopies(byte[] bytes, Type declared) throws Exception {
+        Object decoded = decode(bytes, declared);
+        String expected = describe(decoded);
+        Template template =
+                ((CopyableCodec<?>) READER.of(declared)).allowsCopies(bytes) ? Template.of(decoded, bytes) : null;
+        assertThat(describe(decoded)).isEqualTo(expected);
+        if (template == null) {
+            return false;
+        }
+        Set<Object> taken = Collections.newSetFromMap(new IdentityHashMap<>());
+        useUp(decoded, taken);
+        for (int caller = 0; caller < 2; caller++) {
+            Object copy = template.tryCopy();
+            assertThat(describe(copy)).isEqualTo(expected);
+            useUp(copy, taken);
+        }
+        return true;
+    }
+
+    /** Changes each mutable part of a value, and fails at one that has been taken before. */
+    @SuppressWarnings("JavaUtilDate")
+    static void useUp(Object value, Set<Object> taken) throws IllegalAccessException {
+        if (value == null || value instanceof Enum || Scalar.isImmutable(value.getClass())) {
+            return;
+        }
+        Class<?> type = value.getClass();
+        boolean fixed =
+                type.getName().matches("java.util.(Optional|ImmutableCollections|Collections.(Empty|Singleton)).*");
+        assertThat(fixed || taken.add(value)).as("a %s is not shared", type).isTrue();
+        List<Object> parts = new ArrayList<>();
+        if (value instanceof Map<?, ?> map) {
+            parts.addAll(map.keySet());
+            parts.addAll(map.values());
+            if (!fixed) {
+                map.clear();
+            }
+        } else if (value instanceof Collection<?> elements) {
+            parts.addAll(elements);
+            if (!fixed && elements instanceof List<?> list) {
+                Collections.fill(list, null);
+            } else if (!fixed) {
+                elements.clear();
+            }
+        } else if (value instanceof Optional<?> optional) {
+            optional.ifPresent(parts::add);
+        } else if (value instanceof Date date) {
+            date.setTime(7);
+        } else if (type.isArray()) {
+            for (int i = 0; i < Array.getLength(value); i++) {
+                parts.add(Array.get(value, i));
+                Array.set(value, i, Array.get(Array.newInstance(type.getComponentType(), 1), 0));
+            }
+        }
+        for (Field field : Classes.state(type)) {
+            parts.add(field.get(value));
+            if (!type.isRecord() && !field.getType().isPrimitive()) {
+                field.set(value, null);
+            }
+        }
+        for (Object part : parts) {
+            useUp(part, taken);
+        }
     }
 
     /** Gives classes, contents, order, comparators, and which references are to one object. */

@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.seawall.Codec;
 import io.seawall.internal.codec.StandardCodecs;
+import io.seawall.internal.codec.Template;
 import io.seawall.internal.key.KeyFormat;
 import java.io.IOException;
 import java.io.InputStream;
@@ -36,6 +37,12 @@ class RestartClassLoaderTest {
         assertThat(type).isNotEqualTo(Restarted.class);
         // Not by equals: on JDK 17, calling a record's equals pins its class loader.
         assertThat(values.decode(values.encode(value)).getClass()).isSameAs(type);
+        byte[] bytes = values.encode(value);
+        Template template = Template.of(values.decode(bytes), bytes);
+        // Often enough for the JVM to compile the class's method handle.
+        for (int copies = 0; copies < 200; copies++) {
+            assertThat(template.tryCopy().getClass()).isSameAs(type);
+        }
         assertThat(keys.parse(keys.text(value)).getClass()).isSameAs(type);
         assertThat(Immutability.isDeep(type)).isFalse();
         return new WeakReference<>(loader);

@@ -80,7 +80,7 @@ class ValueShapesTest {
 
         assertThat(outcome.loads()).isEqualTo(1);
         List<?> seen = (List<?>) outcome.seen();
-        assertThat(seen).hasSize(6).allMatch(seen.get(0)::equals, "the same as " + seen.get(0));
+        assertThat(seen).hasSize(10).allMatch(seen.get(0)::equals, "the same as " + seen.get(0));
     }
 
     @Test
@@ -127,7 +127,7 @@ class ValueShapesTest {
         assertThat(outcome).isEqualTo(new Outcome(List.of(10 << 20), 1));
     }
 
-    /** Describes a miss, hits on both nodes, a hit after a caller emptied its own, and a value that was put by hand. */
+    /** Describes a miss, decoded and copied hits on both nodes after callers emptied their own, and a put by hand. */
     private static List<String> callsOf(Deployment nodes, Class<?> bean, String shape) throws Exception {
         Method method = bean.getMethod(shape);
         method.setAccessible(true);
@@ -138,6 +138,10 @@ class ValueShapesTest {
                 useUp(loaded),
                 useUp(method.invoke(nodes.first.getBean(bean))),
                 useUp(method.invoke(nodes.first.getBean(bean))),
+                useUp(method.invoke(nodes.first.getBean(bean))),
+                useUp(method.invoke(nodes.first.getBean(bean))),
+                useUp(method.invoke(nodes.second.getBean(bean))),
+                useUp(method.invoke(nodes.second.getBean(bean))),
                 useUp(method.invoke(nodes.second.getBean(bean))),
                 useUp(method.invoke(nodes.second.getBean(bean))),
                 useUp(byHand(nodes.second).get(shape).get()));

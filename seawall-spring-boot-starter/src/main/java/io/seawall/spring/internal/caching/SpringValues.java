@@ -2,6 +2,7 @@ package io.seawall.spring.internal.caching;
 
 import io.seawall.Codec;
 import io.seawall.IncompatibleValueException;
+import io.seawall.admin.CopyableCodec;
 import io.seawall.admin.SafeText;
 import java.lang.System.Logger.Level;
 import java.lang.reflect.Type;
@@ -19,7 +20,7 @@ import org.springframework.util.ClassUtils;
  * Stores the values of one of Spring's caches: by the application's own serializer if it has configured one, behind a
  * {@code !}, and else in the default forms. Those also take what that serializer cannot write or read back.
  */
-final class SpringValues implements Codec<Object> {
+final class SpringValues implements CopyableCodec<Object> {
     private static final System.Logger LOG = System.getLogger("io.seawall");
     private static final byte OWN_FORM = '!';
     private static final int MAX_CLASSES = 1_000;
@@ -51,6 +52,15 @@ final class SpringValues implements Codec<Object> {
     }
 
     @Override
+    public boolean allowsCopies(byte[] bytes) {
+        return isDefaultForm(bytes) && standard instanceof CopyableCodec<?> copyable && copyable.allowsCopies(bytes);
+    }
+
+    private static boolean isDefaultForm(byte[] bytes) {
+        return bytes.length == 0 || bytes[0] != OWN_FORM;
+    }
+
+    @Override
     public byte[] encode(Object value) throws Exception {
         byte[] own = serializer == null ? null : serialize(serializer, value);
         return own == null
@@ -60,7 +70,7 @@ final class SpringValues implements Codec<Object> {
 
     @Override
     public Object decode(byte[] bytes) throws Exception {
-        if (bytes.length == 0 || bytes[0] != OWN_FORM) {
+        if (isDefaultForm(bytes)) {
             return standard.decode(bytes);
         } else if (serializer == null) {
             throw new IncompatibleValueException(

@@ -157,6 +157,16 @@ class SpringValuesTest {
         assertThat(values.decode(values.encode(7L))).isEqualTo(7L);
     }
 
+    @Test
+    void onlyTheDefaultFormsMayBeCopied() throws Exception {
+        Account ann = new Account("ann", "secret");
+        SpringValues values = node(Account.class, Account.class, jackson(Account.class));
+        byte[] inDefaultForm = node(Account.class, Account.class, null).encode(ann);
+
+        assertThat(values.allowsCopies(values.encode(ann))).isFalse();
+        assertThat(values.allowsCopies(inDefaultForm)).isTrue();
+    }
+
     private Codec<Object> jackson(Class<?> readAs) {
         ObjectMapper mapper = new ObjectMapper();
         return new Codec<>() {
