@@ -32,7 +32,7 @@ public interface CacheSettings {
     /** Returns which keys get a local copy. */
     Local local();
 
-    /** Returns the size limit of the local copies, in encoded bytes. */
+    /** Returns the bytes of heap that this cache's local copies may take, within the node's {@code local-memory}. */
     long localSize();
 
     /** Returns how long a copy is trusted without confirmation from the store; zero for no copies. */

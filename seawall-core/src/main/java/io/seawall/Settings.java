@@ -18,8 +18,9 @@ import java.util.function.Consumer;
  * A typed way to write the map that {@link Seawall.Builder#settings} and {@link Seawall#reconfigure} take. Values are
  * checked there, not here.
  *
- * <p>The top-level names are {@code namespace}, {@code redis.timeout} and {@code hot-store.uri}. The rest go under
- * {@code defaults.} for all caches, or under {@code caches.NAME.} for one cache, which overrides the defaults:
+ * <p>The top-level names are {@code namespace}, {@code redis.timeout}, {@code hot-store.uri} and
+ * {@code local-memory}. The rest go under {@code defaults.} for all caches, or under {@code caches.NAME.} for one cache,
+ * which overrides the defaults:
  *
  * <ul>
  *   <li>a value's life: {@code strategy}, {@code ttl}, {@code jitter}, {@code null-ttl}, {@code refresh-at},
@@ -58,6 +59,16 @@ public final class Settings {
         /** Sets {@code hot-store.uri}: a second Redis for the replicas of hot keys. It is fixed at start-up. */
         public Builder hotStoreUri(String uri) {
             return set("hot-store.uri", uri);
+        }
+
+        /** Sets {@code local-memory}: the bytes of heap that the local copies of all caches may take together. */
+        public Builder localMemory(long bytes) {
+            return set("local-memory", bytes + "B");
+        }
+
+        /** Sets {@code local-memory} as a share of the maximum heap, such as 0.1. */
+        public Builder localMemoryShare(double share) {
+            return set("local-memory", share);
         }
 
         /** Sets the defaults, which apply where a cache has no setting of its own. */
@@ -141,7 +152,7 @@ public final class Settings {
             return set("local", local);
         }
 
-        /** Sets {@code local-size}: the size limit of the local copies, in encoded bytes. */
+        /** Sets {@code local-size}: the bytes of heap that this cache's local copies may take. */
         public Cache localSize(long bytes) {
             return set("local-size", bytes + "B");
         }

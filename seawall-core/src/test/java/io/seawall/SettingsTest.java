@@ -33,6 +33,7 @@ class SettingsTest {
                 .namespace("shop")
                 .redisTimeout(ofSeconds(1))
                 .hotStoreUri("redis://hot")
+                .localMemory(4096)
                 .defaults(c -> c.strategy(Strategy.MUTEX).ttl(ofSeconds(20)).jitter(1.0))
                 .defaults(c -> c.nullTtl(ofSeconds(2)).refreshAt(0.5).reload(CacheSettings.Reload.BACKGROUND))
                 .defaults(c -> c.maxStale(CacheSettings.FOREVER).local(CacheSettings.Local.ALL))
@@ -52,6 +53,7 @@ class SettingsTest {
                         "namespace=shop",
                         "redis.timeout=1s",
                         "hot-store.uri=redis://hot",
+                        "local-memory=4KB",
                         "strategy=mutex",
                         "ttl=20s",
                         "jitter=100%",

@@ -26,6 +26,7 @@ import io.seawall.benchmarks.hits.RedisHit;
 import io.seawall.benchmarks.limit.LoadLimits;
 import io.seawall.benchmarks.outage.Outages;
 import io.seawall.benchmarks.peers.Contender;
+import io.seawall.benchmarks.sizing.CacheHeap;
 import io.seawall.benchmarks.sizing.DetectionCost;
 import io.seawall.benchmarks.sizing.DetectionQuality;
 import java.lang.management.ManagementFactory;
@@ -154,7 +155,11 @@ public final class Main implements Callable<Integer> {
             case DETECTION -> Detection.run();
             case NODES -> Growth.nodes();
             case KEYS -> Growth.keys();
-            case HEAP -> printed(DetectionCost::heap);
+            case HEAP ->
+                printed(() -> {
+                    CacheHeap.print();
+                    DetectionCost.heap();
+                });
             case HARM -> Harm.run();
             case LIMIT -> LoadLimits.run();
             case CLEAR -> Clears.run();

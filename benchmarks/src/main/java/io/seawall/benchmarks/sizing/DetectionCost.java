@@ -132,9 +132,16 @@ public final class DetectionCost {
                 .sum();
     }
 
-    private static long heapUsed() {
-        System.gc();
-        return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
+    static long heapUsed() {
+        // The serial collector leaves some dead objects in place, except in every fourth full collection.
+        long least = Long.MAX_VALUE;
+        for (int round = 0; round < 4; round++) {
+            System.gc();
+            least = Math.min(
+                    least,
+                    ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed());
+        }
+        return least;
     }
 
     static IntSupplier zipf() {

@@ -279,7 +279,8 @@ class UpgradeIT {
 
     @Test
     void theCommandSeesAndSteersANodeOfTheOtherVersion(@TempDir Path directory) throws Exception {
-        start(reader);
+        // A current node's report names a setting that the released command does not know.
+        start(reader, reader == current ? "local-memory=20%" : "defaults.local-size=20MB");
         eventually()
                 .untilAsserted(
                         () -> assertThat(writer.command(namespace, "status")).contains(reader.nodeName(), "product"));

@@ -1,17 +1,28 @@
 package io.seawall.internal.copy;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicLongArray;
 
 /**
  * The time of the last change that this node knows of, by a hash of the key or the tag; zero for none. A copy remembers
  * its key's time from before the command that confirmed it, and becomes invalid when that time changes. So a late reply
  * cannot undo a change. If two texts share a slot, the only cost is an extra read.
+ *
+ * <p>The slots are in pages that are made on their first change, since all of them together take 70 KB.
  */
 public final class ChangeTimes {
     private static final int SLOT_BITS = 13;
+    private static final int PAGE_BITS = 5;
+    private static final int PAGE_SIZE = 1 << PAGE_BITS;
 
-    private final AtomicLongArray times = new AtomicLongArray(1 << SLOT_BITS);
+    // Atomic arrays would cost each local hit two more pointer reads.
+    private static final VarHandle PAGE = MethodHandles.arrayElementVarHandle(long[][].class);
+    private static final VarHandle TIME = MethodHandles.arrayElementVarHandle(long[].class);
+
+    private final long[][] pages = new long[1 << (SLOT_BITS - PAGE_BITS)][];
+
+    /** Raised before pages are dropped, and read after them, so a slot's time never goes back. */
     private volatile long ofAll;
 
     /** Written last, so whoever sees it move also sees the change. */
@@ -22,7 +33,8 @@ public final class ChangeTimes {
     }
 
     long last(int slot) {
-        return Math.max(times.get(slot), ofAll);
+        long[] page = (long[]) PAGE.getVolatile(pages, slot >>> PAGE_BITS);
+        return page == null ? ofAll : Math.max((long) TIME.getVolatile(page, slot & (PAGE_SIZE - 1)), ofAll);
     }
 
     /** Returns the time of the last change of all. Every later one has a later time, even if the clock has not moved. */
@@ -57,9 +69,28 @@ public final class ChangeTimes {
         latest = time;
     }
 
+    /**
+     * Frees the pages if nothing has changed since this moment. Every slot then has the time of the last change, which
+     * ends the copies of all other slots; so call it when there are none.
+     */
+    synchronized void compactIfQuietSince(long moment) {
+        if (latest != 0 && latest < moment) {
+            ofAll = latest;
+            for (int index = 0; index < pages.length; index++) {
+                if (pages[index] != null) {
+                    PAGE.setVolatile(pages, index, (long[]) null);
+                }
+            }
+        }
+    }
+
     private void record(int slot, long now) {
         long time = Math.max(latest + 1, now);
-        times.set(slot, time);
+        int index = slot >>> PAGE_BITS;
+        if (pages[index] == null) {
+            PAGE.setVolatile(pages, index, new long[PAGE_SIZE]);
+        }
+        TIME.setVolatile(pages[index], slot & (PAGE_SIZE - 1), time);
         latest = time;
     }
 }

@@ -1,7 +1,5 @@
 package io.seawall.internal.copy;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import io.seawall.internal.key.CacheKey;
 import io.seawall.internal.policy.Policies;
 import io.seawall.internal.policy.Policy;
@@ -15,14 +13,18 @@ import io.seawall.spi.Lease;
 import io.seawall.spi.Lifetime;
 import io.seawall.spi.Scheduler;
 import io.seawall.spi.StoredValue;
+import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** One cache's local copies. Caffeine bounds their size; their age and their changes are checked on each lookup. */
+/** One cache's local copies. {@link LocalMemory} bounds their size; each lookup checks their age and changes. */
 public final class LocalCopies {
-    /** Roughly what a copy's objects and its place in Caffeine take, beside its bytes and its key's text. */
-    private static final int OVERHEAD = 320;
+    /** Roughly what a copy's objects take, beside its value and its key's text. */
+    private static final int OVERHEAD = 448;
+
+    /** How long a cache goes without a change before the times of its changes are compacted. */
+    private static final long IDLE_AFTER = Duration.ofMinutes(1).toNanos();
 
     private final Policies policies;
     private final Scheduler clock;
@@ -31,22 +33,19 @@ public final class LocalCopies {
     private final ChangeTimes ownWrites = new ChangeTimes();
     private final ChangeTimes tagChanges;
     private final Substitutes substitutes;
-    private final Cache<Object, LocalCopy> copies;
+    private final LocalMemory.Part<LocalCopy> copies;
     private final com.github.benmanes.caffeine.cache.Policy<Object, LocalCopy> lookups;
 
-    /** @param tagChanges shared by all of the node's caches */
-    public LocalCopies(Policies policies, ChangeTimes tagChanges, Scheduler clock, Lifecycle lifecycle) {
+    /** All of the node's caches share {@code memory} and {@code tagChanges}. */
+    public LocalCopies(
+            Policies policies, LocalMemory memory, ChangeTimes tagChanges, Scheduler clock, Lifecycle lifecycle) {
         this.tagChanges = tagChanges;
         this.policies = policies;
         this.clock = clock;
         this.lifecycle = lifecycle;
-        this.substitutes = new Substitutes(policies, clock);
-        this.copies = Caffeine.newBuilder()
-                .executor(Runnable::run)
-                .maximumWeight(policies.settings().localSize())
-                .weigher((Object key, LocalCopy copy) -> weightOf(copy))
-                .build();
-        this.lookups = copies.policy();
+        this.substitutes = new Substitutes(policies, memory, clock);
+        this.copies = memory.new Part<>(policies.settings().localSize(), LocalCopies::sizeOf);
+        this.lookups = copies.lookups();
     }
 
     /** Returns the key's copy unless a change has invalidated it. The caller checks its age. */
@@ -61,7 +60,7 @@ public final class LocalCopies {
 
     /** Tells Caffeine that a copy is in use. Doing that on every hit would cost more than the lookup does. */
     void touch(LocalCopy copy) {
-        LocalCopy unused = copies.getIfPresent(copy.key().local());
+        LocalCopy unused = copies.use(copy.key().local());
     }
 
     /** Call it before sending the command, or starting the load, whose answer may become a copy. */
@@ -153,7 +152,7 @@ public final class LocalCopies {
     public void reconfirmAll() {
         long span = policies.maxLag();
         long now = clock.nanoTime();
-        copies.asMap().values().forEach(copy -> copy.reconfirm(now, span));
+        copies.values().forEach(copy -> copy.reconfirm(now, span));
     }
 
     /** Trusts a copy again, as the store showed its value still current. */
@@ -163,7 +162,7 @@ public final class LocalCopies {
     }
 
     public void drop(LocalCopy copy) {
-        copies.asMap().remove(copy.key().local(), copy);
+        copies.remove(copy.key().local(), copy);
     }
 
     /** Invalidates the key's copy, and any copy that the reply to an earlier command would make. */
@@ -174,7 +173,7 @@ public final class LocalCopies {
     /** As {@link #changed}, for every key. */
     public void allChanged() {
         changes.recordForAll(clock.nanoTime());
-        copies.invalidateAll();
+        copies.removeIf(copy -> true);
     }
 
     /** Notes that a change was this node's own. Call {@link #changed} as well. */
@@ -187,22 +186,28 @@ public final class LocalCopies {
         ownWrites.recordForAll(clock.nanoTime());
     }
 
-    /** Frees the memory of copies that nobody reads any more. */
+    /** Frees the memory of copies that nobody reads any more, and of an idle cache's changes. */
     public void sweep() {
         long now = clock.nanoTime();
-        copies.asMap().values().removeIf(copy -> !copy.isTrusted(now) || copy.predatesChange(changes, tagChanges));
+        copies.removeIf(copy -> !copy.isTrusted(now) || copy.predatesChange(changes, tagChanges));
         substitutes.sweep();
+        // Reads of replicas ask about the changes of the last two lags, which must stay exact.
+        long idleSince = now - IDLE_AFTER - 2 * policies.settings().maxLag().toNanos();
+        ownWrites.compactIfQuietSince(idleSince);
+        if (copies.size() == 0) {
+            changes.compactIfQuietSince(idleSince);
+        }
     }
 
     /** Takes the new size, and drops every copy: their deadlines and their sharing came from the old settings. */
     public void settingsChanged() {
-        lookups.eviction().orElseThrow().setMaximum(policies.settings().localSize());
+        copies.resize(policies.settings().localSize());
         substitutes.clear();
         allChanged();
     }
 
     public long size() {
-        return copies.estimatedSize();
+        return copies.size();
     }
 
     private void keep(CacheKey key, long valueId, EncodedValue encoded, Deadlines deadlines, ChangeSnapshot asked) {
@@ -232,9 +237,8 @@ public final class LocalCopies {
         return copy;
     }
 
-    private static int weightOf(LocalCopy copy) {
-        long bytes = copy.encoded().size();
-        return (int) Math.min(
-                Integer.MAX_VALUE, OVERHEAD + bytes + copy.key().entry().text().length());
+    /** The key counts twice: as its text, and as the user's own object. */
+    private static long sizeOf(LocalCopy copy) {
+        return OVERHEAD + copy.encoded().size() + 2L * copy.key().entry().text().length();
     }
 }

@@ -1,7 +1,5 @@
 package io.seawall.internal.copy;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import io.seawall.Codec;
 import io.seawall.IncompatibleValueException;
 import io.seawall.internal.policy.Policies;
@@ -34,13 +32,15 @@ public final class Substitutes {
     /** Caches of one name may differ in their value type, and each type needs its own. */
     private static final int MAX_PER_KEY = 4;
 
-    private static final int OVERHEAD = 240;
+    /** Roughly what a key's record, or one substitute, takes beside its value and its key's text. */
+    private static final int OVERHEAD = 128;
 
     private final Policies policies;
+    private final LocalMemory memory;
     private final Scheduler clock;
 
     /** Null while it would be empty, which is nearly always. */
-    private volatile @Nullable Cache<String, Unreadable> byKey;
+    private volatile LocalMemory.@Nullable Part<Unreadable> byKey;
 
     private volatile long kept;
 
@@ -49,7 +49,7 @@ public final class Substitutes {
      *
      * @param lacksTags whether a load in its place had tags that it does not have
      */
-    private record Unreadable(long valueId, List<Substitute> newestFirst, long until, boolean lacksTags) {}
+    private record Unreadable(String key, long valueId, List<Substitute> newestFirst, long until, boolean lacksTags) {}
 
     private static final class Substitute {
         final EncodedValue encoded;
@@ -66,7 +66,8 @@ public final class Substitutes {
         }
     }
 
-    Substitutes(Policies policies, Scheduler clock) {
+    Substitutes(Policies policies, LocalMemory memory, Scheduler clock) {
+        this.memory = memory;
         this.policies = policies;
         this.clock = clock;
     }
@@ -114,7 +115,7 @@ public final class Substitutes {
                 || (last != null && (last.valueId != stored.valueId() || !last.newestFirst.isEmpty()))) {
             return true;
         }
-        put(key, new Unreadable(stored.valueId(), List.of(), clock.nanoTime() + LEFT_ALONE, false));
+        put(new Unreadable(key.text(), stored.valueId(), List.of(), clock.nanoTime() + LEFT_ALONE, false));
         return false;
     }
 
@@ -141,7 +142,7 @@ public final class Substitutes {
     public synchronized boolean keep(EntryKey key, Outcome.Cached stored, EncodedValue loaded, Lifetime lifetime) {
         long now = clock.nanoTime();
         if (!stored.encoded().tags().containsAll(loaded.tags())) {
-            put(key, new Unreadable(stored.valueId(), List.of(), now + LEFT_ALONE, true));
+            put(new Unreadable(key.text(), stored.valueId(), List.of(), now + LEFT_ALONE, true));
             return false;
         }
         long life = lifetime.freshFor() < stored.deadlines().freshUntil() - now
@@ -152,30 +153,33 @@ public final class Substitutes {
         List<Substitute> all = Stream.concat(Stream.of(added), of(key, stored.valueId()).stream())
                 .limit(MAX_PER_KEY)
                 .toList();
-        put(
-                key,
-                new Unreadable(
-                        stored.valueId(),
-                        all,
-                        all.stream().mapToLong(each -> each.until).reduce(now + LEFT_ALONE, Math::max),
-                        false));
+        put(new Unreadable(
+                key.text(),
+                stored.valueId(),
+                all,
+                all.stream().mapToLong(each -> each.until).reduce(now + LEFT_ALONE, Math::max),
+                false));
         kept = number;
         return true;
     }
 
     synchronized void sweep() {
-        Cache<String, Unreadable> all = byKey;
+        LocalMemory.Part<Unreadable> all = byKey;
         if (all != null) {
             long now = clock.nanoTime();
-            all.asMap().values().removeIf(each -> now >= each.until);
-            if (all.asMap().isEmpty()) {
+            all.removeIf(each -> now >= each.until);
+            if (all.size() == 0) {
                 clear();
             }
         }
     }
 
     synchronized void clear() {
+        LocalMemory.Part<Unreadable> all = byKey;
         byKey = null;
+        if (all != null) {
+            all.removeIf(each -> true);
+        }
     }
 
     private List<Substitute> of(EntryKey key, long valueId) {
@@ -188,28 +192,24 @@ public final class Substitutes {
     }
 
     private @Nullable Unreadable find(EntryKey key) {
-        Cache<String, Unreadable> all = byKey;
-        Unreadable known = all == null ? null : all.getIfPresent(key.text());
+        LocalMemory.Part<Unreadable> all = byKey;
+        Unreadable known = all == null ? null : all.use(key.text());
         return known != null && clock.nanoTime() < known.until ? known : null;
     }
 
-    private void put(EntryKey key, Unreadable unreadable) {
-        Cache<String, Unreadable> all = byKey;
+    private void put(Unreadable unreadable) {
+        LocalMemory.Part<Unreadable> all = byKey;
         if (all == null) {
-            all = Caffeine.newBuilder()
-                    .executor(Runnable::run)
-                    .maximumWeight(policies.settings().localSize())
-                    .weigher(Substitutes::weightOf)
-                    .build();
+            all = memory.new Part<>(policies.settings().localSize(), Substitutes::sizeOf);
             byKey = all;
         }
-        all.put(key.text(), unreadable);
+        all.put(unreadable.key, unreadable);
     }
 
-    private static int weightOf(String key, Unreadable unreadable) {
-        long bytes = unreadable.newestFirst.stream()
-                .mapToLong(each -> each.encoded.payload().bytes().length)
+    private static long sizeOf(Unreadable unreadable) {
+        long values = unreadable.newestFirst.stream()
+                .mapToLong(each -> OVERHEAD + each.encoded.size())
                 .sum();
-        return (int) Math.min(Integer.MAX_VALUE, OVERHEAD + key.length() + bytes);
+        return OVERHEAD + unreadable.key.length() + values;
     }
 }

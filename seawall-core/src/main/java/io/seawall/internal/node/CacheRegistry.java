@@ -4,6 +4,7 @@ import io.seawall.CodecException;
 import io.seawall.SettingsException;
 import io.seawall.admin.SafeText;
 import io.seawall.internal.copy.ChangeTimes;
+import io.seawall.internal.copy.LocalMemory;
 import io.seawall.internal.fleet.NodeSettings;
 import io.seawall.internal.fleet.Overrides;
 import io.seawall.internal.journal.ChangeTarget;
@@ -29,6 +30,7 @@ final class CacheRegistry {
     private static final int MAX_CACHES = 10_000;
 
     private final Function<KeyMapper<?>, NamedCache> factory;
+    private final LocalMemory memory;
     private final Environment environment;
     private final Map<String, NamedCache> byName = new ConcurrentHashMap<>();
     private final List<Consumer<String>> listeners = new CopyOnWriteArrayList<>();
@@ -36,7 +38,8 @@ final class CacheRegistry {
     private final ChangeTimes tagChanges = new ChangeTimes();
     private boolean subscribed;
 
-    CacheRegistry(Function<KeyMapper<?>, NamedCache> factory, Environment environment) {
+    CacheRegistry(Function<KeyMapper<?>, NamedCache> factory, LocalMemory memory, Environment environment) {
+        this.memory = memory;
         this.factory = factory;
         this.environment = environment;
     }
@@ -67,6 +70,10 @@ final class CacheRegistry {
 
     Collection<NamedCache> all() {
         return byName.values();
+    }
+
+    LocalMemory memory() {
+        return memory;
     }
 
     ChangeTimes tagChanges() {
@@ -108,7 +115,7 @@ final class CacheRegistry {
     void apply(Supplier<NodeSettings> latest) {
         synchronized (this) {
             NodeSettings settings = latest.get();
-
+            memory.resize(settings.inForce().localMemory());
             byName.forEach((name, cache) -> cache.reconfigure(settings.inForce().forCache(name)));
         }
         all().forEach(NamedCache::applyPins);

@@ -13,6 +13,7 @@ import io.seawall.internal.cache.ReadThroughCache;
 import io.seawall.internal.copy.ChangeTimes;
 import io.seawall.internal.copy.Confirmations;
 import io.seawall.internal.copy.LocalCopies;
+import io.seawall.internal.copy.LocalMemory;
 import io.seawall.internal.copy.ReplicaReader;
 import io.seawall.internal.filter.ExistingKeys;
 import io.seawall.internal.fleet.LiveSettings;
@@ -89,6 +90,7 @@ final class NamedCache {
             LiveSettings nodeSettings,
             StoreClient client,
             Journal journal,
+            LocalMemory memory,
             ChangeTimes tagChanges,
             HotKeys hotKeys,
             NestedLoads nested,
@@ -104,7 +106,7 @@ final class NamedCache {
         this.policies = new Policies(nodeSettings.inForce().forCache(name), hotKeys);
         this.counters = new CacheCounters(name, uncached, scheduler);
         this.store = new JournaledStore(client, journal, counters);
-        this.copies = new LocalCopies(policies, tagChanges, scheduler, environment.lifecycle());
+        this.copies = new LocalCopies(policies, memory, tagChanges, scheduler, environment.lifecycle());
         this.confirmations = new Confirmations(copies, store, policies, environment);
         this.replicas = new ReplicaReader(client.replicas(), copies, store, policies, counters, environment);
         this.limiter = new LoadLimiter(name, policies::settings, threads, scheduler);

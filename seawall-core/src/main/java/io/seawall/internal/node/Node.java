@@ -9,6 +9,7 @@ import io.seawall.Seawall;
 import io.seawall.ValueType;
 import io.seawall.admin.NodeAdmin;
 import io.seawall.internal.codec.StandardCodecs;
+import io.seawall.internal.copy.LocalMemory;
 import io.seawall.internal.fleet.LiveSettings;
 import io.seawall.internal.fleet.PlanEditor;
 import io.seawall.internal.fleet.RegistryWatcher;
@@ -71,7 +72,7 @@ public final class Node implements Seawall {
         this.shutdown = shutdown;
         this.uncached = new UncachedValues(environment::now);
         this.watcher = new RegistryWatcher(store.registry(), environment.scheduler());
-        this.caches = new CacheRegistry(this::newCache, environment);
+        this.caches = new CacheRegistry(this::newCache, new LocalMemory(startup.localMemory()), environment);
         this.threads = new RequestThreads(() -> caches.all().stream()
                 .mapToLong(cache -> cache.counters().hitsMinusMisses())
                 .sum());
@@ -183,7 +184,17 @@ public final class Node implements Seawall {
 
     private NamedCache newCache(KeyMapper<?> keys) {
         return new NamedCache(
-                keys, settings, store, journal, caches.tagChanges(), hotKeys, nested, threads, uncached, environment);
+                keys,
+                settings,
+                store,
+                journal,
+                caches.memory(),
+                caches.tagChanges(),
+                hotKeys,
+                nested,
+                threads,
+                uncached,
+                environment);
     }
 
     private CacheSettings settingsOf(String name) {

@@ -117,6 +117,14 @@ public final class LayeredSettings {
         return (String) defaults.value(Setting.HOT_STORE_URI);
     }
 
+    /** Returns the bytes that all local copies and substitutes of a node in this JVM may take. */
+    public long localMemory() {
+        Object bound = Objects.requireNonNull(defaults.value(Setting.LOCAL_MEMORY));
+        return bound instanceof Double share
+                ? (long) (share * (double) Runtime.getRuntime().maxMemory())
+                : ((Size) bound).bytes();
+    }
+
     /** Works out the settings in force for a cache of any name. Callers on a hot path keep the result. */
     public CacheSettings forCache(String name) {
         return new CacheView(layers, name).settings();

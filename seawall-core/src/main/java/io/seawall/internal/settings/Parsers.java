@@ -108,6 +108,19 @@ final class Parsers {
         return share;
     }
 
+    /** Returns a {@code Double} for a share of the maximum heap, or a {@link Size}. */
+    static Object memory(Object value) {
+        if (Spelling.plain(value).matches(".*[a-z].*")) {
+            return Size.parse(value, "1024GB");
+        }
+        double share = share(value);
+        if (!(share > 0 && share < 1)) {
+            throw new BadSetting("write a share of the heap above 0% and below 100%, such as 10%, "
+                    + "or a size with its unit, such as 256MB");
+        }
+        return share;
+    }
+
     private static double share(Object value) {
         Matcher share = SHARE.matcher(Spelling.plain(value));
         if (!share.matches()) {

@@ -13,6 +13,7 @@ public enum Setting {
     NAMESPACE("namespace", Parsers::namespace, null),
     REDIS_TIMEOUT("redis.timeout", Durations::positive, "500ms"),
     HOT_STORE_URI("hot-store.uri", Parsers::redisUri, null),
+    LOCAL_MEMORY("local-memory", Parsers::memory, "10%"),
 
     STRATEGY("strategy", value -> Parsers.choice(value, Strategy.values()), "auto"),
     TTL("ttl", Durations::positive, "10m"),
@@ -60,7 +61,7 @@ public enum Setting {
 
     /** Returns whether this goes under {@code defaults.} or {@code caches.NAME.}, and not at the top level. */
     public boolean isPerCache() {
-        return this != REDIS_TIMEOUT && !isFixedAtStartup();
+        return this != REDIS_TIMEOUT && this != LOCAL_MEMORY && !isFixedAtStartup();
     }
 
     /** Returns whether only {@link Layer#STARTUP} can choose the value. */

@@ -423,6 +423,21 @@ class RollingDeployTest extends WaitingTestBase {
                 .isBetween(1L, 10L);
     }
 
+    @Test
+    void substitutesCountTowardsTheNodesMemory() {
+        List<String> keys =
+                IntStream.range(0, 200).mapToObj(number -> "k" + number).toList();
+        version("old").getAll(keys);
+        Seawall node = node();
+        node.reconfigure(Map.of("local-memory", "100KB"));
+        SeawallCache<String, String> fresh = version("new", node);
+
+        keys.forEach(key -> fresh.get(key, same -> "x".repeat(10_000)));
+
+        assertThat(keys.stream().filter(key -> fresh.getIfPresent(key) != null).count())
+                .isBetween(1L, 10L);
+    }
+
     private List<String> readOnBoth(SeawallCache<String, String> one, SeawallCache<String, String> other) {
         return IntStream.range(0, 20)
                 .boxed()

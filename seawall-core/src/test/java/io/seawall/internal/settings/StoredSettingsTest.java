@@ -48,6 +48,7 @@ class StoredSettingsTest {
             case MAX_STALE -> List.of("forever", 0, "PT1H");
             case LOCAL -> List.of("all", "hot", false);
             case LOCAL_SIZE, MAX_VALUE_SIZE -> List.of("1B", "1.5 mb", "1025KB");
+            case LOCAL_MEMORY -> List.of("1B", "1.5 gb", "12.5%", 0.25);
             case SHARE_VALUES -> List.of(true, false, "by_type");
             case ON_TIMEOUT -> List.of("load", "FAIL");
             case MAX_LOADS, HOT_THRESHOLD, HOT_REPLICAS -> List.of(1, "1,000");
