@@ -95,7 +95,8 @@ public interface Seawall extends AutoCloseable {
 
         /**
          * Carries thread-local context, such as a tenant or a trace, to loaders that run on the executor. The carrier
-         * is called on the reading thread, and the task that it returns runs on the executor.
+         * is called on the reading thread, and the task that it returns runs on the executor. That task may run several
+         * times, also at once, as for the loads of one {@code getAllAsync}.
          */
         Builder contextCarrier(UnaryOperator<Runnable> carrier);
 

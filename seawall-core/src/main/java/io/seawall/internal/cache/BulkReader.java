@@ -21,6 +21,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.IntConsumer;
@@ -73,7 +74,7 @@ public record BulkReader<K, V>(
                     if (failure == null) {
                         result.complete(found);
                     } else {
-                        result.completeExceptionally(Futures.unwrap(failure));
+                        result.completeExceptionally(failureOf(reads).orElseGet(() -> Futures.unwrap(failure)));
                     }
                 });
         return result;
@@ -138,6 +139,14 @@ public record BulkReader<K, V>(
         }
         return answered.thenRun(
                 () -> loader.gather(() -> IntStream.range(0, reads.size()).forEach(resume)));
+    }
+
+    /** Returns the first read's own failure, which the steps in between may have wrapped or unwrapped. */
+    private Optional<Throwable> failureOf(List<CacheReader<K, V>.Read> reads) {
+        return reads.stream()
+                .filter(read -> read.result.isCompletedExceptionally())
+                .findFirst()
+                .map(read -> read.result.handle((value, failure) -> failure).join());
     }
 
     private Map<K, V> found(List<K> all, List<CacheReader<K, V>.Read> reads) {

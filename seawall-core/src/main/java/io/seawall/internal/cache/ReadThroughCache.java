@@ -25,6 +25,7 @@ import io.seawall.internal.support.SerialExecutor;
 import io.seawall.internal.support.TaskRunner;
 import io.seawall.spi.EntryKey;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -151,6 +152,7 @@ public final class ReadThroughCache<K, V> implements SeawallCache<K, V> {
         CacheKey id = keys.of(key);
         loaders.checkMayWaitFor(id.entry());
         return asyncReads.run(
+                1,
                 () -> reader.newRead(Goal.GET, key, id, bound, options, TaskRunner.on(environment.scheduler()))
                         .start());
     }
@@ -169,7 +171,7 @@ public final class ReadThroughCache<K, V> implements SeawallCache<K, V> {
 
     @Override
     public CompletableFuture<@Nullable V> getOrDefaultAsync(K key, @Nullable V ifAbsent) {
-        return asyncReads.run(() -> peek(key, ifAbsent, TaskRunner.on(environment.scheduler())));
+        return asyncReads.run(1, () -> peek(key, ifAbsent, TaskRunner.on(environment.scheduler())));
     }
 
     private CompletableFuture<@Nullable V> peek(K key, @Nullable V ifAbsent, TaskRunner caller) {
@@ -246,9 +248,15 @@ public final class ReadThroughCache<K, V> implements SeawallCache<K, V> {
         TaskRunner pool = TaskRunner.on(environment.scheduler());
         TaskRunner caller = (step, refused) -> pool.run(() -> oneAtATime.execute(step), refused);
         environment.lifecycle().checkOpen();
-        return asyncReads.run(() -> CompletableFuture.supplyAsync(
-                        () -> bulkReader.read(wanted, bound, oneByOne, options, caller), oneAtATime)
-                .thenCompose(Function.identity()));
+        List<K> all = new ArrayList<>();
+        wanted.forEach(all::add);
+        // Nothing else has been given to that executor yet, so the first step runs here and now.
+        return asyncReads.run(
+                all.size(),
+                () -> CompletableFuture.supplyAsync(
+                                () -> bulkReader.read(all, bound, oneByOne, options, caller), oneAtATime)
+                        .exceptionally(failure -> CompletableFuture.failedFuture(Futures.unwrap(failure)))
+                        .join());
     }
 
     @Override

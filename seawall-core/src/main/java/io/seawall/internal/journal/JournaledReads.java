@@ -31,7 +31,9 @@ public record JournaledReads(StoreClient store, Journal journal) {
     public CompletableFuture<Entry> read(EntryKey key, Supplier<CompletableFuture<Entry>> command) {
         long deliveriesBefore = journal.tagDeliveries();
         int lossesBefore = journal.losses();
-        return checkTags(key, ask(key, command), command, deliveriesBefore, lossesBefore);
+        CompletableFuture<Entry> reply =
+                journal.hasPending() ? journal.afterPending(ChangeTarget.around(key), command) : command.get();
+        return check(key, reply, command, deliveriesBefore, lossesBefore);
     }
 
     /** As {@link #read} of each key, in one batch unless one of them is pending. */
@@ -44,9 +46,7 @@ public record JournaledReads(StoreClient store, Journal journal) {
         List<CompletableFuture<Entry>> replies = new ArrayList<>(store.readAll(wanted));
         for (int i = 0; i < replies.size(); i++) {
             EntryKey key = wanted.get(i);
-            CompletableFuture<Entry> reply =
-                    failIfChangeLost(() -> ChangeTarget.around(key), lossesBefore, replies.get(i));
-            replies.set(i, checkTags(key, reply, () -> store.read(key), deliveriesBefore, lossesBefore));
+            replies.set(i, check(key, replies.get(i), () -> store.read(key), deliveriesBefore, lossesBefore));
         }
         return replies;
     }
@@ -54,21 +54,26 @@ public record JournaledReads(StoreClient store, Journal journal) {
     private <T> CompletableFuture<T> failIfChangeLost(
             Supplier<List<ChangeTarget>> targets, int lossesBefore, CompletableFuture<T> reply) {
         return reply.thenApply(result -> {
-            if (journal.losses() != lossesBefore && journal.changedRecently(targets.get())) {
-                throw new SeawallException("The store may have lost a change to the key while it was being read");
-            }
+            requireNoLoss(targets, lossesBefore);
             return result;
         });
     }
 
+    private void requireNoLoss(Supplier<List<ChangeTarget>> targets, int lossesBefore) {
+        if (journal.losses() != lossesBefore && journal.changedRecently(targets.get())) {
+            throw new SeawallException("The store may have lost a change to the key while it was being read");
+        }
+    }
+
     /** Only the reply shows the tags, so a read that went ahead of a change to one of them is made again. */
-    private CompletableFuture<Entry> checkTags(
+    private CompletableFuture<Entry> check(
             EntryKey key,
             CompletableFuture<Entry> reply,
             Supplier<CompletableFuture<Entry>> command,
             long deliveriesBefore,
             int lossesBefore) {
         return reply.thenCompose(entry -> {
+            requireNoLoss(() -> ChangeTarget.around(key), lossesBefore);
             Payload payload = entry.value() == null ? null : entry.value().payload();
             if (payload == null || payload.tags().isEmpty()) {
                 return reply;

@@ -40,8 +40,11 @@ public final class EncodedValue {
 
     /** Returns roughly the bytes that it takes on the heap, with the shared instance or template that it may get. */
     public long size() {
+        // A user's codec may have compressed it.
+        Decoded decoded = shared;
+        long known = decoded != null && decoded.instance instanceof String text ? text.length() : 0;
         return payload.bytes().length
-                + DecodedSize.estimate(payload.bytes())
+                + Math.max(known, DecodedSize.estimate(payload.bytes()))
                 + tags().stream().mapToLong(tag -> TAG_OVERHEAD + tag.length()).sum();
     }
 

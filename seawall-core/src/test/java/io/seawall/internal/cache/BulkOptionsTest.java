@@ -1,6 +1,7 @@
 package io.seawall.internal.cache;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.seawall.BulkLoader;
 import io.seawall.ReadOptions;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -72,7 +74,7 @@ class BulkOptionsTest extends FleetTestBase {
 
     @Test
     void anAsynchronousReadFailsWithItsLoadersOwnException() {
-        RuntimeException down = new IllegalStateException("The database is down");
+        RuntimeException down = new CompletionException(new IllegalStateException("The database is down"));
         BulkLoader<String, String> failing = keys -> {
             throw down;
         };
@@ -81,6 +83,7 @@ class BulkOptionsTest extends FleetTestBase {
 
         Throwable thrown = resultOf(read.handle((found, failure) -> failure));
         assertThat(thrown).isSameAs(down);
+        assertThatThrownBy(() -> cache.getAll(List.of("z"), failing)).isSameAs(down);
     }
 
     @Test

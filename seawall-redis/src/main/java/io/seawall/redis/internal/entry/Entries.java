@@ -16,11 +16,11 @@ import io.seawall.spi.Lease;
 import io.seawall.spi.Lifetime;
 import io.seawall.spi.Payload;
 import io.seawall.spi.StoredValue;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Reads entries and runs their leases. It checks each value in a reply against the {@link Markers} of its groups. */
 public final class Entries {
@@ -33,10 +33,10 @@ public final class Entries {
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     private record Address(byte[] key, List<Markers.Place> places) {
         List<byte[]> allKeys() {
-            List<byte[]> all = new ArrayList<>(1 + places.size());
-            all.add(key);
-            places.forEach(place -> all.add(place.key()));
-            return all;
+            return places.size() == 1
+                    ? List.of(key, places.get(0).key())
+                    : Stream.concat(Stream.of(key), places.stream().map(Markers.Place::key))
+                            .toList();
         }
     }
 
@@ -158,6 +158,11 @@ public final class Entries {
             return markers.complete(address.places.subList(0, 1), around, 0).thenApply(made -> entry);
         }
         long life = Math.max(0, value.keepUntil() - found.clock().nodeNow());
+        Marker only = around.size() == 1 ? Markers.usable(address.places.get(0), around.get(0), life) : null;
+        if (only != null) {
+            // The usual hit, which should cost no more than it must.
+            return checkTags(address, apply(entry, found, List.of(only)), found, life);
+        }
         return markers.complete(address.places, around, life)
                 .thenCompose(known -> checkTags(address, apply(entry, found, known), found, life));
     }

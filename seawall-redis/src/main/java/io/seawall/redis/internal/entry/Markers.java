@@ -15,7 +15,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The markers of groups. A marker is only an exact copy of its group's slot in a {@link ChangeTables change table}: a
@@ -33,6 +35,9 @@ public final class Markers {
     private final Namespace namespace;
     private final ChangeTables tables;
     private final ReadGatherer reads;
+
+    /** For each partition, the cache's marker that was last asked for. Reads mostly come in runs on one cache. */
+    private final AtomicReferenceArray<Place> lastPlaces = new AtomicReferenceArray<>(Partition.COUNT);
 
     /** Where one of a group's markers is. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
@@ -71,16 +76,21 @@ public final class Markers {
         return reads.read(places.stream().map(Place::key).toList());
     }
 
+    /** Returns the marker in a string, or null if it is missing or would not last as long as it must. */
+    static @Nullable Marker usable(Place place, Stored string, long life) {
+        Marker marker = Marker.decode(string.bytes(), string.clock());
+        return marker != null && marker.lasts() - string.serverNow() >= EntryFormat.micros(place.lifeFor(life))
+                ? marker
+                : null;
+    }
+
     /** As {@link #read}, for strings that have been read already. */
     CompletableFuture<List<Marker>> complete(List<Place> places, List<Stored> found, long life) {
         List<Marker> markers = new ArrayList<>(places.size());
         List<Place> lacking = new ArrayList<>(0);
         for (int i = 0; i < places.size(); i++) {
-            Stored string = found.get(i);
-            Marker marker = Marker.decode(string.bytes(), string.clock());
-            if (marker != null
-                    && marker.lasts() - string.serverNow()
-                            >= EntryFormat.micros(places.get(i).lifeFor(life))) {
+            Marker marker = usable(places.get(i), found.get(i), life);
+            if (marker != null) {
                 markers.add(marker);
             } else {
                 lacking.add(places.get(i));
@@ -153,7 +163,15 @@ public final class Markers {
     }
 
     private Place place(Group group, Partition partition) {
-        return new Place(group, partition, namespace.layout().markerOf(group, partition.hashTag()));
+        Place last = lastPlaces.get(partition.index());
+        if (last != null && last.group.equals(group)) {
+            return last;
+        }
+        Place place = new Place(group, partition, namespace.layout().markerOf(group, partition.hashTag()));
+        if (group.name().isEmpty()) {
+            lastPlaces.set(partition.index(), place);
+        }
+        return place;
     }
 
     private static Partition ofTag(SlotMap slots, Group tag) {

@@ -10,7 +10,8 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
-/** The commands for some reads that go together. They fetch each key once, as most reads share a marker. */
+/** The commands for some reads that go together. Most reads are an entry and then a marker that they share, and they
+ * fetch that once. */
 final class ReadBatch {
     private final List<CompletableFuture<List<Stored>>> commands = new ArrayList<>(1);
     private final int keysPerCommand;
@@ -31,8 +32,12 @@ final class ReadBatch {
             List<byte[]> keys = keysOfEach.get(read);
             positions[read] = new int[keys.size()];
             for (int i = 0; i < keys.size(); i++) {
-                Integer earlier =
-                        positions.length == 1 ? null : seen.putIfAbsent(ByteBuffer.wrap(keys.get(i)), distinct.size());
+                Integer earlier = null;
+                if (read > 0 && i > 0 && isSame(keysOfEach.get(read - 1), i, keys.get(i))) {
+                    earlier = positions[read - 1][i];
+                } else if (positions.length > 1 && (i > 0 || keys.size() == 1)) {
+                    earlier = seen.putIfAbsent(ByteBuffer.wrap(keys.get(i)), distinct.size());
+                }
                 positions[read][i] = earlier != null ? earlier : distinct.size();
                 if (earlier == null) {
                     distinct.add(keys.get(i));
@@ -56,6 +61,10 @@ final class ReadBatch {
             }
             return found;
         });
+    }
+
+    private static boolean isSame(List<byte[]> keys, int index, byte[] key) {
+        return index < keys.size() && Arrays.equals(keys.get(index), key);
     }
 
     private CompletableFuture<List<Stored>> commandFor(int position) {
