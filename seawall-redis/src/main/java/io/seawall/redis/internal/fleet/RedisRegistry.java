@@ -130,7 +130,7 @@ public final class RedisRegistry implements FleetRegistry {
             byte[] expected) {
         PubSubChannel channel = namespace.get().channel();
         byte[] message = preview == null ? NOTHING : channel.registryChanged(preview);
-        List<Object> args = new ArrayList<>(List.of(channel.name(), message, condition, expected));
+        List<Object> args = new ArrayList<>(List.of(channel.name(), channel.fleetName(), message, condition, expected));
         for (Update update : updates) {
             long life = NANOSECONDS.toMicros(Math.min(update.life(), Lifetime.FOREVER));
             args.addAll(List.of(

@@ -102,6 +102,11 @@ public final class KeyLayout {
         return (prefix + "notices:" + database).getBytes(UTF_8);
     }
 
+    /** Returns the channel for nodes that need no messages about single entries. */
+    public byte[] fleetChannel(int database) {
+        return (prefix + "fleet-notices:" + database).getBytes(UTF_8);
+    }
+
     /** Returns two keys that name no entry, and fall in different slots whatever the namespace. */
     public List<byte[]> keysInDifferentSlots() {
         return List.of((prefix + 'a').getBytes(UTF_8), (prefix + 'b').getBytes(UTF_8));

@@ -23,16 +23,23 @@ public final class PubSubChannel {
 
     private final KeyLayout layout;
     private final byte[] name;
+    private final byte[] fleetName;
     private final byte[] sender;
 
     public PubSubChannel(KeyLayout layout, int database, long sender) {
         this.layout = layout;
         this.name = layout.channel(database);
+        this.fleetName = layout.fleetChannel(database);
         this.sender = EntryFormat.opaque(sender);
     }
 
     public byte[] name() {
         return name;
+    }
+
+    /** Returns the second channel, which repeats the messages that concern every node. */
+    public byte[] fleetName() {
+        return fleetName;
     }
 
     /** Returns the two arguments that come first for a script that publishes a change to an entry. */

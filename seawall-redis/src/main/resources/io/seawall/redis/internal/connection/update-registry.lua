@@ -1,11 +1,11 @@
 -- Updates a section of the fleet registry, the hash KEYS[1]; RedisRegistry.java describes it. Replies with the time and
 -- an outcome. Times and spans are microseconds.
--- ARGV[1]  the Pub/Sub channel
--- ARGV[2]  the message to publish, or ''
--- ARGV[3]  a condition on the first item: '' for none, 'absent', or that its 'body' or all that is 'stored' is ARGV[4]
--- ARGV[5]  and on: a field, a body and a life for each item. Here a body always starts with its check.
-local key, channel, message, condition, expected = KEYS[1], ARGV[1], ARGV[2], ARGV[3], ARGV[4]
-local FIRST_ITEM = 5
+-- ARGV[1]  and ARGV[2]: the two Pub/Sub channels
+-- ARGV[3]  the message to publish on both, or ''
+-- ARGV[4]  a condition on the first item: '' for none, 'absent', or that its 'body' or all that is 'stored' is ARGV[5]
+-- ARGV[6]  and on: a field, a body and a life for each item. Here a body always starts with its check.
+local key, message, condition, expected = KEYS[1], ARGV[3], ARGV[4], ARGV[5]
+local FIRST_ITEM = 6
 local PRUNE_EVERY = 30 * 1000000
 
 local time = redis.call('TIME')
@@ -120,6 +120,7 @@ if not lasted or lasts > lasted then
   end
 end
 if message ~= '' then
-  redis.pcall('PUBLISH', channel, message)
+  redis.pcall('PUBLISH', ARGV[1], message)
+  redis.pcall('PUBLISH', ARGV[2], message)
 end
 return {now, 'updated'}
