@@ -107,7 +107,7 @@ final class ClassShape {
     Template.Maker maker() throws ReflectiveOperationException {
         Template.Maker known = maker;
         if (known == null) {
-            Template.Maker made = instances().newMaker(fields());
+            Template.Maker made = instances().newMaker(type, fields());
             synchronized (this) {
                 known = Objects.requireNonNullElse(maker, made);
                 maker = known;

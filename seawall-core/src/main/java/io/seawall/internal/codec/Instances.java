@@ -46,8 +46,8 @@ final class Instances {
         return constructor.newInstance(components);
     }
 
-    Template.Maker newMaker(List<Field> fields) throws ReflectiveOperationException {
-        return FieldMaker.of(constructor, fields);
+    Template.Maker newMaker(Class<?> type, List<Field> fields) throws ReflectiveOperationException {
+        return FieldMaker.of(type, constructor, fields);
     }
 
     boolean hasPresets() {

@@ -33,13 +33,10 @@ import org.jspecify.annotations.Nullable;
 // What a part is, and whether it can be null, is settled by the class that the template was taken from.
 @SuppressWarnings({"NullAway", "unchecked", "JdkObsolete", "JavaUtilDate"})
 final class JdkMakers {
-    static final Maker SAME = parts -> parts[0];
-    static final Maker DATE = parts -> ((Date) parts[0]).clone();
+    static final Maker ONLY_PART = parts -> copyPart(parts[0]);
+    static final Maker SQL_DATE = parts -> ((Date) parts[0]).clone();
     static final Maker ENUM_SET = parts -> ((EnumSet<?>) parts[0]).clone();
     static final Maker PRIMITIVES = parts -> cloneOfArray(parts[0]);
-
-    /** For a list of immutable elements, which it need not look at. */
-    static final Maker FLAT_LIST = parts -> new ArrayList<>((ArrayList<?>) parts[0]);
 
     /** The last part is an empty map of the same keys. */
     static final Maker ENUM_MAP =

@@ -1,5 +1,7 @@
 package io.seawall.internal.codec;
 
+import java.util.ArrayList;
+import java.util.Date;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -10,7 +12,10 @@ import org.jspecify.annotations.Nullable;
 public final class Template {
     private final Maker maker;
 
-    /** Each is a template, or else something that no caller can change. */
+    /**
+     * Each is a template, something that no caller can change, or a private plain date or {@code ArrayList} of such things.
+     * Those two are the commonest mutable parts, so they are copied with no template to look through.
+     */
     private final @Nullable Object[] parts;
 
     /** Makes one kind of object. It neither changes nor keeps the array. */
@@ -45,8 +50,19 @@ public final class Template {
     }
 
     /** Returns what a copy holds in the place of this part. */
+    @SuppressWarnings("JavaUtilDate")
     static @Nullable Object copyPart(@Nullable Object part) throws Throwable {
+        if (part instanceof ArrayList<?> flat) {
+            return new ArrayList<>(flat);
+        } else if (part instanceof Date date) {
+            return new Date(date.getTime());
+        }
         return part instanceof Template nested ? nested.maker.make(nested.parts) : part;
+    }
+
+    /** Returns whether copies hold this part itself. */
+    static boolean isShared(@Nullable Object part) {
+        return !(part instanceof Template || part instanceof ArrayList || part instanceof Date);
     }
 
     private static boolean isAlike(@Nullable Object one, @Nullable Object other) {

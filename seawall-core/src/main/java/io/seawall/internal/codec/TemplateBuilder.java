@@ -46,13 +46,15 @@ final class TemplateBuilder {
             if (isSame(root, REFUSED)) {
                 return null;
             }
-            return root instanceof Template template ? template : new Template(JdkMakers.SAME, new Object[] {value});
+            return root instanceof Template template
+                    ? template
+                    : new Template(JdkMakers.ONLY_PART, new Object[] {root});
         } catch (ReflectiveOperationException | RuntimeException | LinkageError | StackOverflowError inDoubt) {
             return null;
         }
     }
 
-    /** Returns the value itself if it is immutable, else its template, or {@link #REFUSED}. */
+    /** Returns the value itself if it is immutable, else what it is copied from, or {@link #REFUSED}. */
     private @Nullable Object partFor(@Nullable Object value) throws ReflectiveOperationException {
         if (value == null || isImmutable(value) || shared.contains(value)) {
             return value;
@@ -103,7 +105,9 @@ final class TemplateBuilder {
     @SuppressWarnings("JavaUtilDate")
     private Object ofJdk(Object value) throws ReflectiveOperationException {
         if (value instanceof Date date && Scalar.of(date.getClass()) != null) {
-            return new Template(JdkMakers.DATE, new Object[] {date.clone()});
+            return date.getClass() == Date.class
+                    ? date.clone()
+                    : new Template(JdkMakers.SQL_DATE, new Object[] {date.clone()});
         } else if (value instanceof EnumSet<?> set) {
             return new Template(JdkMakers.ENUM_SET, new Object[] {set.clone()});
         } else if (value instanceof EnumMap<?, ?> map) {
@@ -117,14 +121,12 @@ final class TemplateBuilder {
         if (!replaceAll(parts)) {
             return REFUSED;
         }
-        boolean flat = Arrays.stream(parts).noneMatch(Template.class::isInstance);
+        boolean flat = Arrays.stream(parts).allMatch(Template::isShared);
         if (flat && JdkMakers.isUnmodifiable(value.getClass())) {
             shared.add(value);
             return value;
         }
-        return flat && value instanceof ArrayList<?> list
-                ? new Template(JdkMakers.FLAT_LIST, new Object[] {list.clone()})
-                : new Template(maker, parts);
+        return flat && value instanceof ArrayList<?> list ? list.clone() : new Template(maker, parts);
     }
 
     private Object ofEnumMap(EnumMap<?, ?> map) throws ReflectiveOperationException {

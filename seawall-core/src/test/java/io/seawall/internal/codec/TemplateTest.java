@@ -154,6 +154,10 @@ class TemplateTest {
                 named("optionals", Binary.of(Optional.of(new Date(1)), Optional.empty(), OptionalInt.of(1))),
                 named("fixed containers", Binary.of(Set.of(new Date(1)), Map.of("a", new Date(1)))),
                 named("one immutable list twice", Binary.of(constant, constant)),
+                named("a date alone", new Date(1)),
+                named(
+                        "lists of flat lists",
+                        Binary.of(List.of(new ArrayList<>(List.of("a"))), new ArrayList<>(List.of(new ArrayList<>())))),
                 named("64 levels", chain(64)));
     }
 
