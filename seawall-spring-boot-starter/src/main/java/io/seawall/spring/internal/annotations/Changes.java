@@ -52,8 +52,8 @@ final class Changes {
 
     /** Returns whether these annotations can change nothing, so that a hit needs none of this class. */
     static boolean onlyRead(List<Operation> operations) {
-        for (Operation operation : operations) {
-            if (!(operation.annotation() instanceof CacheableOperation)) {
+        for (int i = 0; i < operations.size(); i++) {
+            if (!(operations.get(i).annotation() instanceof CacheableOperation)) {
                 return false;
             }
         }

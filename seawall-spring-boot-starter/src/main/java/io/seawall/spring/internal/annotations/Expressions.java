@@ -37,6 +37,17 @@ final class Expressions {
         return positionOf(key.replaceFirst("^\\{(.*)}$", "$1"), method);
     }
 
+    /** Returns the position of the argument that is surely the value of an expression such as {@code #id}, or -1. */
+    static int argumentNamedBy(String expression, Method method) {
+        int[] positions = IntStream.range(0, method.getParameterCount())
+                .filter(position -> variablesOf(method, position).contains(expression))
+                .toArray();
+        // Some releases of Spring give a suspending function's last argument its continuation too.
+        boolean plain =
+                expression.matches("#(?!(result|root|this)$)\\w+") && !KotlinDetector.isSuspendingFunction(method);
+        return plain && positions.length == 1 ? positions[0] : -1;
+    }
+
     /**
      * Returns the types of a key's parts: the parameters', or that of a path such as {@code #order.id}. For any other
      * key it returns none.

@@ -6,7 +6,6 @@ import io.seawall.spring.internal.caching.Slot;
 import io.seawall.spring.internal.caching.SpringCaches;
 import java.lang.reflect.Type;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
@@ -32,11 +31,13 @@ record Lookup(
 
     /** Evaluates conditions and keys. It must run on the caller's thread, whose tenant or user they may depend on. */
     static List<Lookup> allOf(List<Operation> operations, Type valueType, CacheErrorHandler errors) {
-        List<Lookup> lookups = new ArrayList<>(1);
-        for (Operation operation : operations) {
+        List<Lookup> lookups = List.of();
+        for (int i = 0; i < operations.size(); i++) {
+            Operation operation = operations.get(i);
             if (operation.annotation() instanceof CacheableOperation && operation.applies(null)) {
                 Object key = operation.key(null);
-                for (Cache cache : operation.caches()) {
+                for (int j = 0; j < operation.caches().size(); j++) {
+                    Cache cache = operation.caches().get(j);
                     Slot slot;
                     try {
                         slot = Objects.requireNonNull(SpringCaches.behind(cache))
@@ -46,14 +47,16 @@ record Lookup(
                         continue;
                     }
                     if (slot != null) {
-                        lookups.add(new Lookup(
-                                operation,
-                                cache,
-                                errors,
-                                slot,
-                                slot.fallback(),
-                                operation.tags(),
-                                operation.filterOf(slot.cache())));
+                        lookups = Lists.with(
+                                lookups,
+                                new Lookup(
+                                        operation,
+                                        cache,
+                                        errors,
+                                        slot,
+                                        slot.fallback(),
+                                        operation.tags(),
+                                        operation.filterOf(slot.cache())));
                     }
                 }
             }
@@ -84,11 +87,19 @@ record Lookup(
                             use.returned(slot.key(), value);
                             return value;
                         }),
-                ReadOptions.defaults()
-                        .storeIf(value -> operation.allowsStoring(ObjectUtils.unwrapOptional(value)))
-                        .ttl(this::ttlOf)
-                        .tags(this::tagsOf),
+                rules(),
                 deniable);
+    }
+
+    /** Leaves out what the method does not use, since a hit pays for it too. */
+    @SuppressWarnings("ReferenceEquality")
+    private ReadOptions<Object> rules() {
+        ReadOptions<Object> rules = ReadOptions.defaults().ttl(this::ttlOf);
+        if (operation.annotation() instanceof CacheableOperation read
+                && !read.getUnless().isEmpty()) {
+            rules = rules.storeIf(value -> operation.allowsStoring(ObjectUtils.unwrapOptional(value)));
+        }
+        return tags != MethodTags.NONE || slot.givesTags() ? rules.tags(this::tagsOf) : rules;
     }
 
     private Collection<String> tagsOf(@Nullable Object value) {

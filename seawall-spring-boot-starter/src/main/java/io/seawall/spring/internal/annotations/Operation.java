@@ -1,7 +1,6 @@
 package io.seawall.spring.internal.annotations;
 
 import io.seawall.spring.internal.caching.SpringCache;
-import java.util.Collection;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +13,7 @@ interface Operation {
     CacheOperation annotation();
 
     /** Returns the caches as the application's resolver gave them. Each is protected. */
-    Collection<? extends Cache> caches();
+    List<Cache> caches();
 
     /** Evaluates {@code condition}, once; {@code result} is null before the method has run. */
     boolean applies(@Nullable Object result);

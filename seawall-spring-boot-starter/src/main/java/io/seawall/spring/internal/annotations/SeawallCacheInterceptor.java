@@ -4,7 +4,6 @@ import io.seawall.spring.internal.caching.SpringCache;
 import io.seawall.spring.internal.caching.SpringCaches;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -22,9 +21,12 @@ import org.springframework.cache.Cache;
 import org.springframework.cache.interceptor.CacheEvictOperation;
 import org.springframework.cache.interceptor.CacheInterceptor;
 import org.springframework.cache.interceptor.CacheOperation;
+import org.springframework.cache.interceptor.CacheOperationInvocationContext;
 import org.springframework.cache.interceptor.CacheOperationInvoker.ThrowableWrapper;
 import org.springframework.cache.interceptor.CachePutOperation;
+import org.springframework.cache.interceptor.CacheResolver;
 import org.springframework.cache.interceptor.CacheableOperation;
+import org.springframework.core.BridgeMethodResolver;
 import org.springframework.core.MethodClassKey;
 import org.springframework.expression.EvaluationException;
 import org.springframework.util.ClassUtils;
@@ -51,15 +53,19 @@ final class SeawallCacheInterceptor extends CacheInterceptor {
     /** What holds for every call of a method. */
     private record Plan(
             List<CacheOperation> annotations,
-            List<CacheOperationMetadata> metadata,
+            List<Step> steps,
             ResultShape shape,
             MethodTags tags,
+            Method method,
             Class<?> target,
             boolean customizerGivesTags) {
         boolean reads(Predicate<CacheableOperation> test) {
             return annotations.stream().anyMatch(each -> each instanceof CacheableOperation read && test.test(read));
         }
     }
+
+    /** What holds for one of its annotations. */
+    private record Step(CacheOperation annotation, CacheOperationMetadata metadata, Shortcuts shortcuts) {}
 
     SeawallCacheInterceptor(Preheating preheating, KeyFilters filters, BeanFactory beans) {
         this.filters = filters;
@@ -81,9 +87,11 @@ final class SeawallCacheInterceptor extends CacheInterceptor {
             return super.invoke(invocation);
         }
         Plan plan = planOf(invocation.getMethod(), AopProxyUtils.ultimateTargetClass(target));
-        List<Operation> operations = new ArrayList<>(plan.metadata.size());
-        plan.metadata.forEach(
-                metadata -> operations.add(new Evaluation(plan, metadata, invocation.getArguments(), target)));
+        List<Operation> operations = List.of();
+        for (int i = 0; i < plan.steps.size(); i++) {
+            operations =
+                    Lists.with(operations, new Evaluation(plan, plan.steps.get(i), invocation.getArguments(), target));
+        }
         SpringCaches caches = ownerOfAll(operations);
         TagEviction tagEviction = plan.tags.evictionBy(target, invocation.getArguments());
         if (tagEviction != null && !plan.shape.isBlocking()) {
@@ -137,6 +145,14 @@ final class SeawallCacheInterceptor extends CacheInterceptor {
         };
     }
 
+    /** A context asks this as it is built. One that is built late, perhaps on another thread, must get its call's caches. */
+    @Override
+    protected Collection<? extends Cache> getCaches(
+            CacheOperationInvocationContext<CacheOperation> context, CacheResolver resolver) {
+        List<Cache> known = context instanceof Evaluation.Context own ? own.knownCaches() : null;
+        return known != null ? known : super.getCaches(context, resolver);
+    }
+
     private @Nullable Object leaveToSpring(MethodInvocation invocation, Plan plan, @Nullable TagEviction tagEviction)
             throws Throwable {
         SpringCaches caches = allCaches;
@@ -179,14 +195,18 @@ final class SeawallCacheInterceptor extends CacheInterceptor {
             Collection<CacheOperation> found =
                     Objects.requireNonNull(getCacheOperationSource()).getCacheOperations(method, targetClass);
             List<CacheOperation> annotations = found == null ? List.of() : List.copyOf(found);
-            List<CacheOperationMetadata> metadata = annotations.stream()
-                    .map(annotation -> getCacheOperationMetadata(annotation, method, targetClass))
+            List<Step> steps = annotations.stream()
+                    .map(annotation -> {
+                        CacheOperationMetadata metadata = getCacheOperationMetadata(annotation, method, targetClass);
+                        return new Step(annotation, metadata, new Shortcuts(annotation, method, metadata));
+                    })
                     .toList();
             plan = new Plan(
                     annotations,
-                    metadata,
+                    steps,
                     ResultShape.of(method, targetClass),
                     MethodTags.of(method, targetClass, beans),
+                    BridgeMethodResolver.findBridgedMethod(method),
                     targetClass,
                     customizerGivesTags(annotations));
             plans.put(key, plan);
@@ -207,9 +227,10 @@ final class SeawallCacheInterceptor extends CacheInterceptor {
 
     private static @Nullable SpringCaches ownerOfAll(List<Operation> operations) {
         SpringCaches owner = null;
-        for (Operation operation : operations) {
-            for (Cache cache : operation.caches()) {
-                SpringCache own = SpringCaches.behind(cache);
+        for (int i = 0; i < operations.size(); i++) {
+            List<Cache> caches = operations.get(i).caches();
+            for (int j = 0; j < caches.size(); j++) {
+                SpringCache own = SpringCaches.behind(caches.get(j));
                 if (own == null) {
                     return null;
                 }
@@ -228,41 +249,45 @@ final class SeawallCacheInterceptor extends CacheInterceptor {
         return Objects.requireNonNull(ReflectionUtils.getField(marker, null));
     }
 
-    /** Opens the protected parts of Spring's context for one annotation. */
-    private final class Evaluation extends CacheOperationContext implements Operation {
+    /** One annotation on one call. It builds Spring's context only for what its {@link Shortcuts} cannot answer. */
+    private final class Evaluation implements Operation {
         private final Plan plan;
-        private final CacheOperationMetadata metadata;
+        private final Step step;
         private final Object[] arguments;
+        private final Object target;
+        private final List<Cache> caches;
+        private @Nullable Context context;
         private @Nullable Function<@Nullable Object, List<String>> tags;
 
-        Evaluation(Plan plan, CacheOperationMetadata metadata, Object[] arguments, Object target) {
-            super(metadata, arguments, target);
+        Evaluation(Plan plan, Step step, Object[] arguments, Object target) {
             this.plan = plan;
-            this.metadata = metadata;
+            this.step = step;
             this.arguments = arguments;
+            this.target = target;
+            List<Cache> known = step.shortcuts.caches();
+            this.caches = known != null ? known : List.copyOf(context().getCaches());
         }
 
         @Override
         public CacheOperation annotation() {
-            return getOperation();
+            return step.annotation;
         }
 
         @Override
-        public Collection<? extends Cache> caches() {
-            return getCaches();
+        public List<Cache> caches() {
+            return caches;
         }
 
         @Override
         public boolean applies(@Nullable Object result) {
-            return isConditionPassing(result);
+            return !step.shortcuts.isConditional() || context().isConditionPassing(result);
         }
 
         @Override
         public boolean mayApply() {
             try {
                 // In a context of its own, since a context keeps its first answer.
-                return getOperation().getCondition().isBlank()
-                        || new Evaluation(plan, metadata, arguments, getTarget()).applies(RESULT_UNAVAILABLE);
+                return !step.shortcuts.isConditional() || new Context().isConditionPassing(RESULT_UNAVAILABLE);
             } catch (EvaluationException tooEarly) {
                 return true;
             }
@@ -270,9 +295,12 @@ final class SeawallCacheInterceptor extends CacheInterceptor {
 
         @Override
         public Object key(@Nullable Object result) {
-            Object key = generateKey(result);
+            Shortcuts.Key shortcut = step.shortcuts.key();
+            Object key = shortcut != null
+                    ? shortcut.of(target, arguments)
+                    : context().generateKey(result);
             if (key == null) {
-                throw new IllegalArgumentException("The key is null for " + getOperation()
+                throw new IllegalArgumentException("The key is null for " + step.annotation
                         + ". If its expression names a parameter, compile with -parameters");
             }
             return key;
@@ -280,7 +308,7 @@ final class SeawallCacheInterceptor extends CacheInterceptor {
 
         @Override
         public boolean allowsStoring(@Nullable Object result) {
-            return canPutToCache(result);
+            return context().canPutToCache(result);
         }
 
         @Override
@@ -290,17 +318,58 @@ final class SeawallCacheInterceptor extends CacheInterceptor {
             }
             if (plan.tags.gives()) {
                 // A resolver's caches are not known at start-up.
-                getCaches()
-                        .forEach(cache -> Objects.requireNonNull(SpringCaches.behind(cache))
-                                .declareTags());
+                caches.forEach(cache ->
+                        Objects.requireNonNull(SpringCaches.behind(cache)).declareTags());
             }
-            tags = plan.tags.givenBy(getTarget(), arguments);
+            tags = plan.tags.givenBy(target, arguments);
             return tags;
         }
 
         @Override
         public KeyFilters.@Nullable Use filterOf(SpringCache cache) {
-            return filters.useBy(getMethod(), plan.target, getOperation(), cache);
+            return filters.useBy(plan.method, plan.target, step.annotation, cache);
+        }
+
+        private Context context() {
+            Context own = context;
+            if (own == null) {
+                own = new Context();
+                context = own;
+            }
+            return own;
+        }
+
+        /** Opens the protected parts of Spring's context. */
+        private final class Context extends CacheOperationContext {
+            Context() {
+                super(step.metadata, arguments, target);
+            }
+
+            /** Spring's constructor calls for these. They are null if this context is the one that resolves them. */
+            @Nullable
+            List<Cache> knownCaches() {
+                return caches;
+            }
+
+            @Override
+            protected Collection<? extends Cache> getCaches() {
+                return super.getCaches();
+            }
+
+            @Override
+            protected boolean isConditionPassing(@Nullable Object result) {
+                return super.isConditionPassing(result);
+            }
+
+            @Override
+            protected @Nullable Object generateKey(@Nullable Object result) {
+                return super.generateKey(result);
+            }
+
+            @Override
+            protected boolean canPutToCache(@Nullable Object result) {
+                return super.canPutToCache(result);
+            }
         }
     }
 }

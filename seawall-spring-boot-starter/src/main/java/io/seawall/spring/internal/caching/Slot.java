@@ -37,6 +37,10 @@ public record Slot(SpringCache cache, View view, Object key, String text, boolea
         return cache.ttlOf(key, value);
     }
 
+    public boolean givesTags() {
+        return cache.customization().hasTags();
+    }
+
     /** Returns the tags that the cache's customizer gives. */
     public Collection<String> tagsOf(@Nullable Object value) {
         return cache.customization().tagsOf(key, value);

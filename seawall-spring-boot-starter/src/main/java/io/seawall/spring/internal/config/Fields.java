@@ -4,7 +4,7 @@ import java.lang.reflect.Field;
 import java.util.Optional;
 import org.springframework.util.ReflectionUtils;
 
-/** Reads what Spring Data and Redisson hold but do not show. */
+/** Reads what Spring and Redisson hold but do not show. */
 public final class Fields {
     private Fields() {}
 

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.seawall.spring.internal.config.Fields;
 import io.seawall.spring.internal.keys.Scopes;
 import java.util.Objects;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.data.redis.cache.CacheKeyPrefix;
 import org.springframework.data.redis.cache.RedisCacheConfiguration;
@@ -20,6 +21,7 @@ final class KeyPrefixes {
     private final String cache;
     private final @Nullable Usual usual;
     private final boolean plainKeys;
+    private final boolean computed;
 
     /**
      * The prefix of Boot's manager at start-up. It has become the namespace, so keys need not repeat it.
@@ -42,13 +44,23 @@ final class KeyPrefixes {
         this.plainKeys = Fields.read(configuration.getKeySerializationPair().getWriter(), "serializer", Object.class)
                 .filter(serializer -> serializer.getClass() == StringRedisSerializer.class)
                 .isPresent();
+        this.computed = !plainKeys
+                || (configuration.usePrefix()
+                        && configuration.getKeyPrefix().getClass().getNestHost() != CacheKeyPrefix.class);
     }
 
     /** Returns whether the application's code makes the prefix, so that it may be another on each call. */
     boolean isComputed() {
-        return !plainKeys
-                || (configuration.usePrefix()
-                        && configuration.getKeyPrefix().getClass().getNestHost() != CacheKeyPrefix.class);
+        return computed;
+    }
+
+    /** Works a prefix out now, unless it may be another on each call. */
+    Supplier<String> onceIfFixed(Supplier<String> prefix) {
+        if (computed) {
+            return prefix;
+        }
+        String fixed = prefix.get();
+        return () -> fixed;
     }
 
     /** Returns the start of the current caller's Redis names. */

@@ -134,11 +134,8 @@ final class ProtectedRedisCache extends RedisCache implements ProtectedCache {
         Protection known = protection;
         if (known == null) {
             boolean computed = prefixes.isComputed();
-            Supplier<String> keyPrefix = () -> currentPrefix().keyPrefix();
-            if (!computed) {
-                String fixed = keyPrefix.get();
-                keyPrefix = () -> fixed;
-            }
+            Supplier<String> keyPrefix =
+                    prefixes.onceIfFixed(() -> currentPrefix().keyPrefix());
             SpringCaches caches = manager.caches();
             CacheSetup setup = manager.setups()
                     .of(

@@ -39,12 +39,9 @@ final class RedisSetups {
         return name -> {
             RedisCacheConfiguration configuration = configured.configurationOf(name);
             KeyPrefixes prefixes = setups.prefixesOf(name, configuration);
+            Supplier<String> keyPrefix = prefixes.onceIfFixed(() -> prefixes.keyPrefix(prefixes.redisPrefix()));
             return setups.of(
-                    node,
-                    new Naming(name, name, prefixes.isComputed()),
-                    configuration,
-                    () -> prefixes.keyPrefix(prefixes.redisPrefix()),
-                    ChangeMirror.NONE);
+                    node, new Naming(name, name, prefixes.isComputed()), configuration, keyPrefix, ChangeMirror.NONE);
         };
     }
 

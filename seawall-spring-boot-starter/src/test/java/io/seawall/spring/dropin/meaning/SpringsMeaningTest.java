@@ -18,6 +18,7 @@ class SpringsMeaningTest {
                         ResultCases.Methods.class,
                         AsyncCases.Methods.class,
                         CombinationCases.Methods.class,
+                        ExpressionCases.Methods.class,
                         LifecycleCases.Sessions.class,
                         AspectCases.Methods.class,
                         AspectCases.Outer.class,
@@ -45,6 +46,9 @@ class SpringsMeaningTest {
 
     @Nested
     class Combinations extends CombinationCases {}
+
+    @Nested
+    class Expressions extends ExpressionCases {}
 
     @Nested
     class Configuration extends ConfigurationCases {}
