@@ -2,14 +2,28 @@ package io.seawall.internal.copy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.seawall.Seawall;
 import io.seawall.SeawallCache;
 import io.seawall.testing.fixture.SteppedTestBase;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.openjdk.jol.info.GraphStats;
 
 /** An idle cache gives up the exact times of its changes, and no promise with them. */
 class IdleCacheTest extends SteppedTestBase {
     private final ChangeTimes times = new ChangeTimes();
+
+    @Test
+    void anIdleCacheTakesUnder20Kilobytes() {
+        Seawall node = node("local=all");
+        useOnce(node, "first");
+        long before = bytesReachableFrom(node);
+
+        IntStream.range(0, 100).forEach(number -> useOnce(node, "cache" + number));
+
+        // The lower bound shows that the walk finds the caches.
+        assertThat((bytesReachableFrom(node) - before) / 100).isBetween(1_000L, 20_000L);
+    }
 
     @Test
     void aChangeMovesOnlyItsOwnSlot() {
@@ -47,5 +61,20 @@ class IdleCacheTest extends SteppedTestBase {
         }
 
         assertThat(cache.stats().localHits() - before).isEqualTo(200);
+    }
+
+    private void useOnce(Seawall node, String name) {
+        SeawallCache<String, String> cache =
+                node.cache(name, String.class, String.class).build(this::load);
+        cache.invalidate(KEY);
+        cache.get(KEY);
+    }
+
+    private static long bytesReachableFrom(Object root) {
+        // So that it can look into lambdas and records, and starts no other process.
+        System.setProperty("jol.magicFieldOffset", "true");
+        System.setProperty("jol.skipDynamicAttach", "true");
+        System.setProperty("jol.skipHotspotSAAttach", "true");
+        return GraphStats.parseInstance(root).totalSize();
     }
 }
