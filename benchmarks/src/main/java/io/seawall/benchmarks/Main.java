@@ -18,11 +18,8 @@ import io.seawall.benchmarks.fleet.Growth;
 import io.seawall.benchmarks.fleet.Staleness;
 import io.seawall.benchmarks.fleet.Stampedes;
 import io.seawall.benchmarks.harm.Harm;
-import io.seawall.benchmarks.hits.BulkHit;
-import io.seawall.benchmarks.hits.CacheableHit;
 import io.seawall.benchmarks.hits.Hits;
-import io.seawall.benchmarks.hits.LocalHit;
-import io.seawall.benchmarks.hits.RedisHit;
+import io.seawall.benchmarks.hits.WarmKeys;
 import io.seawall.benchmarks.limit.LoadLimits;
 import io.seawall.benchmarks.outage.Outages;
 import io.seawall.benchmarks.peers.Contender;
@@ -51,6 +48,7 @@ public final class Main implements Callable<Integer> {
         REDIS,
         BULK,
         CACHEABLE,
+        ZIPF,
         STAMPEDE,
         STEADY,
         DELAYED,
@@ -137,10 +135,11 @@ public final class Main implements Callable<Integer> {
         List<Contender> withRefresh =
                 chosen(RECIPE, SPRING, JETCACHE, JETCACHE_REFRESH, REDISSON, SEAWALL, SEAWALL_BACKGROUND);
         return switch (scenario) {
-            case LOCAL -> Hits.run(LocalHit.class, "A local hit: one thread, 10,000 keys", only);
-            case REDIS -> Hits.run(RedisHit.class, "A Redis hit: 16 threads, 20,000 keys", only);
-            case BULK -> Hits.run(BulkHit.class, "Reading 100 keys from Redis in one call", only);
-            case CACHEABLE -> Hits.run(CacheableHit.class, "A hit through @Cacheable: one thread, 100 keys", only);
+            case LOCAL -> new Hits(only).local();
+            case REDIS -> new Hits(only).redis();
+            case BULK -> new Hits(only).bulk();
+            case CACHEABLE -> new Hits(only).cacheable();
+            case ZIPF -> WarmKeys.run(chosen(JETCACHE, REDISSON, SEAWALL));
             case STAMPEDE -> Stampedes.run(usual);
             case STEADY -> Crowds.steady(withRefresh, null);
             case DELAYED -> Crowds.steady(chosen(RECIPE, JETCACHE_REFRESH, SEAWALL), Duration.ofMillis(1));

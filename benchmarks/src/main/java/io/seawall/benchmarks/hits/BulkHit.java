@@ -4,21 +4,18 @@ import io.seawall.benchmarks.peers.Contender;
 import io.seawall.benchmarks.peers.Node;
 import io.seawall.benchmarks.peers.RecipeNode;
 import io.seawall.benchmarks.peers.SeawallNode;
-import io.seawall.benchmarks.peers.Setup;
-import io.seawall.testing.RedisServer;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.LongStream;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
-import org.openjdk.jmh.annotations.Warmup;
 
 /** One thread reads 100 keys at a time, all in Redis and none in a local tier. */
 @State(Scope.Benchmark)
-@Warmup(iterations = 10)
 @SuppressWarnings("NullAway.Init") // JMH sets the fields.
 public class BulkHit {
     private static final int KEYS = 20_000;
@@ -30,18 +27,21 @@ public class BulkHit {
     @Param("STRING")
     public Value value;
 
+    @Param("false")
+    public boolean cluster;
+
     private final List<Long> keys = LongStream.range(0, KEYS).boxed().toList();
     private int next;
-    private RedisServer redis;
+    private Servers redis;
     private Node<?> node;
     private Function<List<Long>, Object> getAll;
 
-    @org.openjdk.jmh.annotations.Setup
+    @Setup
     public void start() {
-        redis = RedisServer.start();
-        node = contender.start(value.setup(redis.port()).with(Setup.Copies.NONE));
+        redis = Servers.start(cluster);
+        node = contender.start(redis.withoutCopies(value));
         getAll = node instanceof SeawallNode<?> seawall ? seawall.cache()::getAll : ((RecipeNode<?>) node)::getAll;
-        keys.forEach(node::get);
+        keys.parallelStream().forEach(node::get);
     }
 
     @Benchmark
@@ -53,6 +53,6 @@ public class BulkHit {
     @TearDown
     public void stop() {
         node.close();
-        redis.close();
+        redis.stop().run();
     }
 }

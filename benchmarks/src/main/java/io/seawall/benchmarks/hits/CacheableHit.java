@@ -13,7 +13,6 @@ import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
-import org.openjdk.jmh.annotations.Warmup;
 import org.springframework.cache.CacheManager;
 import org.springframework.cache.annotation.Cacheable;
 import org.springframework.cache.annotation.EnableCaching;
@@ -24,7 +23,6 @@ import org.springframework.core.env.MapPropertySource;
 
 /** One thread calls a {@code @Cacheable} method with 100 keys, which Seawall finds hot by itself. */
 @State(Scope.Benchmark)
-@Warmup(iterations = 10)
 @SuppressWarnings("NullAway.Init") // JMH sets the fields.
 public class CacheableHit {
 
@@ -34,7 +32,7 @@ public class CacheableHit {
     @Param
     public Value value;
 
-    private final Keys keys = Keys.zipf(100);
+    private final Keys keys = Keys.zipf(100, 1);
     private final AnnotationConfigApplicationContext context = new AnnotationConfigApplicationContext();
     private RedisServer redis;
     private Catalogue catalogue;

@@ -2,71 +2,108 @@ package io.seawall.benchmarks.hits;
 
 import io.seawall.benchmarks.peers.Contender;
 import io.seawall.benchmarks.report.Table;
-import java.util.Collection;
 import java.util.List;
-import java.util.Objects;
+import java.util.stream.Stream;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.profile.GCProfiler;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
-import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
 import org.openjdk.jmh.runner.options.VerboseMode;
 
-/** Runs a JMH benchmark, one JVM for each contender and value, and sets each beside the first contender. */
+/** Runs the JMH benchmarks, one JVM for each contender and value, and sets each beside the first contender. */
 public final class Hits {
-    private static final int MEASURED_SECONDS = 5;
+    private static final List<Value> BOTH = List.of(Value.values());
+    private static final List<Value> STRINGS = List.of(Value.STRING);
 
-    private Hits() {}
+    /** Seconds of warm-up for any row but the next kind. */
+    private static final int WARM_UP = 10;
 
-    /** Runs the benchmark for the contenders that are named, or for all of its own if none is. */
-    public static Table run(Class<?> benchmark, String title, List<Contender> only)
-            throws RunnerException, NoSuchFieldException {
-        ChainedOptionsBuilder options = new OptionsBuilder()
-                .include(benchmark.getName())
-                .forks(1)
-                .jvmArgs("-Xms2g", "-Xmx2g", "-XX:+UseG1GC")
-                .warmupTime(TimeValue.seconds(1))
-                .measurementIterations(MEASURED_SECONDS)
-                .measurementTime(TimeValue.seconds(1))
-                .addProfiler(GCProfiler.class)
-                .shouldFailOnError(true)
-                .verbosity(VerboseMode.SILENT);
-        if (!only.isEmpty()) {
-            List<String> entered = List.of(
-                    benchmark.getField("contender").getAnnotation(Param.class).value());
-            List<String> named = only.stream().map(Contender::name).toList();
-            if (!entered.containsAll(named)) {
-                throw new IllegalArgumentException("This scenario has only " + entered + "; name those with --only");
-            }
-            options.param("contender", named.toArray(String[]::new));
-        }
-        return tableOf(title, new Runner(options.build()).run());
+    /** For a peer's local hit, which runs little code. The tables show that it settles sooner. */
+    private static final int SHORT_WARM_UP = 4;
+
+    private final List<Contender> only;
+
+    private record Work(Class<?> benchmark, int threads, boolean cluster, List<Value> values) {}
+
+    /** Takes the contenders that are named. If none is, each scenario runs all of its own. */
+    public Hits(List<Contender> only) {
+        this.only = only;
     }
 
-    private static Table tableOf(String title, Collection<RunResult> results) {
-        Table table = new Table(title, "Contender", "Value", "Thousands a second", "Ratio", "Bytes allocated");
-        for (Value value : Value.values()) {
-            List<RunResult> ofValue = results.stream()
-                    .filter(result -> result.getParams().getParam("value").equals(value.name()))
-                    .toList();
-            for (RunResult result : ofValue) {
+    public String local() throws RunnerException, NoSuchFieldException {
+        return table("A local hit: one thread, 10,000 keys", new Work(LocalHit.class, 1, false, BOTH)) + "\n"
+                + table("The same with two threads", new Work(LocalHit.class, 2, false, BOTH));
+    }
+
+    public String redis() throws RunnerException, NoSuchFieldException {
+        return table("A Redis hit: 16 threads, 20,000 keys", new Work(RedisHit.class, 16, false, BOTH)) + "\n"
+                + table("The same on a cluster", new Work(RedisHit.class, 16, true, STRINGS));
+    }
+
+    public String bulk() throws RunnerException, NoSuchFieldException {
+        return table("Reading 100 keys from Redis in one call", new Work(BulkHit.class, 1, false, STRINGS)) + "\n"
+                + table("The same on a cluster", new Work(BulkHit.class, 1, true, STRINGS));
+    }
+
+    public Table cacheable() throws RunnerException, NoSuchFieldException {
+        return table("A hit through @Cacheable: one thread, 100 keys", new Work(CacheableHit.class, 1, false, BOTH));
+    }
+
+    private Table table(String title, Work work) throws RunnerException, NoSuchFieldException {
+        Table table =
+                new Table(title, "Contender", "Value", "Thousands a second", "Ratio", "Bytes allocated", "Warm-up, s");
+        for (Value value : work.values) {
+            Rates first = null;
+            for (Contender contender : contendersOf(work.benchmark)) {
+                Rates rates = measure(work, contender, value);
+                first = first == null ? rates : first;
                 table.add(
-                        Contender.valueOf(result.getParams().getParam("contender"))
-                                .label(),
+                        contender.label(),
                         value == Value.STRING ? "string" : "object",
-                        median(result) / 1_000,
-                        median(result) / median(ofValue.get(0)),
-                        Objects.requireNonNull(result.getSecondaryResults().get("gc.alloc.rate.norm"))
-                                .getScore());
+                        rates.perSecond() / 1_000,
+                        rates.perSecond() / first.perSecond(),
+                        rates.bytesAllocated(),
+                        rates.warmUpSeconds());
             }
         }
         return table;
     }
 
-    private static double median(RunResult result) {
-        return result.getPrimaryResult().getStatistics().getPercentile(50);
+    private List<Contender> contendersOf(Class<?> benchmark) throws NoSuchFieldException {
+        List<Contender> entered = Stream.of(benchmark
+                        .getField("contender")
+                        .getAnnotation(Param.class)
+                        .value())
+                .map(Contender::valueOf)
+                .toList();
+        if (!entered.containsAll(only)) {
+            throw new IllegalArgumentException("This scenario has only " + entered + "; name those with --only");
+        }
+        return only.isEmpty() ? entered : only;
+    }
+
+    private static Rates measure(Work work, Contender contender, Value value) throws RunnerException {
+        int warmUp = work.benchmark == LocalHit.class && contender != Contender.SEAWALL ? SHORT_WARM_UP : WARM_UP;
+        RunResult result = new Runner(new OptionsBuilder()
+                        .include(work.benchmark.getName())
+                        .param("contender", contender.name())
+                        .param("value", value.name())
+                        .param("cluster", String.valueOf(work.cluster))
+                        .threads(work.threads)
+                        .forks(1)
+                        .jvmArgs("-Xms2g", "-Xmx2g", "-XX:+UseG1GC")
+                        // JMH does not hand back the iterations that it takes for warm-up.
+                        .warmupIterations(0)
+                        .measurementIterations(warmUp + Rates.MEASURED_SECONDS)
+                        .measurementTime(TimeValue.seconds(1))
+                        .addProfiler(GCProfiler.class)
+                        .shouldFailOnError(true)
+                        .verbosity(VerboseMode.SILENT)
+                        .build())
+                .runSingle();
+        return new Rates(List.copyOf(result.getAggregatedResult().getIterationResults()));
     }
 }

@@ -18,8 +18,8 @@ final class Keys {
         ring = IntStream.generate(draw).limit(SIZE).mapToObj(key -> boxed[key]).toArray(Long[]::new);
     }
 
-    static Keys zipf(int count) {
-        return new Keys(count, new ZipfKeys(count, 1, 1));
+    static Keys zipf(int count, long seed) {
+        return new Keys(count, new ZipfKeys(count, 1, seed));
     }
 
     static Keys uniform(int count, long seed) {
@@ -28,6 +28,10 @@ final class Keys {
     }
 
     Long next() {
-        return ring[next++ & (SIZE - 1)];
+        return at(next++);
+    }
+
+    Long at(int turn) {
+        return ring[turn & (SIZE - 1)];
     }
 }

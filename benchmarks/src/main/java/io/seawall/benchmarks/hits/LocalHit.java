@@ -10,11 +10,10 @@ import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
-import org.openjdk.jmh.annotations.Warmup;
+import org.openjdk.jmh.infra.ThreadParams;
 
-/** One thread reads 10,000 keys by Zipf's law, all of them in the local tier, with a real Redis behind it. */
+/** Threads read 10,000 keys by Zipf's law, all of them in the local tier, with a real Redis behind it. */
 @State(Scope.Benchmark)
-@Warmup(iterations = 20)
 @SuppressWarnings("NullAway.Init") // JMH sets the fields.
 public class LocalHit {
     private static final int KEYS = 10_000;
@@ -25,9 +24,22 @@ public class LocalHit {
     @Param
     public Value value;
 
-    private final Keys keys = Keys.zipf(KEYS);
     private RedisServer redis;
     private Node<?> node;
+
+    /** One thread's keys. All threads favour the same ones. */
+    @State(Scope.Thread)
+    public static class Reader {
+        private Keys keys;
+
+        /** Here, since JMH keeps this object off other threads' cache lines. */
+        private int turn;
+
+        @org.openjdk.jmh.annotations.Setup
+        public void start(ThreadParams thread) {
+            keys = Keys.zipf(KEYS, 1L + thread.getThreadIndex());
+        }
+    }
 
     @org.openjdk.jmh.annotations.Setup
     public void start() {
@@ -39,8 +51,8 @@ public class LocalHit {
     }
 
     @Benchmark
-    public @Nullable Object read() {
-        return node.get(keys.next());
+    public @Nullable Object read(Reader reader) {
+        return node.get(reader.keys.at(reader.turn++));
     }
 
     @TearDown

@@ -2,23 +2,18 @@ package io.seawall.benchmarks.hits;
 
 import io.seawall.benchmarks.peers.Contender;
 import io.seawall.benchmarks.peers.Node;
-import io.seawall.benchmarks.peers.Setup;
-import io.seawall.testing.RedisServer;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
-import org.openjdk.jmh.annotations.Threads;
-import org.openjdk.jmh.annotations.Warmup;
 import org.openjdk.jmh.infra.ThreadParams;
 
-/** Sixteen threads read keys that are all in Redis, and too many for any to be hot. */
+/** Threads read keys that are all in Redis, and too many for any to be hot. */
 @State(Scope.Benchmark)
-@Warmup(iterations = 10)
-@Threads(16)
 @SuppressWarnings("NullAway.Init") // JMH sets the fields.
 public class RedisHit {
     private static final int KEYS = 20_000;
@@ -29,7 +24,10 @@ public class RedisHit {
     @Param
     public Value value;
 
-    private RedisServer redis;
+    @Param("false")
+    public boolean cluster;
+
+    private Servers redis;
     private Node<?> node;
 
     /** One thread's keys. */
@@ -37,17 +35,17 @@ public class RedisHit {
     public static class Reader {
         private Keys keys;
 
-        @org.openjdk.jmh.annotations.Setup
+        @Setup
         public void start(ThreadParams thread) {
             keys = Keys.uniform(KEYS, thread.getThreadIndex());
         }
     }
 
-    @org.openjdk.jmh.annotations.Setup
+    @Setup
     public void start() {
-        redis = RedisServer.start();
-        node = contender.start(value.setup(redis.port()).with(Setup.Copies.NONE));
-        LongStream.range(0, KEYS).forEach(node::get);
+        redis = Servers.start(cluster);
+        node = contender.start(redis.withoutCopies(value));
+        LongStream.range(0, KEYS).parallel().forEach(node::get);
     }
 
     @Benchmark
@@ -58,6 +56,6 @@ public class RedisHit {
     @TearDown
     public void stop() {
         node.close();
-        redis.close();
+        redis.stop().run();
     }
 }

@@ -15,13 +15,15 @@ import com.alicp.jetcache.support.Kryo5ValueEncoder;
 import com.alicp.jetcache.template.CacheBuilderTemplate;
 import com.alicp.jetcache.template.NotifyMonitorInstaller;
 import com.alicp.jetcache.template.QuickConfig;
+import io.lettuce.core.AbstractRedisClient;
 import io.lettuce.core.RedisClient;
+import io.lettuce.core.cluster.RedisClusterClient;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 
 /** JetCache with both levels, {@code syncLocal}, penetration protection and Kryo; its refresh is optional. */
 final class JetCacheNode<V> implements Node<V> {
-    private final RedisClient client;
+    private final AbstractRedisClient client;
     private final SimpleCacheManager manager = new SimpleCacheManager();
     private final Cache<Long, V> cache;
 
@@ -32,7 +34,10 @@ final class JetCacheNode<V> implements Node<V> {
                 CaffeineCacheBuilder.createCaffeineCacheBuilder().keyConvertor(Fastjson2KeyConvertor.INSTANCE);
         RedisLettuceCacheBuilder<?> remote = RedisLettuceCacheBuilder.createRedisLettuceCacheBuilder()
                 .redisClient(client)
-                .pubSubConnection(client.connectPubSub(new JetCacheCodec()))
+                .pubSubConnection(
+                        client instanceof RedisClusterClient cluster
+                                ? cluster.connectPubSub(new JetCacheCodec())
+                                : ((RedisClient) client).connectPubSub(new JetCacheCodec()))
                 .asyncResultTimeoutInMillis(setup.timeout().toMillis())
                 .broadcastChannel(setup.namespace())
                 .keyConvertor(Fastjson2KeyConvertor.INSTANCE)

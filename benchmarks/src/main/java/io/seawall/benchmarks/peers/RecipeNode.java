@@ -1,10 +1,11 @@
 package io.seawall.benchmarks.peers;
 
+import io.lettuce.core.AbstractRedisClient;
 import io.lettuce.core.KeyValue;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.SetArgs;
-import io.lettuce.core.api.StatefulRedisConnection;
-import io.lettuce.core.api.sync.RedisCommands;
+import io.lettuce.core.cluster.RedisClusterClient;
+import io.lettuce.core.cluster.api.sync.RedisClusterCommands;
 import io.lettuce.core.codec.ByteArrayCodec;
 import io.lettuce.core.codec.RedisCodec;
 import io.lettuce.core.codec.StringCodec;
@@ -21,17 +22,18 @@ public final class RecipeNode<V> implements Node<V> {
     private final Setup<V> setup;
     private final boolean locks;
     private final Bytes<V> bytes;
-    private final RedisClient client;
-    private final RedisCommands<String, byte[]> redis;
+    private final AbstractRedisClient client;
+    private final RedisClusterCommands<String, byte[]> redis;
 
     public RecipeNode(Setup<V> setup, boolean locks) {
         this.setup = setup;
         this.locks = locks;
         this.bytes = new Bytes<>(setup.type());
         this.client = Lettuce.client(setup);
-        StatefulRedisConnection<String, byte[]> connection =
-                client.connect(RedisCodec.of(StringCodec.UTF8, ByteArrayCodec.INSTANCE));
-        this.redis = connection.sync();
+        RedisCodec<String, byte[]> codec = RedisCodec.of(StringCodec.UTF8, ByteArrayCodec.INSTANCE);
+        this.redis = client instanceof RedisClusterClient cluster
+                ? cluster.connect(codec).sync()
+                : ((RedisClient) client).connect(codec).sync();
     }
 
     @Override
@@ -57,7 +59,7 @@ public final class RecipeNode<V> implements Node<V> {
         }
     }
 
-    /** Reads keys with one {@code MGET}. */
+    /** Reads keys with one {@code MGET}, which Lettuce splits by slot on a cluster. */
     public List<@Nullable V> getAll(List<Long> keys) {
         List<@Nullable V> values = new ArrayList<>(keys.size());
         for (KeyValue<String, byte[]> found :

@@ -9,6 +9,7 @@ import org.redisson.api.RedissonClient;
 import org.redisson.api.map.MapLoader;
 import org.redisson.api.options.LocalCachedMapOptions;
 import org.redisson.api.options.MapOptions;
+import org.redisson.config.BaseConfig;
 import org.redisson.config.Config;
 
 /**
@@ -21,10 +22,10 @@ final class RedissonNode<V> implements Node<V> {
 
     RedissonNode(Setup<V> setup) {
         Config config = new Config();
-        config.useSingleServer()
-                .setAddress(setup.uri())
-                .setTimeout((int) setup.timeout().toMillis())
-                .setRetryAttempts(0);
+        BaseConfig<?> servers = setup.cluster()
+                ? config.useClusterServers().addNodeAddress(setup.uri())
+                : config.useSingleServer().setAddress(setup.uri());
+        servers.setTimeout((int) setup.timeout().toMillis()).setRetryAttempts(0);
         client = Redisson.create(config);
         MapLoader<Long, V> loader = new MapLoader<>() {
             @Override

@@ -9,6 +9,7 @@ import java.util.function.Function;
  *
  * @param port of Redis, or of a proxy before it, on the loopback address
  * @param timeout of a Redis command
+ * @param cluster whether that Redis is a server of a cluster
  */
 public record Setup<V>(
         int port,
@@ -17,7 +18,8 @@ public record Setup<V>(
         Function<Long, V> loader,
         Duration ttl,
         Duration timeout,
-        Copies copies) {
+        Copies copies,
+        boolean cluster) {
 
     /** Which keys a contender that has local copies keeps them of. */
     public enum Copies {
@@ -30,23 +32,34 @@ public record Setup<V>(
     public static <V> Setup<V> of(int port, Class<V> type, Function<Long, V> loader) {
         String namespace = "b" + UUID.randomUUID().toString().substring(0, 7);
         return new Setup<>(
-                port, namespace, type, loader, Duration.ofMinutes(10), Duration.ofSeconds(10), Copies.AS_BY_DEFAULT);
+                port,
+                namespace,
+                type,
+                loader,
+                Duration.ofMinutes(10),
+                Duration.ofSeconds(10),
+                Copies.AS_BY_DEFAULT,
+                false);
     }
 
     public Setup<V> at(int port) {
-        return new Setup<>(port, namespace, type, loader, ttl, timeout, copies);
+        return new Setup<>(port, namespace, type, loader, ttl, timeout, copies, cluster);
     }
 
     public Setup<V> withTtl(Duration ttl) {
-        return new Setup<>(port, namespace, type, loader, ttl, timeout, copies);
+        return new Setup<>(port, namespace, type, loader, ttl, timeout, copies, cluster);
     }
 
     public Setup<V> withTimeout(Duration timeout) {
-        return new Setup<>(port, namespace, type, loader, ttl, timeout, copies);
+        return new Setup<>(port, namespace, type, loader, ttl, timeout, copies, cluster);
     }
 
     public Setup<V> with(Copies copies) {
-        return new Setup<>(port, namespace, type, loader, ttl, timeout, copies);
+        return new Setup<>(port, namespace, type, loader, ttl, timeout, copies, cluster);
+    }
+
+    public Setup<V> onCluster(boolean cluster) {
+        return new Setup<>(port, namespace, type, loader, ttl, timeout, copies, cluster);
     }
 
     public String uri() {

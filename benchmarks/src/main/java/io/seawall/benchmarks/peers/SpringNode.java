@@ -3,12 +3,14 @@ package io.seawall.benchmarks.peers;
 import io.lettuce.core.cluster.ClusterClientOptions;
 import io.lettuce.core.resource.ClientResources;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.springframework.cache.Cache;
 import org.springframework.data.redis.cache.RedisCacheConfiguration;
 import org.springframework.data.redis.cache.RedisCacheManager;
 import org.springframework.data.redis.cache.RedisCacheWriter;
+import org.springframework.data.redis.connection.RedisClusterConfiguration;
 import org.springframework.data.redis.connection.RedisConfiguration;
 import org.springframework.data.redis.connection.RedisStandaloneConfiguration;
 import org.springframework.data.redis.connection.lettuce.LettuceClientConfiguration;
@@ -24,7 +26,12 @@ public final class SpringNode<V> implements Node<V> {
     private final Cache cache;
 
     public SpringNode(Setup<V> setup, boolean locking) {
-        this(setup, locking, new RedisStandaloneConfiguration("127.0.0.1", setup.port()));
+        this(
+                setup,
+                locking,
+                setup.cluster()
+                        ? new RedisClusterConfiguration(List.of("127.0.0.1:" + setup.port()))
+                        : new RedisStandaloneConfiguration("127.0.0.1", setup.port()));
     }
 
     public SpringNode(Setup<V> setup, boolean locking, RedisConfiguration redis) {
