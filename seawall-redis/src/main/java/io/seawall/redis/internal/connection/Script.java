@@ -1,5 +1,9 @@
 package io.seawall.redis.internal.connection;
 
+import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 
@@ -46,8 +50,8 @@ public enum Script {
                 + define("CHANGE_MEMORY", StoreClient.CHANGE_MEMORY)
                 + define("FOREVER", CacheSettings.FOREVER)
                 + ("local MAX_ITEMS = " + FleetRegistry.MAX_ITEMS + "\n")
-                + read(prelude + "-prelude.lua")
-                + read(name().toLowerCase(Locale.ROOT).replace('_', '-') + ".lua");
+                + withoutUnusedFunctions(read(prelude + "-prelude.lua")
+                        + read(name().toLowerCase(Locale.ROOT).replace('_', '-') + ".lua"));
         digest = Base16.digest(source.getBytes(UTF_8));
     }
 
@@ -57,6 +61,23 @@ public enum Script {
 
     String digest() {
         return digest;
+    }
+
+    /** Redis makes each of a script's functions anew on every call, which costs more than running most of them. */
+    private static String withoutUnusedFunctions(String lua) {
+        List<MatchResult> functions = Pattern.compile("(?ms)^local function (\\w+)\\(.*?^end$")
+                .matcher(lua)
+                .results()
+                .toList();
+        StringBuilder kept = new StringBuilder(lua);
+        // Only what follows a local function can call it.
+        for (int i = functions.size() - 1; i >= 0; i--) {
+            MatchResult function = functions.get(i);
+            if (!Pattern.compile("\\b" + function.group(1) + "\\b").matcher(kept).find(function.end())) {
+                kept.delete(function.start(), function.end());
+            }
+        }
+        return kept.toString();
     }
 
     private static String define(String name, Duration span) {

@@ -69,7 +69,7 @@ public final class Changes {
         byte[] name = namespace.layout().keyOf(key);
         EntryChange change = (connection, remember) -> connection.run(
                 Script.INVALIDATE, name, namespace.channel().scriptArgs(), EntryFormat.micros(settle), remember);
-        CompletableFuture<?> recorded = record(key);
+        CompletableFuture<?> recorded = record(key, name);
         return CompletableFuture.allOf(
                 recorded,
                 takeFromQuota()
@@ -81,7 +81,7 @@ public final class Changes {
     /** It never waits for the table, since it must not land after a change that was made later. */
     public CompletableFuture<Void> put(EntryKey key, long id, Payload payload, Lifetime lifetime, long settle) {
         byte[] name = namespace.layout().keyOf(key);
-        CompletableFuture<?> recorded = record(key);
+        CompletableFuture<?> recorded = record(key, name);
         boolean remember = takeFromQuota();
         return CompletableFuture.allOf(
                 recorded,
@@ -137,8 +137,9 @@ public final class Changes {
         return markers.read(markers.placesOf(groups, name), life).exceptionally(failure -> List.of());
     }
 
-    private CompletableFuture<?> record(EntryKey key) {
-        FilterPart filter = FilterPart.of(namespace, key);
+    /** It names the filter even if this node's cache has none, since another node's may. */
+    private CompletableFuture<?> record(EntryKey key, byte[] name) {
+        FilterPart filter = FilterPart.of(namespace, key, name);
         return tables.run(
                 Script.RECORD_CHANGE,
                 filter.partition(),
@@ -150,7 +151,7 @@ public final class Changes {
     /** It only invalidates if it reaches Redis after this call's deadline. */
     private EntryChange putting(byte[] name, long id, Payload payload, Lifetime lifetime, long settle) {
         long deadline = node.scheduler().nanoTime() + node.timeout().toNanos();
-        List<Object> value = EntryFormat.valueArgs(id, payload, lifetime);
+        byte[] value = EntryFormat.valueArg(id, payload, lifetime);
         return (connection, remember) -> connection.run(
                 Script.PUT,
                 name,

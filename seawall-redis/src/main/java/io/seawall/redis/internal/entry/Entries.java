@@ -110,7 +110,7 @@ public final class Entries {
 
     public CompletableFuture<Entry> fill(EntryKey key, long token, Payload payload, Lifetime lifetime) {
         Address address = addressOf(key);
-        List<Object> value = EntryFormat.valueArgs(token, payload, lifetime);
+        byte[] value = EntryFormat.valueArg(token, payload, lifetime);
         return checkedAlongside(
                 address,
                 router.send(

@@ -1,5 +1,7 @@
 package io.seawall.redis.internal.entry;
 
+import java.util.function.Supplier;
+
 import io.seawall.redis.internal.format.BloomFormat;
 import io.seawall.redis.internal.format.KeyLayout;
 import io.seawall.redis.internal.topology.Namespace;
@@ -20,16 +22,24 @@ record FilterPart(long hash, Partition partition, List<byte[]> keys) {
         return ofHash(namespace, key.cache(), hashOf(namespace, key));
     }
 
+    /** @param name the entry's Redis key, which a caller that has it need not have built again */
+    static FilterPart of(Namespace namespace, EntryKey key, byte[] name) {
+        return ofHash(namespace, key.cache(), hashOf(namespace, key, () -> name));
+    }
+
     static FilterPart numbered(Namespace namespace, String cache, int part) {
         return ofHash(namespace, cache, BloomFormat.inPart(0, part));
     }
 
     static long hashOf(Namespace namespace, EntryKey key) {
+        return hashOf(namespace, key, () -> namespace.layout().keyOf(key));
+    }
+
+    private static long hashOf(Namespace namespace, EntryKey key, Supplier<byte[]> name) {
         SlotMap slots = namespace.topology().slots();
         long hash = KeyFilters.hash(key.text());
         return slots.isCluster()
-                ? BloomFormat.inPart(
-                        hash, Partition.of(slots, namespace.layout().keyOf(key)).index())
+                ? BloomFormat.inPart(hash, Partition.of(slots, name.get()).index())
                 : hash;
     }
 

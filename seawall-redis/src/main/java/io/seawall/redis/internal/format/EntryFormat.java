@@ -103,18 +103,22 @@ public final class EntryFormat {
         return sevenBytes(ByteBuffer.wrap(entry), STORED_AT);
     }
 
-    /** Returns the arguments that {@code takeValue} in {@code entry-prelude.lua} reads. */
-    public static List<Object> valueArgs(long id, Payload payload, Lifetime lifetime) {
+    /**
+     * Returns a value as {@code takeValue} in {@code entry-prelude.lua} reads it: the entry's string, with a description
+     * of the value in the place of the header.
+     */
+    public static byte[] valueArg(long id, Payload payload, Lifetime lifetime) {
         byte[] bytes = TaggedFormat.bytesOf(payload);
         int kind = !payload.tags().isEmpty() ? TAGGED : payload.isNull() ? NULL : BYTES;
-        return List.of(
-                opaque(id),
-                kind,
-                crcOf(bytes, 0) ^ (kind == TAGGED ? 0xFFFF_FFFFL : 0),
-                micros(lifetime.refreshAfter()),
-                micros(lifetime.freshFor()),
-                micros(lifetime.keepFor()),
-                bytes);
+        return ByteBuffer.allocate(HEADER_SIZE + bytes.length)
+                .putLong(id)
+                .put((byte) kind)
+                .putInt((int) crcOf(bytes, 0) ^ (kind == TAGGED ? ~0 : 0))
+                .putLong(micros(lifetime.refreshAfter()))
+                .putLong(micros(lifetime.freshFor()))
+                .putLong(micros(lifetime.keepFor()))
+                .put(HEADER_SIZE, bytes)
+                .array();
     }
 
     /** Returns a span of nanoseconds as scripts take it. */

@@ -1,8 +1,6 @@
--- Asks for the lease. Replies with the entry.
-local token, seenId = ARGV[1], ARGV[2]
--- The caller may name a lease that it wants to replace, by its state and its token.
-local states = {FREE = FREE, HELD = HELD, BACKOFF = BACKOFF, WAIVED = WAIVED}
-local replaceable = entry.lease == states[ARGV[3]] and entry.token == ARGV[4]
+-- Asks for the lease. The caller may name a lease that it wants to replace, by its state and its token. Replies with the
+-- entry.
+local token, seenId, replacedState, replacedToken = ARGV[1], ARGV[2], ARGV[3], ARGV[4]
 
 if entry.kind ~= NO_VALUE and entry.valueId ~= seenId then
   return reply(true)
@@ -12,7 +10,8 @@ if isHeldBy(token) then
   -- A repeated request keeps its generation, as its load may have begun.
   entry.leaseUntil = now + TERM
   save()
-elseif entry.lease == FREE or entry.leaseUntil <= now or replaceable then
+elseif entry.lease == FREE or entry.leaseUntil <= now
+    or entry.token == replacedToken and entry.lease == ({HELD = HELD, BACKOFF = BACKOFF, WAIVED = WAIVED})[replacedState] then
   -- Whoever waited on an expired or replaced lease now waits on this one.
   entry.lease, entry.token, entry.leaseGen, entry.leaseUntil = HELD, token, math.max(entry.gen, now), now + TERM
   save()

@@ -1,14 +1,14 @@
 -- Comes before the scripts on an entry. It reads the header of KEYS[1] into `entry`, and has functions to write it back.
 -- EntryFormat.java describes the header, and Script.java defines TERM, FIRST_BACKOFF, LONGEST_PAUSE, CHANGE_MEMORY and
 -- FOREVER. Times and spans are microseconds, which stay below the 2^53 that a Lua number holds exactly.
+-- Most of a script's time goes into making strings, tables and closures, and into turning numbers into text for Redis.
 
 local FORMAT, HEADER_SIZE = 1, 90
 local FIELDS = '>BB I7I7 I7c8I7I7I7I7I4 c8I7I7B'
-local WORDS = '>I2' .. string.rep('I4', 21)
 local NO_VALUE, TAGGED = 0, 3
 local FREE, HELD, BACKOFF, WAIVED = 0, 1, 2, 3
 local CHANGED, LEASE_ENDED = 'C', 'L'
-local NOBODY = string.rep('\0', 8)
+local NOBODY = '\0\0\0\0\0\0\0\0'
 
 local key = KEYS[1]
 local time = redis.call('TIME')
@@ -22,30 +22,34 @@ local function failedWith(reply, code)
 end
 
 local function checkOf(fields)
-  local words, sum = {struct.unpack(WORDS, fields)}, 0
+  local words, sum = {struct.unpack('>I2 I4I4I4I4I4I4I4 I4I4I4I4I4I4I4 I4I4I4I4I4I4I4', fields)}, 0
   for i = 1, 22 do
     sum = sum + i * words[i]
   end
   return struct.pack('>I4', sum % 4294967291)
 end
 
-local function isIntact(header)
-  return #header == HEADER_SIZE and string.byte(header) == FORMAT and string.sub(header, -4) == checkOf(header)
-end
-
+-- Gives an empty entry if there is no header.
 local function parse(header)
-  local e, _, flags = {}
-  _, flags, e.gen, e.settledAt,
-      e.valueGen, e.valueId, e.storedAt, e.refreshAt, e.freshUntil, e.keepUntil, e.crc,
-      e.token, e.leaseGen, e.leaseUntil, e.failures = struct.unpack(FIELDS, header)
-  e.kind, e.lease, e.awaited, e.dated = flags % 4, math.floor(flags / 4) % 4, flags % 32 >= 16, flags >= 32
+  local e = {kind = NO_VALUE, lease = FREE, gen = 0, settledAt = 0,
+      valueGen = 0, valueId = NOBODY, storedAt = 0, refreshAt = 0, freshUntil = 0, keepUntil = 0, crc = 0,
+      token = NOBODY, leaseGen = 0, leaseUntil = 0, failures = 0, awaited = false, dated = false}
+  if header then
+    local _, flags
+    _, flags, e.gen, e.settledAt,
+        e.valueGen, e.valueId, e.storedAt, e.refreshAt, e.freshUntil, e.keepUntil, e.crc,
+        e.token, e.leaseGen, e.leaseUntil, e.failures = struct.unpack(FIELDS, header)
+    e.kind, e.lease, e.awaited, e.dated = flags % 4, math.floor(flags / 4) % 4, flags % 32 >= 16, flags >= 32
+  end
   return e
 end
 
 -- Whatever else is found under the key counts as absent, and the next write replaces it.
-local found = redis.pcall('GETRANGE', key, 0, HEADER_SIZE - 1)
-local exists = not failedWith(found, 'WRONGTYPE') and isIntact(found)
-local entry = parse(exists and found or string.rep('\0', HEADER_SIZE))
+local found = redis.pcall('GETRANGE', key, '0', '89')
+local exists = not failedWith(found, 'WRONGTYPE')
+    and #found == HEADER_SIZE and string.byte(found) == FORMAT and string.sub(found, -4) == checkOf(found)
+local saved = exists and found
+local entry = parse(saved)
 
 local function header()
   local e = entry
@@ -72,7 +76,7 @@ end
 -- Returns the time and the header. A value's tags are in its payload, so then it gives the whole entry, and says so.
 local function reply(withPayload)
   local whole = (withPayload or entry.kind == TAGGED) and redis.call('GET', key)
-  return whole and {now, whole, 'with payload'} or {now, header()}
+  return whole and {now, whole, 'with payload'} or {now, saved or ''}
 end
 
 -- Ends the lease, and returns whether someone was waiting for that. The entry lives at least for the span.
@@ -94,12 +98,12 @@ local function recordChange(settle)
   end
 end
 
--- Describes a new value from the seven arguments that start at ARGV[at], and returns its payload.
-local function takeValue(gen, begun, at)
-  entry.valueGen, entry.valueId, entry.kind, entry.crc = gen, ARGV[at], tonumber(ARGV[at + 1]), tonumber(ARGV[at + 2])
-  entry.storedAt, entry.dated = begun, true
-  entry.refreshAt, entry.freshUntil, entry.keepUntil = now + ARGV[at + 3], now + ARGV[at + 4], now + ARGV[at + 5]
-  return ARGV[at + 6]
+-- Describes a new value. It comes with room for the header, which meanwhile holds what EntryFormat.valueArg wrote.
+local function takeValue(gen, begun, value)
+  local id, kind, crc, refreshAfter, freshFor, keepFor = struct.unpack('>c8BI4i8i8i8', value)
+  entry.valueGen, entry.valueId, entry.kind, entry.crc, entry.storedAt, entry.dated = gen, id, kind, crc, begun, true
+  entry.refreshAt, entry.freshUntil, entry.keepUntil = now + refreshAfter, now + freshFor, now + keepFor
+  return value
 end
 
 -- Returns the milliseconds that the entry has left, or nil if it never expires.
@@ -116,36 +120,43 @@ local function lifeLeft()
   return last > now and math.ceil((last - now) / 1000) + 1 or 0
 end
 
--- Writes the header, with a new payload if one is given. Returns false, having done nothing, if Redis has no room.
-local function trySave(payload)
-  local life = lifeLeft()
-  local millis = life and string.format('%.0f', life)
+-- Writes the header. A new value replaces the payload, and '' drops it. Returns false, having done nothing, if Redis has
+-- no room.
+local function trySave(value)
+  local life, bytes = lifeLeft(), header()
+  local millis = life and string.format('%d', life)
   if life == 0 then
     redis.call('UNLINK', key)
-  elseif payload or not exists then
-    local bytes = header() .. (payload or '')
-    return not failedWith(life and redis.pcall('SET', key, bytes, 'PX', millis) or redis.pcall('SET', key, bytes), 'OOM')
-  elseif failedWith(redis.pcall('SETRANGE', key, 0, header()), 'OOM') then
+  elseif value or not exists then
+    -- Writing the header over a value costs less than joining the two in Lua.
+    local whole = value ~= '' and value or bytes
+    if failedWith(life and redis.pcall('SET', key, whole, 'PX', millis) or redis.pcall('SET', key, whole), 'OOM') then
+      return false
+    elseif whole ~= bytes then
+      redis.call('SETRANGE', key, '0', bytes)
+    end
+  elseif failedWith(redis.pcall('SETRANGE', key, '0', bytes), 'OOM') then
     return false
   elseif life then
     redis.call('PEXPIRE', key, millis)
   else
     redis.call('PERSIST', key)
   end
+  saved = bytes
   return true
 end
 
-local function save(payload)
-  if not trySave(payload) then
+local function save(value)
+  if not trySave(value) then
     error('OOM Redis is at maxmemory and evicts nothing', 0)
   end
 end
 
 -- A full Redis refuses only a script's first write, and never a PEXPIRE. The save that follows sets the real expiry.
-local function saveEvenIfFull(payload)
-  if not trySave(payload) then
+local function saveEvenIfFull(value)
+  if not trySave(value) then
     redis.call('PEXPIRE', key, CHANGE_MEMORY / 1000)
-    save(payload)
+    save(value)
   end
 end
 

@@ -11,7 +11,7 @@ local now = time[1] * 1000000 + time[2]
 
 -- A key of another type reads as empty.
 local function read(key, from, size)
-  local found = redis.pcall('GETRANGE', key, from, from + size - 1)
+  local found = redis.pcall('GETRANGE', key, string.format('%d', from), string.format('%d', from + size - 1))
   if type(found) == 'table' and not string.find(found.err, 'WRONGTYPE', 1, true) then
     error(found.err, 0)
   end
