@@ -65,6 +65,9 @@ public interface CacheSettings {
     /** Returns the largest value that is stored, in encoded bytes. */
     long maxValueSize();
 
+    /** Returns the size above which a value is compressed, in encoded bytes. */
+    long compressionThreshold();
+
     /** Returns when a key is hot, and what it gets then. */
     Hot hot();
 

@@ -24,7 +24,8 @@ import java.util.function.Consumer;
  *
  * <ul>
  *   <li>a value's life: {@code strategy}, {@code ttl}, {@code jitter}, {@code null-ttl}, {@code refresh-at},
- *       {@code reload}, {@code max-stale}, {@code settle}, {@code max-value-size}, {@code filter-rebuild};
+ *       {@code reload}, {@code max-stale}, {@code settle}, {@code max-value-size},
+ *       {@code compression-threshold}, {@code filter-rebuild};
  *   <li>local copies: {@code local}, {@code local-size}, {@code max-lag}, {@code share-values};
  *   <li>waiting: {@code max-wait}, {@code on-timeout}, {@code soft-timeout}, {@code max-loads};
  *   <li>hot keys: {@code hot.threshold}, {@code hot.window}, {@code hot.strategy}, {@code hot.replicas},
@@ -207,6 +208,11 @@ public final class Settings {
         /** Sets {@code max-value-size}: the largest value that is stored, in encoded bytes. */
         public Cache maxValueSize(long bytes) {
             return set("max-value-size", bytes + "B");
+        }
+
+        /** Sets {@code compression-threshold}: the size above which a value is compressed, in encoded bytes. */
+        public Cache compressionThreshold(long bytes) {
+            return set("compression-threshold", bytes + "B");
         }
 
         /** Sets {@code hot.threshold}: the reads in one window, over the whole fleet, that make a key hot. */

@@ -43,6 +43,7 @@ class SettingsTest {
                         .maxLoads(5)
                         .settle(ofSeconds(6))
                         .maxValueSize(700)
+                        .compressionThreshold(300)
                         .filterRebuild(ofSeconds(11)))
                 .defaults(c -> c.hotThreshold(8).hotWindow(ofSeconds(9)).hotStrategy(Strategy.LOGICAL))
                 .defaults(c -> c.hotReplicas(10).hotKeys(List.of("a", "b")))
@@ -71,6 +72,7 @@ class SettingsTest {
                         "max-loads=5",
                         "settle=6s",
                         "max-value-size=700B",
+                        "compression-threshold=300B",
                         "filter-rebuild=11s",
                         "hot.threshold=8",
                         "hot.window=9s",

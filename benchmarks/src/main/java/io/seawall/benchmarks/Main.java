@@ -26,6 +26,8 @@ import io.seawall.benchmarks.peers.Contender;
 import io.seawall.benchmarks.sizing.CacheHeap;
 import io.seawall.benchmarks.sizing.DetectionCost;
 import io.seawall.benchmarks.sizing.DetectionQuality;
+import io.seawall.benchmarks.values.LargeValues;
+import io.seawall.benchmarks.values.Misses;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -49,6 +51,8 @@ public final class Main implements Callable<Integer> {
         BULK,
         CACHEABLE,
         ZIPF,
+        MISS,
+        LARGE,
         STAMPEDE,
         STEADY,
         DELAYED,
@@ -140,6 +144,8 @@ public final class Main implements Callable<Integer> {
             case BULK -> new Hits(only).bulk();
             case CACHEABLE -> new Hits(only).cacheable();
             case ZIPF -> WarmKeys.run(chosen(JETCACHE, REDISSON, SEAWALL));
+            case MISS -> Misses.run();
+            case LARGE -> LargeValues.run();
             case STAMPEDE -> Stampedes.run(usual);
             case STEADY -> Crowds.steady(withRefresh, null);
             case DELAYED -> Crowds.steady(chosen(RECIPE, JETCACHE_REFRESH, SEAWALL), Duration.ofMillis(1));

@@ -21,6 +21,7 @@ import io.seawall.SeawallCache;
 import io.seawall.internal.codec.StandardCodecs;
 import io.seawall.internal.fleet.FleetPlan;
 import io.seawall.internal.key.KeyFormat;
+import io.seawall.internal.value.Compression;
 import io.seawall.redis.internal.format.ReplicaFormat;
 import io.seawall.spi.Entry;
 import io.seawall.spi.EntryKey;
@@ -135,6 +136,18 @@ class FormatOneTest {
         assertThat(entry("held").lease().isHeldBy(7)).isTrue();
         assertThat(entry("backoff").lease().state()).isEqualTo(Lease.State.BACKOFF);
         assertThat(entry("waived").lease().state()).isEqualTo(Lease.State.WAIVED);
+    }
+
+    @Test
+    void compressedValuesAreInflated() throws Exception {
+        for (String kind : List.of("compressed", "compressed-tagged")) {
+            Payload payload = entry(kind).currentValue().payload();
+
+            assertThat(Compression.expand(payload, 1 << 20))
+                    .asString(UTF_8)
+                    .isEqualTo('"' + "tea 茶 ".repeat(1_000) + '"');
+            assertThat(payload.tags()).isEqualTo(kind.endsWith("tagged") ? List.of("shop:7") : List.of());
+        }
     }
 
     @Test

@@ -56,7 +56,8 @@ class FormatPropertiesTest {
             @ForAll long gen,
             @ForAll @LongRange(min = -1L << 40, max = 1L << 50) long micros,
             @ForAll byte[] content,
-            @ForAll boolean tagged) {
+            @ForAll boolean tagged,
+            @ForAll boolean compressed) {
         long time = micros * 1_000;
         StoredValue value = new StoredValue(
                 id,
@@ -65,7 +66,8 @@ class FormatPropertiesTest {
                 time + 1_000,
                 time + 2_000,
                 time + 3_000,
-                Payload.of(content).withTags(tagged ? List.of("商品:42", "shop:7") : List.of()));
+                (compressed ? Payload.compressed(content) : Payload.of(content))
+                        .withTags(tagged ? List.of("商品:42", "shop:7") : List.of()));
 
         Replicas.Replica read =
                 ReplicaFormat.decode(ReplicaFormat.encode(new Replicas.Replica(value, time + 4_999), clock), clock);
@@ -147,7 +149,16 @@ class FormatPropertiesTest {
 
     @Provide
     Arbitrary<String> entries() {
-        return Arbitraries.of("put", "filled", "null", "invalidated", "held", "backoff", "waived")
+        return Arbitraries.of(
+                        "put",
+                        "filled",
+                        "null",
+                        "invalidated",
+                        "held",
+                        "backoff",
+                        "waived",
+                        "compressed",
+                        "compressed-tagged")
                 .map(kind -> "entry-" + kind + ".bin");
     }
 

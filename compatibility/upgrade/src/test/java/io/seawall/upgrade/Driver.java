@@ -91,6 +91,7 @@ public final class Driver {
                         .map(Driver::describe)
                         .toList();
             case "shelf" -> shelf(args.get(0));
+            case "putShelf" -> shelves.put(args.get(0), new Shelf(version, List.of(args.get(1).repeat(2_000)), null));
             case "cacheable" -> spring.getBean(Offers.class).find(Long.parseLong(args.get(0)), args.get(1));
             case "cacheEvict" ->
                 done(() -> spring.getBean(Offers.class).evict(Long.parseLong(args.get(0)), args.get(1)));
@@ -174,6 +175,7 @@ public final class Driver {
             case "marked" -> new Shelf(version, names, null);
             case "wrapped" -> new Shelf(version, Collections.unmodifiableList(new ArrayList<>(names)), null);
             case "undeclared" -> new Shelf(version, names, new Sku(1, "red"));
+            case "long" -> new Shelf(version, List.of("tea", "green ".repeat(2_000)), null);
             case "live" -> new Shelf(version, names, Thread.currentThread());
             default -> throw new IllegalArgumentException("There is no shape " + shape);
         };

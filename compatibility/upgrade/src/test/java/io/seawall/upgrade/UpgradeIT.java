@@ -117,6 +117,42 @@ class UpgradeIT {
         assertThat(reader.call("loads")).isEqualTo(shape.equals("wrapped") && reader == released ? "1" : "0");
     }
 
+    /** The released version cannot read a compressed value. It replaces that once, with one that both can read. */
+    @Test
+    void theVersionsSettleOnALargeValue() {
+        start(writer, "defaults.local=none");
+        start(reader, "defaults.local=none");
+
+        for (int round = 0; round < 5; round++) {
+            assertThat(writer.call("shelf", "long")).contains("green ".repeat(2_000));
+            assertThat(reader.call("shelf", "long")).contains("green ".repeat(2_000));
+        }
+
+        assertThat(writer.call("loads")).isEqualTo("1");
+        assertThat(reader.call("loads")).isEqualTo(reader == released ? "1" : "0");
+    }
+
+    @Test
+    void aLargePutEndsTheOtherVersionsValue() {
+        start(writer, "defaults.local=none");
+        start(reader, "defaults.local=none");
+        reader.call("putShelf", "long", "stale ");
+
+        writer.call("putShelf", "long", "black ");
+
+        assertThat(reader.call("shelf", "long")).contains((reader == released ? "green " : "black ").repeat(2_000));
+    }
+
+    @Test
+    void withCompressionOffBothVersionsReadALargeValue() {
+        start(current, "defaults.compression-threshold=512MB");
+        start(released);
+
+        writer.call("putShelf", "long", "black ");
+
+        assertThat(reader.call("shelf", "long")).contains("black ".repeat(2_000));
+    }
+
     @Test
     void aValueThatOnlyTheCurrentVersionCanStoreStaysCachedForIt() {
         start(writer, "defaults.local=none");

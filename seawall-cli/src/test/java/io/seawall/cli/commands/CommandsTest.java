@@ -107,6 +107,14 @@ class CommandsTest {
     }
 
     @Test
+    void inspectShowsACompressedValueAsItWasEncoded() {
+        products.put("long", "green tea ".repeat(1_000));
+
+        assertThat(redis.commands().strlen("shop:sw1:product:long")).isLessThan(1_000);
+        assertThat(run(0, "inspect", "product", "long", "--value", "--json")).contains("green tea ".repeat(1_000));
+    }
+
+    @Test
     void inspectShowsTheValueOnlyOnRequestAndInvalidateEndsIt() {
         products.get("7");
         eventually(() -> assertThat(run(0, "inspect", "product", "7"))

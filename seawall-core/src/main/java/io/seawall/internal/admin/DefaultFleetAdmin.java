@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.seawall.CacheSettings;
 import io.seawall.Campaign;
 import io.seawall.HotKey;
+import io.seawall.IncompatibleValueException;
 import io.seawall.Strategy;
 import io.seawall.admin.EntryDetail;
 import io.seawall.admin.EntryDetail.State;
@@ -19,6 +20,7 @@ import io.seawall.internal.fleet.Overrides;
 import io.seawall.internal.fleet.RegistryWatcher;
 import io.seawall.internal.hot.HotKeys;
 import io.seawall.internal.report.NodeReport;
+import io.seawall.internal.value.Compression;
 import io.seawall.spi.Entry;
 import io.seawall.spi.EntryKey;
 import io.seawall.spi.Lease;
@@ -26,6 +28,7 @@ import io.seawall.spi.Payload;
 import io.seawall.spi.Replicas;
 import io.seawall.spi.Store;
 import io.seawall.spi.StoredValue;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -39,6 +42,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a fleet. Only nodes know their pinned keys, so those are added here from the settings that nodes report. */
 public final class DefaultFleetAdmin implements FleetAdmin {
+    /** The most bytes that a value is inflated to. The command may not know its cache's {@code max-value-size}. */
+    private static final int MAX_SHOWN = 64 << 20;
+
     private final String namespace;
     private final FleetConnection fleet;
 
@@ -138,7 +144,15 @@ public final class DefaultFleetAdmin implements FleetAdmin {
                 entry.lease().state() == Lease.State.FREE
                         ? null
                         : Duration.ofNanos(entry.lease().until() - now),
-                withValue && payload != null ? new String(payload.bytes(), UTF_8) : null);
+                withValue && payload != null ? textOf(payload) : null);
+    }
+
+    private static String textOf(Payload payload) {
+        try {
+            return new String(Compression.expand(payload, MAX_SHOWN), UTF_8);
+        } catch (IOException | IncompatibleValueException unreadable) {
+            return "(" + payload.bytes().length + " compressed bytes that are damaged, or too many to show)";
+        }
     }
 
     @Override

@@ -538,7 +538,7 @@ public final class CacheReader<K, V> {
 
             @Override
             public int size() {
-                return loaded.encoded().payload().bytes().length;
+                return loaded.encoded().length();
             }
 
             @Override

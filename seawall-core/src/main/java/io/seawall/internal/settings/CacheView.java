@@ -140,6 +140,7 @@ final class CacheView {
                 Parsers.AUTO.equals(value(Setting.MAX_LOADS)),
                 duration(Setting.SETTLE),
                 get(Setting.MAX_VALUE_SIZE, Size.class).bytes(),
+                get(Setting.COMPRESSION_THRESHOLD, Size.class).bytes(),
                 duration(Setting.FILTER_REBUILD),
                 new ResolvedSettings.HotSettings(
                         get(Setting.HOT_THRESHOLD, Integer.class),

@@ -25,6 +25,7 @@ record ResolvedSettings(
         boolean adaptsLoadLimit,
         Duration settle,
         long maxValueSize,
+        long compressionThreshold,
         Duration filterRebuild,
         CacheSettings.Hot hot)
         implements CacheSettings {

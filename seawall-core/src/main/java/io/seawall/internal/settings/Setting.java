@@ -32,6 +32,7 @@ public enum Setting {
     MAX_LOADS("max-loads", Parsers::maxLoads, "auto"),
     SETTLE("settle", Durations::parse, "0"),
     MAX_VALUE_SIZE("max-value-size", value -> Size.parse(value, "512MB"), "64MB"),
+    COMPRESSION_THRESHOLD("compression-threshold", value -> Size.parse(value, "512MB"), "4KB"),
     FILTER_REBUILD("filter-rebuild", Durations::positive, "10m"),
     HOT_THRESHOLD("hot.threshold", value -> Parsers.count(value, 1, 1_000_000_000), "500"),
     HOT_WINDOW("hot.window", Durations::positive, "10s"),

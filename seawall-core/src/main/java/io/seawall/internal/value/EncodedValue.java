@@ -2,7 +2,6 @@ package io.seawall.internal.value;
 
 import io.seawall.Codec;
 import io.seawall.admin.CopyableCodec;
-import io.seawall.internal.codec.DecodedSize;
 import io.seawall.internal.codec.Template;
 import io.seawall.spi.Payload;
 import java.io.IOException;
@@ -15,6 +14,9 @@ public final class EncodedValue {
 
     private final Payload payload;
     private volatile @Nullable Decoded shared;
+
+    /** A compressed value's encoded bytes, kept while each read has to decode them. */
+    private volatile byte @Nullable [] expanded;
 
     /** Racy on purpose: a lost write only puts the template off by a read. */
     private boolean decodedBefore;
@@ -38,13 +40,18 @@ public final class EncodedValue {
         return payload.tags();
     }
 
-    /** Returns roughly the bytes that it takes on the heap, with the shared instance or template that it may get. */
+    /** Returns how many bytes the codec wrote. */
+    public int length() {
+        return Compression.lengthOf(payload);
+    }
+
+    /** Returns roughly the bytes that it takes on the heap, with the shared instance, template or expanded bytes that it may get. */
     public long size() {
         // A user's codec may have compressed it.
         Decoded decoded = shared;
         long known = decoded != null && decoded.instance instanceof String text ? text.length() : 0;
         return payload.bytes().length
-                + Math.max(known, DecodedSize.estimate(payload.bytes()))
+                + Math.max(known, Compression.decodedSize(payload))
                 + tags().stream().mapToLong(tag -> TAG_OVERHEAD + tag.length()).sum();
     }
 
@@ -62,6 +69,7 @@ public final class EncodedValue {
     /** Hands this instance to every later caller that uses this codec. */
     public <V> void share(Codec<V> codec, V instance) {
         shared = new Decoded(codec, instance);
+        expanded = null;
     }
 
     /** Returns a new instance without decoding, or null if this codec has no template or the copy fails. */
@@ -72,27 +80,38 @@ public final class EncodedValue {
     }
 
     /** Takes a template from an instance that no caller has yet, but not from the first: many values are read once. */
-    <V> void prepareCopies(Codec<V> codec, V decoded) {
+    <V> void prepareCopies(Codec<V> codec, V decoded, byte[] bytes) {
         if (!decodedBefore) {
             decodedBefore = true;
         } else if (templateCodec == null
                 && codec instanceof CopyableCodec<V> copyable
-                && copyable.allowsCopies(payload.bytes())) {
-            Template taken = Template.of(decoded, payload.bytes());
+                && copyable.allowsCopies(bytes)) {
+            Template taken = Template.of(decoded, bytes);
             synchronized (this) {
                 if (templateCodec == null) {
                     template = taken;
                     templateCodec = codec;
                 }
             }
+            if (taken != null) {
+                expanded = null;
+            }
         }
     }
 
-    /** Returns a new instance, or null if the database has no value. */
-    public <V> @Nullable V decode(Codec<V> codec) throws Exception {
+    /** Returns what the codec wrote, or null if the database has no value. It inflates no more than the limit. */
+    byte @Nullable [] bytes(long limit) throws IOException {
         if (payload.isDamaged()) {
             throw new IOException("The stored bytes are not the ones that were written");
         }
-        return payload.isNull() ? null : codec.decode(payload.bytes());
+        if (!payload.isCompressed()) {
+            return payload.isNull() ? null : payload.bytes();
+        }
+        byte[] bytes = expanded;
+        if (bytes == null) {
+            bytes = Compression.expand(payload, limit);
+            expanded = shared == null && template == null ? bytes : null;
+        }
+        return bytes;
     }
 }

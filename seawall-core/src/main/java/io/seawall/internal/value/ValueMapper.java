@@ -38,11 +38,15 @@ public record ValueMapper<K, V>(
         if (copy != null) {
             return copy;
         }
-        V value = encoded.decode(codec);
+        byte[] bytes = encoded.bytes(settings.get().maxValueSize());
+        if (bytes == null) {
+            return null;
+        }
+        V value = codec.decode(bytes);
         if (value != null
                 && !shareIfAllowed(encoded, value)
                 && settings.get().shareValues() != CacheSettings.Sharing.NEVER) {
-            encoded.prepareCopies(codec, value);
+            encoded.prepareCopies(codec, value, bytes);
         }
         return value;
     }
@@ -103,7 +107,7 @@ public record ValueMapper<K, V>(
         }
         try {
             EncodedValue encoded =
-                    new EncodedValue(Payload.of(codec.encode(value)).withTags(tags));
+                    new EncodedValue(payloadOf(codec.encode(value)).withTags(tags));
             shareIfAllowed(encoded, value);
             return encoded;
         } catch (CodecException refusal) {
@@ -114,6 +118,14 @@ public record ValueMapper<K, V>(
                             + value.getClass().getName() + ": " + failure,
                     failure));
         }
+    }
+
+    /** A value over the limit stays as it is, so that {@link #encode} sees its size. */
+    private Payload payloadOf(byte[] bytes) {
+        CacheSettings current = settings.get();
+        return bytes.length > current.compressionThreshold() && bytes.length <= current.maxValueSize()
+                ? Compression.compress(bytes)
+                : Payload.of(bytes);
     }
 
     private CodecException counted(CodecException refusal) {

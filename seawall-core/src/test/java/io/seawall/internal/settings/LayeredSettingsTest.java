@@ -45,6 +45,7 @@ class LayeredSettingsTest {
                         true,
                         Duration.ZERO,
                         64 << 20,
+                        4 << 10,
                         Duration.ofMinutes(10),
                         new ResolvedSettings.HotSettings(
                                 500, Duration.ofSeconds(10), Strategy.REFRESH_AHEAD, Duration.ZERO, 0, List.of())));

@@ -47,7 +47,7 @@ class StoredSettingsTest {
             case RELOAD -> List.of("caller", "Background");
             case MAX_STALE -> List.of("forever", 0, "PT1H");
             case LOCAL -> List.of("all", "hot", false);
-            case LOCAL_SIZE, MAX_VALUE_SIZE -> List.of("1B", "1.5 mb", "1025KB");
+            case LOCAL_SIZE, MAX_VALUE_SIZE, COMPRESSION_THRESHOLD -> List.of("1B", "1.5 mb", "1025KB");
             case LOCAL_MEMORY -> List.of("1B", "1.5 gb", "12.5%", 0.25);
             case SHARE_VALUES -> List.of(true, false, "by_type");
             case ON_TIMEOUT -> List.of("load", "FAIL");

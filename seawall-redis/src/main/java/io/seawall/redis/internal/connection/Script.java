@@ -1,9 +1,5 @@
 package io.seawall.redis.internal.connection;
 
-import java.util.List;
-import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 
@@ -16,8 +12,11 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 
 /**
  * The Lua scripts. Each is the file of its name, after a prelude for the kind of key that it touches. All but
@@ -73,7 +72,9 @@ public enum Script {
         // Only what follows a local function can call it.
         for (int i = functions.size() - 1; i >= 0; i--) {
             MatchResult function = functions.get(i);
-            if (!Pattern.compile("\\b" + function.group(1) + "\\b").matcher(kept).find(function.end())) {
+            if (!Pattern.compile("\\b" + function.group(1) + "\\b")
+                    .matcher(kept)
+                    .find(function.end())) {
                 kept.delete(function.start(), function.end());
             }
         }

@@ -1,7 +1,5 @@
 package io.seawall.redis.internal.entry;
 
-import java.util.function.Supplier;
-
 import io.seawall.redis.internal.format.BloomFormat;
 import io.seawall.redis.internal.format.KeyLayout;
 import io.seawall.redis.internal.topology.Namespace;
@@ -10,6 +8,7 @@ import io.seawall.redis.internal.topology.SlotMap;
 import io.seawall.spi.EntryKey;
 import io.seawall.spi.KeyFilters;
 import java.util.List;
+import java.util.function.Supplier;
 
 /**
  * The part of a cache's filter that has a key. On a cluster it lies in the key's partition, so that one script can

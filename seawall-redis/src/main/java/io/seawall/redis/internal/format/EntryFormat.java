@@ -10,7 +10,6 @@ import io.seawall.spi.Payload;
 import io.seawall.spi.StoredValue;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
-import java.util.List;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +27,8 @@ import org.jspecify.annotations.Nullable;
  * 16  7  the value's generation
  * 23  8  the value's id
  * 31 28  storedAt, refreshAt, freshUntil, keepUntil
- * 59  4  CRC-32C of the payload; inverted if it has tags, so that a reader that cannot check those takes it as damaged
+ * 59  4  CRC-32C of the payload, XOR FFFFFFFF if it has tags, and XOR 5A5A5A5A if the value is compressed. So a
+ *        reader that knows neither takes it as damaged, and scripts that keep only the flags they know lose nothing.
  * 63  8  the lease's token
  * 71  7  the lease's generation: the time of its grant, or the entry's generation if that is later
  * 78  7  when the lease's state ends
@@ -60,6 +60,8 @@ public final class EntryFormat {
     private static final int NULL = 2;
     private static final int TAGGED = 3;
     private static final int DATED = 32;
+    private static final int TAGGED_MASK = 0xFFFF_FFFF;
+    private static final int COMPRESSED_MASK = 0x5A5A_5A5A;
 
     private EntryFormat() {}
 
@@ -113,7 +115,9 @@ public final class EntryFormat {
         return ByteBuffer.allocate(HEADER_SIZE + bytes.length)
                 .putLong(id)
                 .put((byte) kind)
-                .putInt((int) crcOf(bytes, 0) ^ (kind == TAGGED ? ~0 : 0))
+                .putInt((int) crcOf(bytes, 0)
+                        ^ (kind == TAGGED ? TAGGED_MASK : 0)
+                        ^ (payload.isCompressed() ? COMPRESSED_MASK : 0))
                 .putLong(micros(lifetime.refreshAfter()))
                 .putLong(micros(lifetime.freshFor()))
                 .putLong(micros(lifetime.keepFor()))
@@ -155,13 +159,20 @@ public final class EntryFormat {
     }
 
     private static Payload payload(byte[] bytes, int kind, int crc) {
-        if ((int) crcOf(bytes, HEADER_SIZE) != (kind == TAGGED ? ~crc : crc)) {
+        int mask = crc ^ (int) crcOf(bytes, HEADER_SIZE) ^ (kind == TAGGED ? TAGGED_MASK : 0);
+        if (mask != 0 && mask != COMPRESSED_MASK) {
             return Payload.DAMAGED;
         }
         if (kind == TAGGED) {
-            return TaggedFormat.decode(bytes, HEADER_SIZE);
+            return TaggedFormat.decode(bytes, HEADER_SIZE, mask != 0);
         }
-        return kind == NULL ? Payload.NULL : Payload.of(Arrays.copyOfRange(bytes, HEADER_SIZE, bytes.length));
+        return kind == NULL ? Payload.NULL : valueFrom(bytes, HEADER_SIZE, mask != 0);
+    }
+
+    /** Returns the bytes from an index on as a payload. */
+    static Payload valueFrom(byte[] bytes, int from, boolean compressed) {
+        byte[] value = Arrays.copyOfRange(bytes, from, bytes.length);
+        return compressed ? Payload.compressed(value) : Payload.of(value);
     }
 
     private static Lease lease(ByteBuffer header, ServerClock.Offset offset, long serverNow) {

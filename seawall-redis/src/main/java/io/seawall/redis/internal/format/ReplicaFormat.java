@@ -5,7 +5,6 @@ import io.seawall.spi.Payload;
 import io.seawall.spi.Replicas.Replica;
 import io.seawall.spi.StoredValue;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * <pre>
  * at size
  *  0  4  CRC-32C of all that follows
- *  4  1  format: 1, or 2 if the payload is in {@link TaggedFormat}
+ *  4  1  format: 1, or 2 if the payload is in {@link TaggedFormat}; 4 more if the value is compressed
  *  5  1  1 if the value is null, else 0
  *  6 16  the value's id and generation
  * 22 40  storedAt, refreshAt, freshUntil, keepUntil, confirmedAt
@@ -27,6 +26,7 @@ public final class ReplicaFormat {
     private static final int HEADER_SIZE = 62;
     private static final byte FORMAT = 1;
     private static final byte TAGGED = 2;
+    private static final byte COMPRESSED = 4;
 
     private ReplicaFormat() {}
 
@@ -36,7 +36,7 @@ public final class ReplicaFormat {
         byte[] body = TaggedFormat.bytesOf(payload);
         ByteBuffer out = ByteBuffer.allocate(HEADER_SIZE + body.length)
                 .putInt(0)
-                .put(payload.tags().isEmpty() ? FORMAT : TAGGED)
+                .put((byte) ((payload.tags().isEmpty() ? FORMAT : TAGGED) | (payload.isCompressed() ? COMPRESSED : 0)))
                 .put((byte) (payload.isNull() ? 1 : 0))
                 .putLong(value.id())
                 .putLong(value.gen())
@@ -57,14 +57,16 @@ public final class ReplicaFormat {
         }
         ByteBuffer in = ByteBuffer.wrap(bytes);
         boolean intact = in.getInt() == (int) EntryFormat.crcOf(bytes, Integer.BYTES);
-        byte format = in.get();
+        byte form = in.get();
+        int format = form & ~COMPRESSED;
+        boolean compressed = form != format;
         boolean isNull = in.get() == 1;
         if (!intact || (format != FORMAT && format != TAGGED)) {
             return null;
         }
         Payload payload = format == TAGGED
-                ? TaggedFormat.decode(bytes, HEADER_SIZE)
-                : isNull ? Payload.NULL : Payload.of(Arrays.copyOfRange(bytes, HEADER_SIZE, bytes.length));
+                ? TaggedFormat.decode(bytes, HEADER_SIZE, compressed)
+                : isNull ? Payload.NULL : EntryFormat.valueFrom(bytes, HEADER_SIZE, compressed);
         StoredValue value = new StoredValue(
                 in.getLong(),
                 in.getLong(),

@@ -36,14 +36,15 @@ final class TaggedFormat {
         return bytes.toByteArray();
     }
 
-    static Payload decode(byte[] bytes, int from) {
+    static Payload decode(byte[] bytes, int from, boolean compressed) {
         try (DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes, from, bytes.length - from))) {
             boolean isNull = in.readBoolean();
             List<String> tags = new ArrayList<>();
             for (int left = in.readUnsignedShort(); left > 0; left--) {
                 tags.add(in.readUTF());
             }
-            return (isNull ? Payload.NULL : Payload.of(in.readAllBytes())).withTags(tags);
+            return (isNull ? Payload.NULL : EntryFormat.valueFrom(bytes, bytes.length - in.available(), compressed))
+                    .withTags(tags);
         } catch (IOException cutShort) {
             return Payload.DAMAGED;
         }
