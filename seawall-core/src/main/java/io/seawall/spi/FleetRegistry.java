@@ -3,6 +3,7 @@ package io.seawall.spi;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +17,12 @@ public interface FleetRegistry {
     /** The most live items in a section. A {@link #write} that would exceed it fails and changes nothing. */
     int MAX_ITEMS = 25_000;
 
+    /** The section that every node follows, and the only one with a log of its changes. */
+    String WATCHED = "fleet";
+
+    /** The log explains fewer writes than this. */
+    int LOGGED_WRITES = 256;
+
     /** Returns the namespaces in this store that have this section. It may scan the whole store. */
     default CompletableFuture<Set<String>> namespacesWith(String section) {
         return CompletableFuture.completedFuture(Set.of());
@@ -26,6 +33,19 @@ public interface FleetRegistry {
 
     /** Returns the section's live items. Damaged ones are left out. */
     CompletableFuture<Section> read(String section);
+
+    /** As {@link #read(String)}, for only the items with these names. One plain command. */
+    CompletableFuture<Section> read(String section, Set<String> names);
+
+    /** Returns about how many items the section has; some may have expired lately. One plain command. */
+    CompletableFuture<Integer> size(String section);
+
+    /**
+     * Returns the names of the items of {@link #WATCHED} that were written or removed between two different versions.
+     * It returns nothing if the log does not explain every step, and the caller must then read the whole section. One
+     * plain command at most.
+     */
+    CompletableFuture<Optional<Set<String>>> changedBetween(long from, long to);
 
     /**
      * Makes, replaces or removes up to 1,000 items, and sends {@code registryChanged} if asked to. If updates share a

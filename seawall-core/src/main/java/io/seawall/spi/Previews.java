@@ -6,13 +6,16 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** The registry updates that a Pub/Sub message carries, so that nodes need not read a large section to learn of them. */
 public final class Previews {
+    /** A preview of this many updates may lack some. */
+    public static final int MOST = 16;
+
     private Previews() {}
 
     /** Returns those of the updates that fit in a message. */
     public static List<Update> of(List<Update> updates) {
         return updates.stream()
                 .filter(update -> update.name().length() + update.body().length() <= 1_000)
-                .limit(16)
+                .limit(MOST)
                 .toList();
     }
 

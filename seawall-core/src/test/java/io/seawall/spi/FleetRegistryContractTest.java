@@ -13,6 +13,8 @@ import io.seawall.testing.store.RegistryTestBase;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
@@ -78,6 +80,48 @@ class FleetRegistryContractTest extends RegistryTestBase {
                 .doesNotHaveDuplicates()
                 .doesNotContain(0L)
                 .endsWith(section().version());
+    }
+
+    @Test
+    void itemsAreReadByNameAndCounted() {
+        assertThat(registry().size(SECTION).join()).isZero();
+        post(update("a", "1"), update("version", "2"), update("c", "3"));
+
+        FleetRegistry.Section some =
+                registry().read(SECTION, Set.of("version", "absent")).join();
+        assertThat(some.items()).isEqualTo(Map.of("version", items().get("version")));
+        assertThat(some.version()).isEqualTo(version());
+        assertThat(registry().size(SECTION).join()).isEqualTo(3);
+    }
+
+    @Test
+    void theLogNamesWhatChangedBetweenTwoVersions() {
+        long first = postWatched(update("before", "1"));
+        long second = postWatched(update(":{商品}*", "1"), update("", "1"));
+        registry()
+                .compareAndSet(FleetRegistry.WATCHED, update("set", "1"), null)
+                .join();
+        registry()
+                .compareAndSet(FleetRegistry.WATCHED, update("refused", "1"), "other")
+                .join();
+        long last = postWatched(removal("before"));
+
+        assertThat(changedBetween(first, second)).contains(Set.of(":{商品}*", ""));
+        assertThat(changedBetween(first, last)).contains(Set.of(":{商品}*", "", "set", "before"));
+        assertThat(changedBetween(0, last)).isEmpty();
+        assertThat(changedBetween(last, first)).isEmpty();
+    }
+
+    @Test
+    void theLogExplainsOnlyTheLatestWrites() {
+        List<Long> versions = IntStream.rangeClosed(0, FleetRegistry.LOGGED_WRITES + 1)
+                .mapToObj(n -> postWatched(update("p" + n, "1")))
+                .toList();
+        long last = versions.get(versions.size() - 1);
+
+        assertThat(List.of(changedBetween(versions.get(0), last), changedBetween(versions.get(1), last)))
+                .containsOnly(Optional.empty());
+        assertThat(changedBetween(versions.get(2), last).orElseThrow()).hasSize(FleetRegistry.LOGGED_WRITES - 1);
     }
 
     @Test

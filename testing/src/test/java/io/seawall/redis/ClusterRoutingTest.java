@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.lettuce.core.api.sync.RedisCommands;
 import io.lettuce.core.cluster.SlotHash;
 import io.seawall.spi.EntryKey;
+import io.seawall.spi.FleetRegistry;
 import io.seawall.spi.Group;
 import io.seawall.testing.RedisCluster;
 import io.seawall.testing.RedisServer;
@@ -105,6 +106,28 @@ class ClusterRoutingTest {
         }
         holdSweeps(false);
         eventually().until(() -> sizes().stream().allMatch(size -> size == 0));
+    }
+
+    @Test
+    void theFleetRegistryTakesWritesWhileItsSlotMoves() {
+        String section = "shop:sw1-board:fleet";
+        int slot = SlotHash.getSlot(section);
+        RedisServer source = cluster.ownerOf(slot);
+        RedisServer target = otherThan(source);
+        FleetRegistry registry = node.store.registry();
+        long life = StoreNode.PATIENCE.toNanos();
+        registry.write(FleetRegistry.WATCHED, List.of(new FleetRegistry.Update("a", "1", life)), false)
+                .join();
+        assertThat(source.commands().del("shop:sw1-board-log:{" + section + "}"))
+                .isOne();
+
+        cluster.beginMove(slot, source, target);
+        registry.write(FleetRegistry.WATCHED, List.of(new FleetRegistry.Update("b", "1", life)), false)
+                .join();
+
+        assertThat(registry.read(FleetRegistry.WATCHED).join().items()).containsOnlyKeys("a", "b");
+        source.commands().del(section);
+        cluster.finishMove(slot, source, target);
     }
 
     @Test

@@ -37,8 +37,8 @@ import java.util.stream.Stream;
  */
 record ReportedStatus(Instant time, List<NodeStatus> nodes, Map<String, SettingsReport> settings)
         implements FleetStatus {
-    /** A busy node reports each second, so older rates are those of a node that has gone. */
-    private static final Duration RATES_HOLD_FOR = Duration.ofSeconds(3);
+    /** A busy node reports every two seconds, so older rates are those of a node that has gone. */
+    private static final Duration RATES_HOLD_FOR = Duration.ofSeconds(4);
 
     private static final Duration SILENT_WHEN_BUSY = Duration.ofSeconds(5);
     private static final Duration SILENT_WHEN_IDLE = Duration.ofSeconds(15);

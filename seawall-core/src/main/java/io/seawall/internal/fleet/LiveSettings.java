@@ -32,7 +32,7 @@ public final class LiveSettings {
         this.watcher = watcher;
         this.onChange = onChange;
         this.follower = new PlanFollower(scheduler, this::followPlan);
-        watcher.addReader(follower);
+        watcher.addReader(follower::apply);
     }
 
     public NodeSettings current() {

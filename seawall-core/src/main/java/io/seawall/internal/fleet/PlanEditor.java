@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
@@ -129,7 +130,10 @@ public record PlanEditor(RegistryWatcher watcher, PlanFollower follower, Consume
     }
 
     private Section read() {
-        return RegistryWatcher.await(watcher.refreshAtOnce(), "read the fleet's settings");
+        return RegistryWatcher.await(
+                watcher.refreshAtOnce()
+                        .thenCompose(done -> watcher.registry().read(RegistryWatcher.SECTION, Set.of(FleetPlan.ITEM))),
+                "read the fleet's settings");
     }
 
     private FleetPlan planIn(Section section) {

@@ -36,6 +36,15 @@ public final class PlanFollower implements Consumer<Section> {
         return overrides;
     }
 
+    /** Other changes than the plan's still show the store's time, by which campaigns start and end. */
+    void apply(RegistryChanges changes) {
+        if (changes.covers(FleetPlan.ITEM)) {
+            accept(changes.section());
+        } else {
+            follow(StoreClock.of(changes.section()));
+        }
+    }
+
     @Override
     public void accept(Section section) {
         Item item = section.items().get(FleetPlan.ITEM);

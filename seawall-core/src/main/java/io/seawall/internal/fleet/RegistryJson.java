@@ -1,5 +1,6 @@
 package io.seawall.internal.fleet;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import io.seawall.spi.FleetRegistry.Item;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,11 @@ public final class RegistryJson {
     private static final ObjectMapper MAPPER = JsonMapper.builder()
             .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
             .disable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
+            // Most counts of most caches are zero, and readers of every release take a missing one for that.
+            .withConfigOverride(
+                    long.class,
+                    counts -> counts.setIncludeAsProperty(JsonInclude.Value.construct(
+                            JsonInclude.Include.NON_DEFAULT, JsonInclude.Include.USE_DEFAULTS)))
             .build();
 
     private RegistryJson() {}

@@ -8,23 +8,36 @@ import io.seawall.internal.support.SlidingCounts;
 import io.seawall.internal.support.ThrottledLog;
 import io.seawall.spi.Entry;
 import io.seawall.spi.EntryKey;
-import io.seawall.spi.FleetRegistry;
 import io.seawall.spi.FleetRegistry.Update;
 import io.seawall.spi.ReadCounts;
 import io.seawall.spi.Scheduler;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Adds this node's reads to the fleet's sums, and publishes the keys whose sums show that they are hot. */
 final class Detector {
     /** The fleet's sum lacks what nodes have yet to report, so it need not quite reach the threshold. */
     private static final double HEATS_AT = 0.85;
 
+    /** A key that surges will reach the threshold in a moment, so it turns hot once it is surely past half of it. */
+    private static final double SURGE_HEATS_AT = 0.55;
+
     private static final double COOLS_BELOW = 0.5;
 
     /** An item lasts this many windows and is renewed while it has one left, so a key cools after a whole window. */
     private static final double ITEM_LIFE = 1.5;
+
+    /** When one item is due, those with less than this many windows left are renewed with it, and so stay together. */
+    private static final double RENEWED_BELOW = 1.4;
+
+    /** An item with less than this many windows left is overdue: its sum may have fallen, so it is not relied on. */
+    private static final double OVERDUE_BELOW = 0.7;
 
     /** An item with less than this left could expire on other nodes before they poll, so its renewal is announced. */
     private static final long TOO_LATE_FOR_POLLS = Duration.ofSeconds(2).toNanos();
@@ -33,7 +46,7 @@ final class Detector {
     private static final int OWN_SLOTS = 4_096;
 
     private final ReadCounts readCounts;
-    private final FleetRegistry registry;
+    private final RegistryWatcher watcher;
     private final HotSet hot;
     private final Environment environment;
     private final Scheduler scheduler;
@@ -42,9 +55,13 @@ final class Detector {
     /** This node's own sums. They find a key without a round trip, and keep it hot while the store is down. */
     private final SlidingCounts own = new SlidingCounts(OWN_SLOTS);
 
-    Detector(ReadCounts readCounts, FleetRegistry registry, HotSet hot, Environment environment) {
+    private final Surges surges = new Surges();
+    private final Set<String> renewingCaches = ConcurrentHashMap.newKeySet();
+    private volatile long routineStep = 1;
+
+    Detector(ReadCounts readCounts, RegistryWatcher watcher, HotSet hot, Environment environment) {
         this.readCounts = readCounts;
-        this.registry = registry;
+        this.watcher = watcher;
         this.hot = hot;
         this.environment = environment;
         this.scheduler = environment.scheduler();
@@ -58,8 +75,26 @@ final class Detector {
                 && hot.detect(key, scheduler.nanoTime() + settings.window().toNanos(), sum);
     }
 
+    /** Reports counts that cannot wait. */
     void report(List<KeyReads> all) {
-        List<KeyReads> sample = Sampling.shrink(all, environment.random());
+        report(all, Sampling.stepFor(all, 1, 1));
+    }
+
+    void reportRoutine(List<KeyReads> all, int reportsPerSecond) {
+        long step = Sampling.stepFor(all, watcher.fleetSize().nodes(), reportsPerSecond);
+        routineStep = step;
+        report(all, step);
+    }
+
+    /** Returns the fleet's recent sum for a detected key, or zero. */
+    long knownSum(EntryKey key, CacheSettings.Hot settings) {
+        return hot.sumIfPublishedUntil(
+                key, scheduler.nanoTime() + (long) (settings.window().toNanos() * OVERDUE_BELOW));
+    }
+
+    private void report(List<KeyReads> all, long step) {
+        List<KeyReads> sample =
+                Sampling.shrink(all, step, reads -> knownSum(reads.key(), reads.settings()), environment.random());
         for (int from = 0; from < sample.size(); from += KEYS_PER_COMMAND) {
             send(sample.subList(from, Math.min(sample.size(), from + KEYS_PER_COMMAND)));
         }
@@ -91,38 +126,97 @@ final class Detector {
 
     private void findHotKeys(List<KeyReads> reported, long[] sums) {
         long now = scheduler.nanoTime();
-        List<KeyReads> hotOnes = new ArrayList<>();
-        boolean announce = false;
-        boolean anyDue = false;
+        List<KeyReads> unlisted = new ArrayList<>();
+        Map<String, KeyReads> dueByCache = new HashMap<>();
         for (int i = 0; i < sums.length; i++) {
             KeyReads reads = reported.get(i);
-            double share = (double) sums[i] / reads.settings().threshold();
-            if (share >= COOLS_BELOW
-                    && (share >= HEATS_AT || hot.isDetected(reads.key()))
-                    && hot.detect(reads.key(), now + reads.window(), sums[i])) {
-                long publishedUntil = hot.publishedUntil(reads.key());
-                announce |= publishedUntil < now + TOO_LATE_FOR_POLLS;
-                anyDue |= publishedUntil < now + reads.window();
-                // New ones first, so that the Pub/Sub message includes them.
-                hotOnes.add(
-                        publishedUntil <= now ? 0 : hotOnes.size(),
-                        new KeyReads(reads.key(), sums[i], reads.settings()));
+            if (isHot(reads, sums[i], now) && hot.detect(reads.key(), now + reads.window(), sums[i])) {
+                if (hot.publishedUntil(reads.key()) <= now) {
+                    unlisted.add(new KeyReads(reads.key(), sums[i], reads.settings()));
+                } else if (isDue(reads)) {
+                    dueByCache.put(reads.key().cache(), reads);
+                }
             }
         }
-        if (anyDue) {
-            // Renewing them all together keeps their next renewals together too.
-            publish(hotOnes, now, announce);
+        publish(unlisted, now);
+        dueByCache.values().forEach(this::renewCacheOf);
+    }
+
+    private boolean isHot(KeyReads reads, long sum, long now) {
+        double threshold = reads.settings().threshold();
+        double share = sum / threshold;
+        if (share >= HEATS_AT || hot.isDetected(reads.key())) {
+            return share >= COOLS_BELOW;
+        }
+        // Three standard deviations of a sampled sum, if other nodes sample as this one does.
+        double doubt = 3 * Math.sqrt((routineStep - 1) * COOLS_BELOW / threshold);
+        return surges.surged(reads, sum, now) && share >= Math.max(SURGE_HEATS_AT, COOLS_BELOW + doubt);
+    }
+
+    private boolean isDue(KeyReads reads) {
+        return hot.publishedUntil(reads.key()) < scheduler.nanoTime() + reads.window();
+    }
+
+    /**
+     * Renews all of a cache's keys that are still busy, unless the registry shows that another node has just done so.
+     * So a fleet of any size writes each item about once for each renewal.
+     */
+    private void renewCacheOf(KeyReads due) {
+        String cache = due.key().cache();
+        if (renewingCaches.add(cache)) {
+            watcher.refreshAtOnce()
+                    .thenComposeAsync(
+                            done -> isDue(due) ? renew(cache, due) : CompletableFuture.completedFuture(null), scheduler)
+                    .whenComplete((done, failure) -> {
+                        renewingCaches.remove(cache);
+                        if (failure != null) {
+                            warn(failure);
+                        }
+                    });
         }
     }
 
-    private void publish(List<KeyReads> hotOnes, long now, boolean announce) {
+    private CompletableFuture<Void> renew(String cache, KeyReads due) {
+        List<EntryKey> keys = hot.expiringBefore(cache, scheduler.nanoTime() + (long) (due.window() * RENEWED_BELOW));
+        CompletableFuture<Void> renewed = CompletableFuture.completedFuture(null);
+        for (int from = 0; from < keys.size(); from += KEYS_PER_COMMAND) {
+            List<ReadCounts.Count> noReads = keys.subList(from, Math.min(keys.size(), from + KEYS_PER_COMMAND)).stream()
+                    .map(key -> new ReadCounts.Count(key, 0, due.window()))
+                    .toList();
+            // One command after another, so that the store serves others in between.
+            renewed = renewed.thenCompose(done -> readCounts.add(noReads))
+                    .thenAcceptAsync(sums -> renewBusy(noReads, sums, due.settings()), scheduler);
+        }
+        return renewed;
+    }
+
+    private void renewBusy(List<ReadCounts.Count> asked, long[] sums, CacheSettings.Hot settings) {
+        long now = scheduler.nanoTime();
+        List<KeyReads> busy = new ArrayList<>();
+        for (int i = 0; i < sums.length; i++) {
+            KeyReads reads = new KeyReads(asked.get(i).key(), sums[i], settings);
+            if (sums[i] >= COOLS_BELOW * settings.threshold()
+                    && hot.detect(reads.key(), now + reads.window(), sums[i])) {
+                busy.add(reads);
+            }
+        }
+        publish(busy, now);
+    }
+
+    private void publish(List<KeyReads> hotOnes, long now) {
+        if (hotOnes.isEmpty()) {
+            return;
+        }
+        boolean announce =
+                hotOnes.stream().anyMatch(reads -> hot.publishedUntil(reads.key()) < now + TOO_LATE_FOR_POLLS);
         List<Update> updates = new ArrayList<>(hotOnes.size());
         for (KeyReads reads : hotOnes) {
             long life = (long) (reads.window() * ITEM_LIFE);
             updates.add(HotItem.DETECTED.update(reads.key(), life, reads.count()));
             hot.notePublished(reads.key(), now + life);
         }
-        registry.write(RegistryWatcher.SECTION, updates, announce)
+        watcher.registry()
+                .write(RegistryWatcher.SECTION, updates, announce)
                 .whenCompleteAsync(
                         (written, failure) -> {
                             if (failure != null) {

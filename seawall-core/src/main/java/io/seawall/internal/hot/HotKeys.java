@@ -8,6 +8,7 @@ import io.seawall.internal.hot.HotSet.Heat;
 import io.seawall.internal.support.Environment;
 import io.seawall.spi.EntryKey;
 import io.seawall.spi.FleetRegistry.Update;
+import io.seawall.spi.Previews;
 import io.seawall.spi.ReadCounts;
 import io.seawall.spi.Scheduler;
 import java.time.Duration;
@@ -61,8 +62,8 @@ public final class HotKeys {
         this.onChange = onChange;
         this.listeners = new HotKeyListeners(environment.scheduler());
         this.hot = new HotSet(environment.scheduler(), this::changed);
-        this.detector = new Detector(readCounts, watcher.registry(), hot, environment);
-        this.counter = new ReadCounter(environment.scheduler(), hot, detector);
+        this.detector = new Detector(readCounts, watcher, hot, environment);
+        this.counter = new ReadCounter(environment.scheduler(), hot, detector, watcher.fleetSize());
         watcher.addReader(hot::follow);
     }
 
@@ -102,8 +103,11 @@ public final class HotKeys {
         writeMark(key, 0, "unmark ");
     }
 
-    /** Makes the keys that a Pub/Sub message names hot at once, since a large registry takes time to read. */
-    public void applyPreview(List<Update> preview) {
+    /**
+     * Makes the keys that a Pub/Sub message names hot at once, and returns whether that was all of its news. The next
+     * poll then confirms them, so a key that turns hot does not send every node to the store.
+     */
+    public boolean applyPreview(List<Update> preview) {
         scheduler.execute(() -> preview.forEach(update -> {
             EntryKey key = HotItem.DETECTED.keyOf(update.name());
             long now = scheduler.nanoTime();
@@ -112,6 +116,9 @@ public final class HotKeys {
                 hot.notePublished(key, now + update.life());
             }
         }));
+        return !preview.isEmpty()
+                && preview.size() < Previews.MOST
+                && preview.stream().allMatch(update -> HotItem.DETECTED.keyOf(update.name()) != null);
     }
 
     public void addListener(Consumer<HotKey> listener) {

@@ -1,13 +1,16 @@
 package io.seawall.internal.hot;
 
 import io.seawall.HotKey.Reason;
+import io.seawall.internal.fleet.RegistryChanges;
 import io.seawall.internal.fleet.StoreClock;
 import io.seawall.spi.Entry;
 import io.seawall.spi.EntryKey;
+import io.seawall.spi.FleetRegistry.Item;
 import io.seawall.spi.FleetRegistry.Section;
 import io.seawall.spi.Scheduler;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -97,10 +100,41 @@ final class HotSet {
         keys.forEach(this::review);
     }
 
-    /** Replaces the marks with the registry's. It only adds detected keys, so a Redis that restarts cools nothing. */
-    synchronized void follow(Section section) {
+    /** Returns the detected keys of a cache that the fleet registry lists for less long than this. */
+    synchronized List<EntryKey> expiringBefore(String cache, long time) {
+        return detected.keySet().stream()
+                .filter(key -> key.cache().equals(cache) && publishedUntil(key) < time)
+                .toList();
+    }
+
+    /** Returns the sum that last showed a key hot, if the fleet registry lists it until that time; or else zero. */
+    synchronized long sumIfPublishedUntil(EntryKey key, long time) {
+        Span span = detected.get(key);
+        return span != null && publishedUntil(key) >= time ? span.sum : 0;
+    }
+
+    /** Takes over the registry's marks. It only adds detected keys, so a Redis that restarts cools nothing. */
+    synchronized void follow(RegistryChanges changes) {
+        Section section = changes.section();
         clock = StoreClock.of(section);
-        boolean hasAnchor = section.items().containsKey(HotItem.ANCHOR);
+        if (changes.covers(HotItem.ANCHOR)) {
+            noteAnchor(section.items().containsKey(HotItem.ANCHOR));
+        }
+        Set<String> names = changes.names();
+        List<EntryKey> touched = new ArrayList<>();
+        if (names == null) {
+            marked.clear();
+            publishedUntil.clear();
+            section.items().forEach((name, item) -> adopt(name, item, touched));
+            reviewAll();
+        } else {
+            // Reviewed at the end, so that a key that loses its mark as it is detected does not cool in between.
+            names.forEach(name -> adopt(name, section.items().get(name), touched));
+            touched.forEach(this::review);
+        }
+    }
+
+    private void noteAnchor(boolean hasAnchor) {
         if (anchored && !hasAnchor && !marked.isEmpty()) {
             System.getLogger("io.seawall")
                     .log(
@@ -109,20 +143,29 @@ final class HotSet {
                                     + " not flushed or restarted, set its maxmemory-policy to volatile-lru");
         }
         anchored = hasAnchor;
-        marked.clear();
-        publishedUntil.clear();
-        section.items().forEach((name, item) -> {
-            Span span = new Span(item.since(), clock.nodeTimeAt(item.until()), HotItem.sumIn(item.body()));
-            EntryKey found = HotItem.DETECTED.keyOf(name);
-            EntryKey chosen = HotItem.MARKED.keyOf(name);
+    }
+
+    private void adopt(String name, @Nullable Item item, List<EntryKey> touched) {
+        Span span = item == null
+                ? null
+                : new Span(item.since(), clock.nodeTimeAt(item.until()), HotItem.sumIn(item.body()));
+        EntryKey found = HotItem.DETECTED.keyOf(name);
+        EntryKey key = found != null ? found : HotItem.MARKED.keyOf(name);
+        if (key == null) {
+            return;
+        }
+        if (span == null) {
+            (found != null ? publishedUntil : marked).remove(key);
+        } else {
             if (found != null) {
-                extend(found, span);
-                publishedUntil.put(found, span.until);
-            } else if (chosen != null) {
-                marked.put(chosen, span);
+                extend(key, span);
+                publishedUntil.put(key, span.until);
+            } else {
+                marked.put(key, span);
             }
-        });
-        reviewAll();
+            reviewBy(span.until);
+        }
+        touched.add(key);
     }
 
     private void extend(EntryKey key, Span span) {

@@ -1,6 +1,7 @@
 package io.seawall.internal.hot;
 
 import io.seawall.CacheSettings;
+import io.seawall.internal.fleet.FleetSize;
 import io.seawall.spi.EntryKey;
 import io.seawall.spi.Scheduler;
 import java.time.Duration;
@@ -18,12 +19,24 @@ import org.jspecify.annotations.Nullable;
 /**
  * Counts this node's reads, and decides when they are reported. Counts are sent about once a second, so steady traffic
  * costs few commands. The count of a quiet key whose reads surge is sent within 30 ms, so a crowd shows at once.
+ * In a large fleet a crowd is too thin to show on any one node, so routine reports are smaller and more frequent.
  */
 final class ReadCounter {
     private static final long ROUTINE_PAUSE = Duration.ofSeconds(1).toNanos();
     private static final long URGENT_PAUSE = Duration.ofMillis(30).toNanos();
     private static final long NOT_DUE = Long.MAX_VALUE;
     private static final int REPORTS_PER_WINDOW = 10;
+
+    /** A fleet has one more routine report a second for each so many nodes. */
+    private static final int NODES_PER_REPORT = 50;
+
+    private static final int MOST_REPORTS_PER_SECOND = 5;
+
+    /** The nodes of a small fleet may delay this share of the threshold together. */
+    private static final int THRESHOLD_PER_FLEET_DELAY = 8;
+
+    /** A key with this many times the threshold is far from cooling, and is reported at every other turn at most. */
+    private static final int FAR_ABOVE = 2;
 
     /** A node may delay this share of the threshold, so the fleet's sum is short by that much for each node. */
     private static final int THRESHOLD_PER_URGENT_COUNT = 128;
@@ -43,6 +56,7 @@ final class ReadCounter {
     private final Scheduler scheduler;
     private final HotSet hot;
     private final Detector detector;
+    private final FleetSize fleetSize;
     private final Map<EntryKey, Pending> pending = new ConcurrentHashMap<>();
     private final AtomicBoolean urgentDue = new AtomicBoolean();
     private final AtomicInteger announcedAlone = new AtomicInteger();
@@ -54,7 +68,8 @@ final class ReadCounter {
 
     private record Pending(AtomicLong reads, CacheSettings.Hot settings) {}
 
-    ReadCounter(Scheduler scheduler, HotSet hot, Detector detector) {
+    ReadCounter(Scheduler scheduler, HotSet hot, Detector detector, FleetSize fleetSize) {
+        this.fleetSize = fleetSize;
         this.scheduler = scheduler;
         this.hot = hot;
         this.detector = detector;
@@ -88,7 +103,7 @@ final class ReadCounter {
 
     /** Reports every count now. */
     void flush() {
-        report((key, counter) -> true);
+        detector.report(take((key, counter) -> true));
     }
 
     /** Tells the fleet of a key at once, unless so many are turning hot that one report for all is better. */
@@ -106,7 +121,9 @@ final class ReadCounter {
     }
 
     private boolean isSurging(EntryKey key, long reads, CacheSettings.Hot settings) {
+        int nodes = fleetSize.nodes();
         return reads > settings.threshold() / THRESHOLD_PER_URGENT_COUNT
+                && (nodes == 0 || reads > settings.threshold() / THRESHOLD_PER_FLEET_DELAY / nodes)
                 && !hot.contains(key)
                 && reads > detector.ownSum(key, settings) / OWN_SUM_PER_URGENT_COUNT;
     }
@@ -121,8 +138,8 @@ final class ReadCounter {
         urgentDue.set(false);
         boolean crowded = quietKeys() >= CROWDED;
         announcedAlone.set(0);
-        report((key, counter) -> unannounced.remove(key)
-                || (crowded ? !hot.contains(key) : isSurging(key, counter.reads.get(), counter.settings)));
+        detector.report(take((key, counter) -> unannounced.remove(key)
+                || (crowded ? !hot.contains(key) : isSurging(key, counter.reads.get(), counter.settings))));
         unannounced.retainAll(pending.keySet());
     }
 
@@ -149,11 +166,21 @@ final class ReadCounter {
             turn = round++;
         }
         int turns = Math.min(MOST_TURNS, 1 + hot.size() / HOT_KEYS_PER_TURN);
-        report((key, counter) -> !hot.contains(key) || Math.floorMod(key.hashCode() + turn, turns) == 0);
+        detector.reportRoutine(
+                take((key, counter) -> !hot.contains(key)
+                        || Math.floorMod(key.hashCode() + turn, turnsOf(key, counter.settings, turns)) == 0),
+                reportsPerSecond());
         pending.values().forEach(counter -> reportWithin(pauseOf(counter.settings)));
     }
 
-    private void report(BiPredicate<EntryKey, Pending> wanted) {
+    /** Hot keys need no haste, so they keep the pace of a small fleet. */
+    private long turnsOf(EntryKey key, CacheSettings.Hot settings, int usual) {
+        boolean farAbove = detector.knownSum(key, settings) >= (long) FAR_ABOVE * settings.threshold();
+        long smallFleetPause = Math.min(ROUTINE_PAUSE, settings.window().toNanos() / REPORTS_PER_WINDOW);
+        return Math.max(usual, farAbove ? 2 : 1) * Math.max(1, smallFleetPause / Math.max(1, pauseOf(settings)));
+    }
+
+    private List<KeyReads> take(BiPredicate<EntryKey, Pending> wanted) {
         List<KeyReads> taken = new ArrayList<>();
         pending.forEach((key, counter) -> {
             if (wanted.test(key, counter)) {
@@ -167,12 +194,14 @@ final class ReadCounter {
                 }
             }
         });
-        if (!taken.isEmpty()) {
-            detector.report(taken);
-        }
+        return taken;
     }
 
-    private static long pauseOf(CacheSettings.Hot settings) {
-        return Math.min(ROUTINE_PAUSE, settings.window().toNanos() / REPORTS_PER_WINDOW);
+    private int reportsPerSecond() {
+        return Math.min(MOST_REPORTS_PER_SECOND, 1 + fleetSize.nodes() / NODES_PER_REPORT);
+    }
+
+    private long pauseOf(CacheSettings.Hot settings) {
+        return Math.min(ROUTINE_PAUSE / reportsPerSecond(), settings.window().toNanos() / REPORTS_PER_WINDOW);
     }
 }

@@ -3,6 +3,7 @@ package io.seawall.internal.hot;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.ToLongFunction;
 import java.util.random.RandomGenerator;
 
 /**
@@ -12,6 +13,13 @@ import java.util.random.RandomGenerator;
 final class Sampling {
     private static final int TARGET_SIZE = 128;
     private static final int TARGET_SIZE_UNDER_LOAD = 512;
+
+    /** The nodes of a large fleet aim at this many counts a second together. */
+    private static final int FLEET_TARGET_SIZE = 16_384;
+
+    /** However many nodes read a hot key, about this many counts in a window make up its sum: within a tenth or so. */
+    private static final int COUNTS_PER_HOT_SUM = 100;
+
     private static final int MAX_SIZE = 4_000;
 
     /** The step passes this share of the threshold only under load. */
@@ -22,11 +30,12 @@ final class Sampling {
 
     private Sampling() {}
 
-    static List<KeyReads> shrink(List<KeyReads> all, RandomGenerator random) {
-        long step = stepFor(all);
+    /** Samples with the given step, or with a larger one for a key that has a large known sum. */
+    static List<KeyReads> shrink(
+            List<KeyReads> all, long step, ToLongFunction<KeyReads> knownSum, RandomGenerator random) {
         List<KeyReads> sample = new ArrayList<>();
         for (KeyReads reads : all) {
-            long own = stepOf(reads, step);
+            long own = Math.max(stepOf(reads, step), knownSum.applyAsLong(reads) / COUNTS_PER_HOT_SUM);
             if (reads.count() >= own) {
                 sample.add(reads);
             } else if (random.nextLong(own) < reads.count()) {
@@ -40,14 +49,16 @@ final class Sampling {
         return sample.subList(0, MAX_SIZE);
     }
 
-    private static long stepFor(List<KeyReads> all) {
+    /** Returns the step for a report, from one of so many nodes that each send so many reports a second. */
+    static long stepFor(List<KeyReads> all, int nodes, int reportsPerSecond) {
+        double usual = Math.min(TARGET_SIZE, (double) FLEET_TARGET_SIZE / Math.max(1, nodes)) / reportsPerSecond;
         long threshold = all.stream()
                 .mapToLong(reads -> reads.settings().threshold())
                 .max()
                 .orElse(0);
         long step = 1;
         while (step < threshold / THRESHOLD_PER_LARGEST_STEP) {
-            int target = step < threshold / THRESHOLD_PER_FINE_STEP ? TARGET_SIZE : TARGET_SIZE_UNDER_LOAD;
+            double target = step < threshold / THRESHOLD_PER_FINE_STEP ? Math.max(1, usual) : TARGET_SIZE_UNDER_LOAD;
             if (expectedSize(all, step) <= target) {
                 break;
             }

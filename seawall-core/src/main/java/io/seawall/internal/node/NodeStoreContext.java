@@ -64,8 +64,9 @@ record NodeStoreContext(
 
     @Override
     public void registryChanged(List<FleetRegistry.Update> preview) {
-        hotKeys.applyPreview(preview);
-        watcher.refresh();
+        if (!hotKeys.applyPreview(preview)) {
+            watcher.refresh();
+        }
     }
 
     @Override

@@ -4,6 +4,7 @@ import io.seawall.Health;
 import io.seawall.admin.FleetEvent;
 import io.seawall.admin.NodeStatus;
 import io.seawall.admin.SettingInForce;
+import io.seawall.internal.fleet.FleetSize;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +19,7 @@ public record NodeReport(
         String settings,
         List<FleetEvent> events)
         implements NodeStatus {
-    public static final String SECTION = "nodes";
+    public static final String SECTION = FleetSize.SECTION;
 
     public NodeReport {
         caches = Map.copyOf(caches);

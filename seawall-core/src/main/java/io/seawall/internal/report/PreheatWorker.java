@@ -1,5 +1,6 @@
 package io.seawall.internal.report;
 
+import io.seawall.internal.fleet.RegistryChanges;
 import io.seawall.internal.fleet.RegistryJson;
 import io.seawall.internal.fleet.StoreClock;
 import io.seawall.internal.support.Environment;
@@ -10,6 +11,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 
@@ -24,7 +26,7 @@ public final class PreheatWorker {
     private final FleetRegistry registry;
     private final Environment environment;
     private final AtomicBoolean working = new AtomicBoolean();
-    private volatile List<LiveJob> jobs = List.of();
+    private final Map<String, LiveJob> jobs = new ConcurrentHashMap<>();
 
     private record LiveJob(PreheatJob job, long until) {}
 
@@ -34,24 +36,25 @@ public final class PreheatWorker {
         this.environment = environment;
     }
 
-    public void follow(Section section) {
-        StoreClock clock = StoreClock.of(section);
-        jobs = section.items().entrySet().stream()
-                .filter(item -> item.getKey().startsWith(PreheatJob.ITEM_PREFIX))
-                .map(Map.Entry::getValue)
-                .flatMap(item -> RegistryJson.read(item, PreheatJob.class).stream()
-                        .map(job -> new LiveJob(job, clock.nodeTimeAt(item.until()))))
-                .toList();
+    public void follow(RegistryChanges changes) {
+        StoreClock clock = StoreClock.of(changes.section());
+        jobs.entrySet().removeIf(job -> changes.covers(job.getKey()) || job.getValue().until <= clock.nodeTime());
+        changes.section().items().forEach((name, item) -> {
+            if (name.startsWith(PreheatJob.ITEM_PREFIX)) {
+                RegistryJson.read(item, PreheatJob.class)
+                        .ifPresent(job -> jobs.put(name, new LiveJob(job, clock.nodeTimeAt(item.until()))));
+            }
+        });
         work();
     }
 
     public void stop() {
-        jobs = List.of();
+        jobs.clear();
     }
 
     private void work() {
         long now = environment.scheduler().nanoTime();
-        List<PreheatJob> mine = jobs.stream()
+        List<PreheatJob> mine = jobs.values().stream()
                 .filter(live -> now < live.until && node.canPreheat(live.job.cache()))
                 .map(LiveJob::job)
                 .toList();

@@ -7,13 +7,15 @@ import io.seawall.Health;
 import io.seawall.HotKey;
 import io.seawall.admin.FleetEvent;
 import io.seawall.admin.SettingInForce;
+import io.seawall.internal.fleet.FleetSize;
+import io.seawall.internal.fleet.RegistryChanges;
 import io.seawall.internal.fleet.RegistryJson;
 import io.seawall.internal.fleet.StoreClock;
 import io.seawall.internal.report.NodeReport.CacheReport;
 import io.seawall.internal.report.NodeReport.SettingsReport;
 import io.seawall.internal.support.Environment;
 import io.seawall.spi.FleetRegistry;
-import io.seawall.spi.FleetRegistry.Section;
+import io.seawall.spi.FleetRegistry.Item;
 import io.seawall.spi.FleetRegistry.Update;
 import io.seawall.spi.Scheduler;
 import java.lang.management.ManagementFactory;
@@ -23,22 +25,33 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Publishes a node's report: each second while it has news, and just often enough to stay listed while it has none. */
+/**
+ * Publishes a node's report: within a second of a change in its health or settings, every two seconds while it has
+ * other news, and just often enough to stay listed while it has none.
+ */
 public final class Reporter {
     private static final long TICK = Duration.ofSeconds(1).toNanos();
     private static final long IDLE_PAUSE = Duration.ofSeconds(10).toNanos();
     private static final long REPORT_LIFE = Duration.ofSeconds(25).toNanos();
-    private static final long SETTINGS_PAUSE = Duration.ofMinutes(1).toNanos();
+    private static final Duration SETTINGS_LIFE = Duration.ofMinutes(3);
+    private static final Duration SETTINGS_RENEWED_BELOW = Duration.ofMinutes(2);
+
+    /** Every node sees the same keys turn hot and cool, so in a large fleet only about this many tell of it. */
+    private static final int WITNESSES = 16;
+
     private static final int LONGEST_DETAIL = 500;
 
     private final ReportedNode node;
     private final FleetRegistry registry;
+    private final FleetSize fleetSize;
+    private final double witnessRank;
     private final Scheduler scheduler;
     private final String name;
     private final long startedAt;
@@ -50,7 +63,7 @@ public final class Reporter {
 
     // As of the last tick.
     private long tickedAt;
-    private long settingsSeenAt;
+    private boolean justReported;
     private Map<String, CacheReport> caches = Map.of();
     private List<Health.Problem> problems = List.of();
     private List<FleetEvent> reportedEvents = List.of();
@@ -58,13 +71,15 @@ public final class Reporter {
     private SettingsReport settings = new SettingsReport(Map.of());
     private String settingsName = "";
 
-    public Reporter(ReportedNode node, FleetRegistry registry, Environment environment) {
+    public Reporter(ReportedNode node, FleetRegistry registry, FleetSize fleetSize, Environment environment) {
+        this.fleetSize = fleetSize;
+        long id = environment.newId();
+        this.witnessRank = (id & 0xFFFFFF) / (double) (1 << 24);
         this.node = node;
         this.registry = registry;
         this.scheduler = environment.scheduler();
         // The JVM's name for itself is pid@host.
-        this.name = ManagementFactory.getRuntimeMXBean().getName() + "/"
-                + Long.toHexString((environment.newId() >>> 48) | 0x1000);
+        this.name = ManagementFactory.getRuntimeMXBean().getName() + "/" + Long.toHexString((id >>> 48) | 0x1000);
         this.startedAt = scheduler.nanoTime();
         this.tickedAt = startedAt;
         this.clock = new StoreClock(Instant.now(), startedAt);
@@ -86,11 +101,14 @@ public final class Reporter {
                 : registry.write(NodeReport.SECTION, List.of(new Update(name, "", 0)), false);
     }
 
-    public void follow(Section section) {
-        clock = StoreClock.of(section);
+    public void follow(RegistryChanges changes) {
+        clock = StoreClock.of(changes.section());
     }
 
     public void heatChanged(HotKey key) {
+        if (witnessRank * fleetSize.nodes() >= WITNESSES) {
+            return;
+        }
         note(
                 key.isHot() ? FleetEvent.Kind.TURNED_HOT : FleetEvent.Kind.COOLED,
                 key.cache(),
@@ -105,24 +123,25 @@ public final class Reporter {
         start();
         long now = scheduler.nanoTime();
         boolean news = updateSettings();
-        news |= updateCaches(now);
         news |= updateProblems();
+        boolean rests = justReported && !news;
+        justReported = false;
+        if (rests) {
+            return;
+        }
+        news |= updateCaches(now);
         List<FleetEvent> latest = events.all();
         if (caches.isEmpty()) {
             return;
         }
         if (now >= settingsDueAt) {
-            settingsDueAt = now + SETTINGS_PAUSE;
-            settingsSeenAt = now;
-            Update update = new Update(settingsName, RegistryJson.write(settings), 3 * SETTINGS_PAUSE);
-            registry.write(SettingsReport.SECTION, List.of(update), false).exceptionally(this::retry);
-        } else if (now - settingsSeenAt >= IDLE_PAUSE) {
-            settingsSeenAt = now;
-            rewriteIfLost(settingsName);
+            settingsDueAt = now + IDLE_PAUSE;
+            keepSettingsStored(settingsName, settings);
         }
         if (news || !latest.equals(reportedEvents) || now >= reportDueAt) {
             reportDueAt = now + IDLE_PAUSE;
             reportedEvents = latest;
+            justReported = true;
             NodeReport report = new NodeReport(
                     name, clock.instantAt(startedAt), clock.instantAt(now), caches, problems, settingsName, latest);
             registry.write(
@@ -133,13 +152,30 @@ public final class Reporter {
         }
     }
 
-    /** A flush removes the item without any error. Reading costs one command, and writing costs five. */
-    private void rewriteIfLost(String item) {
-        registry.read(SettingsReport.SECTION).thenAccept(section -> {
-            if (!section.items().containsKey(item)) {
-                settingsDueAt = 0;
-            }
-        });
+    /**
+     * Nodes that agree share one item, which may be large, and a flush removes it without any error. So an empty item
+     * is written with it, and shows cheaply whether any node needs to write them again.
+     */
+    private void keepSettingsStored(String item, SettingsReport body) {
+        String receipt = item + ":stored";
+        registry.read(SettingsReport.SECTION, Set.of(receipt))
+                .thenComposeAsync(
+                        section -> {
+                            Item stored = section.items().get(receipt);
+                            if (stored != null
+                                    && stored.until().isAfter(section.time().plus(SETTINGS_RENEWED_BELOW))) {
+                                return CompletableFuture.<Void>completedFuture(null);
+                            }
+                            long life = SETTINGS_LIFE.toNanos();
+                            return registry.write(
+                                    SettingsReport.SECTION,
+                                    List.of(
+                                            new Update(item, RegistryJson.write(body), life),
+                                            new Update(receipt, "", life)),
+                                    false);
+                        },
+                        scheduler)
+                .exceptionally(this::retry);
     }
 
     private @Nullable Void retry(Throwable failure) {

@@ -26,6 +26,24 @@ class AccuracyTest {
 
     @ParameterizedTest
     @ValueSource(ints = {4, 32})
+    void aSurgeTurnsHotPastHalfTheThresholdAndASlowRiseDoesNot(int nodes) {
+        try (DetectionSimulation fleet = new DetectionSimulation(nodes)) {
+            Duration later = Duration.ofSeconds(9);
+            assertThat(fleet.play(Request.steady(45, Duration.ZERO, later, () -> 1))
+                            .calledHot())
+                    .isZero();
+            assertThat(fleet.play(Request.steady(1_000, later, later.plusMillis(240), () -> 2))
+                            .calledHot())
+                    .isZero();
+            later = later.plusSeconds(2);
+            assertThat(fleet.play(Request.steady(1_000, later, later.plusMillis(420), () -> 3))
+                            .calledHot())
+                    .isOne();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {4, 32, 300})
     void everyNodeKnowsOfACrowdWithinATenthOfASecond(int nodes) {
         try (DetectionSimulation fleet = new DetectionSimulation(nodes)) {
             for (int key = 1; key <= 10; key++) {

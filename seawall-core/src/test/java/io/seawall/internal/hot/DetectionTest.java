@@ -6,6 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.seawall.HotKey;
 import io.seawall.SeawallCache;
+import io.seawall.internal.fleet.RegistryWatcher;
+import io.seawall.spi.EntryKey;
+import io.seawall.spi.FleetRegistry.Update;
 import io.seawall.spi.StoreClient;
 import io.seawall.testing.fixture.Backend;
 import io.seawall.testing.fixture.Fleet;
@@ -50,14 +53,20 @@ class DetectionTest {
     void aLargeHotSetDoesNotDelayTheNewsOfAKey() {
         SeawallCache<String, String> here = cache();
         SeawallCache<String, String> there = cache();
-        for (int key = 0; key < 200; key++) {
-            here.markHot("marked" + key, ofSeconds(60));
-        }
+        List<Update> marks = IntStream.range(0, 200)
+                .mapToObj(key -> HotItem.MARKED.update(new EntryKey(Fleet.CACHE, "marked" + key), 60_000_000_000L))
+                .toList();
+        fleet.node()
+                .link()
+                .registry()
+                .write(RegistryWatcher.SECTION, marks, true)
+                .join();
+        here.markHot("last", ofSeconds(60));
 
         // The clock stands still, so the other node never ends its pause, and does not read the registry again.
         read(here, KEY, 500);
 
-        assertThat(there.isHot("marked199")).isFalse();
+        assertThat(there.isHot("last")).isFalse();
         assertThat(there.isHot(KEY)).isTrue();
     }
 

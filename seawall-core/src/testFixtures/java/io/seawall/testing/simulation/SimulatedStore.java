@@ -22,6 +22,8 @@ import io.seawall.spi.StoreContext;
 import io.seawall.spi.StoreListener;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -181,6 +183,21 @@ public final class SimulatedStore implements StoreClient {
             @Override
             public CompletableFuture<Section> read(String section) {
                 return sendShared(store -> store.registry().read(section));
+            }
+
+            @Override
+            public CompletableFuture<Section> read(String section, Set<String> names) {
+                return sendShared(store -> store.registry().read(section, names));
+            }
+
+            @Override
+            public CompletableFuture<Integer> size(String section) {
+                return sendShared(store -> store.registry().size(section));
+            }
+
+            @Override
+            public CompletableFuture<Optional<Set<String>>> changedBetween(long from, long to) {
+                return sendShared(store -> store.registry().changedBetween(from, to));
             }
 
             @Override

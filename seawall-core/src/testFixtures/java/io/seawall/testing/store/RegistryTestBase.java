@@ -10,6 +10,8 @@ import io.seawall.spi.FleetRegistry.Update;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 
@@ -24,6 +26,16 @@ public abstract class RegistryTestBase extends StoreTestBase {
 
     protected void post(Update... updates) {
         registry().write(SECTION, List.of(updates), false).join();
+    }
+
+    /** Writes to the section that has a log, and returns its version. */
+    protected long postWatched(Update... updates) {
+        registry().write(FleetRegistry.WATCHED, List.of(updates), false).join();
+        return registry().version(FleetRegistry.WATCHED).join();
+    }
+
+    protected Optional<Set<String>> changedBetween(long from, long to) {
+        return registry().changedBetween(from, to).join();
     }
 
     protected boolean compareAndSet(String name, String body, String expected) {

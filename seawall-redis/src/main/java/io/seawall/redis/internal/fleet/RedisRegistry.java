@@ -28,6 +28,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentSkipListSet;
@@ -40,7 +41,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The fleet registry in Redis: one hash for each section. An item is the field {@code :name}, whose text is
  * {@code since:until:check:body}, with microseconds on the server's clock and the CRC-32C of the name and the body. The
- * other fields are the script's. A key of another type reads as empty, and the next update replaces it.
+ * other fields are the script's. A key of another type reads as empty, and the next update replaces it. The
+ * watched section also has a {@link RegistryLog}.
  */
 public final class RedisRegistry implements FleetRegistry {
     private static final String VERSION = "version";
@@ -48,6 +50,7 @@ public final class RedisRegistry implements FleetRegistry {
     private static final Pattern ITEM = Pattern.compile("(\\d{1,17}):(\\d{1,17}):(\\d{1,10}:(.*))", Pattern.DOTALL);
     private static final Pattern NUMBER = Pattern.compile("\\d{1,18}");
 
+    private static final int OWN_FIELDS = 3;
     private static final int KEYS_PER_SCAN = 5_000;
 
     private final Supplier<Namespace> namespace;
@@ -67,6 +70,44 @@ public final class RedisRegistry implements FleetRegistry {
         return send(
                 section,
                 (connection, key) -> connection.hash(key).thenApply(fields -> sectionOf(fields, connection.clock())));
+    }
+
+    @Override
+    public CompletableFuture<Section> read(String section, Set<String> names) {
+        List<byte[]> wanted = new ArrayList<>(List.of(VERSION.getBytes(UTF_8)));
+        names.forEach(name -> wanted.add(fieldOf(name)));
+        return send(
+                section,
+                (connection, key) -> onHash(connection, CommandType.HMGET, key, wanted)
+                        .thenApply(values -> {
+                            List<Object> fields = new ArrayList<>();
+                            for (int i = 0; i < values.size(); i++) {
+                                if (values.get(i) != null) {
+                                    fields.addAll(List.of(wanted.get(i), values.get(i)));
+                                }
+                            }
+                            return sectionOf(fields, connection.clock());
+                        }));
+    }
+
+    @Override
+    public CompletableFuture<Integer> size(String section) {
+        return send(section, (connection, key) -> onHash(connection, CommandType.HLEN, key))
+                .thenApply(reply -> reply.isEmpty() ? 0 : Math.max(0, ((Long) reply.get(0)).intValue() - OWN_FIELDS));
+    }
+
+    @Override
+    public CompletableFuture<Optional<Set<String>>> changedBetween(long from, long to) {
+        List<Long> slots = RegistryLog.slotsBetween(from, to);
+        if (slots.isEmpty()) {
+            return CompletableFuture.completedFuture(Optional.empty());
+        }
+        byte[] log = namespace.get().layout().registryLogOf(WATCHED);
+        return namespace
+                .get()
+                .router()
+                .send(log, connection -> onHash(connection, CommandType.HMGET, log, slots))
+                .thenApply(stored -> RegistryLog.namesIn(stored, from, to));
     }
 
     @Override
@@ -112,7 +153,7 @@ public final class RedisRegistry implements FleetRegistry {
 
     /** Readers ignore a damaged item. The script cannot see the damage, so the item would block its name forever. */
     private CompletableFuture<Boolean> replaceIfDamaged(String section, Update update) {
-        return field(section, fieldOf(update))
+        return field(section, fieldOf(update.name()))
                 .thenCompose(stored -> stored == null || intact(update.name(), stored) != null
                         ? CompletableFuture.completedFuture(false)
                         : run(section, List.of(update), List.of(), "stored", stored));
@@ -130,13 +171,23 @@ public final class RedisRegistry implements FleetRegistry {
             byte[] expected) {
         PubSubChannel channel = namespace.get().channel();
         byte[] message = preview == null ? NOTHING : channel.registryChanged(preview);
-        List<Object> args = new ArrayList<>(List.of(channel.name(), channel.fleetName(), message, condition, expected));
+        byte[] names = section.equals(WATCHED)
+                ? RegistryLog.encode(updates.stream().map(Update::name).toList())
+                : NOTHING;
+        List<Object> args = new ArrayList<>(
+                List.of(channel.name(), channel.fleetName(), message, condition, expected, names, LOGGED_WRITES));
         for (Update update : updates) {
             long life = NANOSECONDS.toMicros(Math.min(update.life(), Lifetime.FOREVER));
             args.addAll(List.of(
-                    fieldOf(update), checkedBody(update.name(), update.body()).getBytes(UTF_8), life));
+                    fieldOf(update.name()),
+                    checkedBody(update.name(), update.body()).getBytes(UTF_8),
+                    life));
         }
-        return send(section, (connection, key) -> connection.run(Script.UPDATE_REGISTRY, key, args))
+        return send(
+                        section,
+                        (connection, key) -> names.length == 0
+                                ? connection.run(Script.UPDATE_REGISTRY, key, args)
+                                : runLogged(connection, key, args))
                 .thenApply(reply -> {
                     String outcome = new String((byte[]) reply.get(1), UTF_8);
                     if (outcome.equals("full")) {
@@ -147,10 +198,27 @@ public final class RedisRegistry implements FleetRegistry {
                 });
     }
 
+    /** A cluster refuses two keys while it moves their slot. The write then goes without its log. */
+    private CompletableFuture<List<Object>> runLogged(Connection connection, byte[] key, List<Object> args) {
+        byte[] log = namespace.get().layout().registryLogOf(WATCHED);
+        CompletableFuture<List<Object>> reply = connection.run(Script.UPDATE_REGISTRY, List.of(key, log), args);
+        return reply.exceptionallyCompose(failure -> Connection.errorOf(failure).startsWith("TRYAGAIN")
+                ? connection.run(Script.UPDATE_REGISTRY, key, args)
+                : reply);
+    }
+
     private <T extends @Nullable Object> CompletableFuture<T> send(
             String section, BiFunction<Connection, byte[], CompletableFuture<T>> command) {
         byte[] key = namespace.get().layout().registryOf(section);
         return namespace.get().router().send(key, connection -> command.apply(connection, key));
+    }
+
+    /** A key of another type gives an empty reply. */
+    private static CompletableFuture<List<Object>> onHash(Connection connection, CommandType type, Object... args) {
+        CompletableFuture<List<Object>> reply = connection.list(type, args);
+        return reply.exceptionallyCompose(failure -> Connection.errorOf(failure).startsWith("WRONGTYPE")
+                ? CompletableFuture.completedFuture(List.of())
+                : reply);
     }
 
     private static Section sectionOf(List<Object> fields, ServerClock clock) {
@@ -178,8 +246,8 @@ public final class RedisRegistry implements FleetRegistry {
                 : null;
     }
 
-    private static byte[] fieldOf(Update update) {
-        return (":" + update.name()).getBytes(UTF_8);
+    private static byte[] fieldOf(String name) {
+        return (":" + name).getBytes(UTF_8);
     }
 
     private static String checkedBody(String name, String body) {

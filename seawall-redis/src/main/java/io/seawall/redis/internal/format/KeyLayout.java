@@ -78,6 +78,11 @@ public final class KeyLayout {
         return (otherPrefix + "board:" + section).getBytes(UTF_8);
     }
 
+    /** Returns the key of a section's log. Its hash tag is the section's whole key, so the two share a slot. */
+    public byte[] registryLogOf(String section) {
+        return (otherPrefix + "board-log:{" + otherPrefix + "board:" + section + '}').getBytes(UTF_8);
+    }
+
     /** Returns the pattern that matches a section of the fleet registry in any namespace. */
     public static String patternOfRegistries(String section) {
         return "*:" + VERSION + "-board:" + section;

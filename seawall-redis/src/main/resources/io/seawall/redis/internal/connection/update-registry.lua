@@ -1,12 +1,16 @@
 -- Updates a section of the fleet registry, the hash KEYS[1]; RedisRegistry.java describes it. Replies with the time and
 -- an outcome. Times and spans are microseconds.
+-- KEYS[2]  the section's log, if this write is to be in it; RegistryLog.java describes that
 -- ARGV[1]  and ARGV[2]: the two Pub/Sub channels
 -- ARGV[3]  the message to publish on both, or ''
 -- ARGV[4]  a condition on the first item: '' for none, 'absent', or that its 'body' or all that is 'stored' is ARGV[5]
--- ARGV[6]  and on: a field, a body and a life for each item. Here a body always starts with its check.
+-- ARGV[6]  the names for the log, and ARGV[7] its number of slots
+-- ARGV[8]  and on: a field, a body and a life for each item. Here a body always starts with its check.
 local key, message, condition, expected = KEYS[1], ARGV[3], ARGV[4], ARGV[5]
-local FIRST_ITEM = 6
+local log, names, logSlots = KEYS[2], ARGV[6], tonumber(ARGV[7])
+local FIRST_ITEM = 8
 local PRUNE_EVERY = 30 * 1000000
+local LOG_LIFE_MILLIS = 60000
 
 local time = redis.call('TIME')
 local now = time[1] * 1000000 + time[2]
@@ -73,7 +77,11 @@ if (condition == 'absent' and body)
 end
 
 -- The version follows the clock, so that a section that was lost does not come back with an old one.
-local writes, removals, added, lasts = {'version', digits(math.max(version + 1, now))}, {}, 0, now + PRUNE_EVERY
+local nextVersion = math.max(version + 1, now)
+if log then
+  nextVersion = nextVersion + (version + 1 - nextVersion) % logSlots
+end
+local writes, removals, added, lasts = {'version', digits(nextVersion)}, {}, 0, now + PRUNE_EVERY
 for n = OWN_FIELDS + 1, #fields do
   local at = FIRST_ITEM + 3 * (n - OWN_FIELDS - 1)
   local life, since, ended = tonumber(ARGV[at + 2]), live(stored[n])
@@ -117,6 +125,15 @@ if not lasted or lasts > lasted then
     redis.call('PERSIST', key)
   else
     redis.call('PEXPIRE', key, digits((lasts - now) / 1000))
+  end
+end
+if log then
+  -- A key of another type is deleted, which costs each reader one full read.
+  local written = redis.pcall('HSET', log, version % logSlots, struct.pack('>I8I8', version, nextVersion) .. names)
+  if type(written) == 'number' then
+    redis.call('PEXPIRE', log, LOG_LIFE_MILLIS)
+  else
+    redis.call('DEL', log)
   end
 end
 if message ~= '' then
