@@ -1,10 +1,11 @@
 package io.seawall.spring.dropin.meaning;
 
+import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 import org.springframework.cache.annotation.CachePut;
 import org.springframework.cache.annotation.Cacheable;
 
-/** Keys that look as if they could be had without evaluating anything. */
+/** What expressions and keys see, whether or not a call needs Spring's context for them. */
 abstract class ExpressionCases extends Cases {
     static class Methods {
         @Cacheable(cacheNames = "text", key = "#id")
@@ -25,6 +26,16 @@ abstract class ExpressionCases extends Cases {
         @CachePut(cacheNames = "text", key = "#result")
         public String byResult(String result, String id) {
             return id;
+        }
+
+        @Cacheable(
+                cacheNames = "any",
+                cacheResolver = "ofCaller",
+                key = "#id",
+                unless = "#root.caches[0].name != 'text'")
+        public String forCaller(String id, Runnable meanwhile) {
+            meanwhile.run();
+            return "tea";
         }
 
         @Cacheable("text")
@@ -66,6 +77,18 @@ abstract class ExpressionCases extends Cases {
                 },
                 "tea",
                 id);
+    }
+
+    @Test
+    void unlessSeesTheCachesWithWhichTheCallBegan() throws Exception {
+        bothSee(
+                (nodes, seen) -> {
+                    AtomicReference<String> callersCache = nodes.first.getBean(Wiring.class).callersCache;
+                    callersCache.set("text");
+                    nodes.first.getBean(Methods.class).forCaller(id, () -> callersCache.set("strict"));
+                    seen.add(stored(nodes, "text", id));
+                },
+                "tea");
     }
 
     @Test

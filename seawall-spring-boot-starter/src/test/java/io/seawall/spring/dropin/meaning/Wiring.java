@@ -2,6 +2,7 @@ package io.seawall.spring.dropin.meaning;
 
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicReference;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
 import org.springframework.cache.Cache;
@@ -12,6 +13,8 @@ import org.springframework.cache.config.CacheManagementConfigUtils;
 import org.springframework.cache.interceptor.CacheErrorHandler;
 import org.springframework.cache.interceptor.CacheResolver;
 import org.springframework.cache.interceptor.SimpleCacheErrorHandler;
+import org.springframework.cache.interceptor.SimpleCacheResolver;
+import org.springframework.cache.support.NoOpCacheManager;
 import org.springframework.cache.transaction.TransactionAwareCacheDecorator;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.EnableAspectJAutoProxy;
@@ -23,6 +26,9 @@ class Wiring implements CachingConfigurer {
     final List<String> errors = new CopyOnWriteArrayList<>();
 
     final Cache local = new ConcurrentMapCache("local");
+
+    /** The cache that the resolver "ofCaller" gives. */
+    final AtomicReference<String> callersCache = new AtomicReference<>();
 
     /** Gives the cache advice an order, so that aspects can be on either side of it. */
     @Bean
@@ -41,6 +47,16 @@ class Wiring implements CachingConfigurer {
     CacheResolver decorated(ObjectProvider<CacheManager> manager) {
         return call ->
                 List.of(new TransactionAwareCacheDecorator(manager.getObject().getCache("text")));
+    }
+
+    @Bean
+    CacheResolver ofCaller(ObjectProvider<CacheManager> manager) {
+        return new SimpleCacheResolver(new NoOpCacheManager() {
+            @Override
+            public Cache getCache(String name) {
+                return manager.getObject().getCache(callersCache.get());
+            }
+        });
     }
 
     @Override
