@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.seawall.Seawall;
 import io.seawall.SeawallCache;
 import io.seawall.testing.fixture.SteppedTestBase;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.openjdk.jol.info.GraphStats;
@@ -16,13 +18,13 @@ class IdleCacheTest extends SteppedTestBase {
     @Test
     void anIdleCacheTakesUnder20Kilobytes() {
         Seawall node = node("local=all");
-        useOnce(node, "first");
-        long before = bytesReachableFrom(node);
+        List<Object> held = new ArrayList<>(List.of(node, usedOnce(node, "first")));
+        long before = bytesReachableFrom(held);
 
-        IntStream.range(0, 100).forEach(number -> useOnce(node, "cache" + number));
+        IntStream.range(0, 100).forEach(number -> held.add(usedOnce(node, "cache" + number)));
 
         // The lower bound shows that the walk finds the caches.
-        assertThat((bytesReachableFrom(node) - before) / 100).isBetween(1_000L, 20_000L);
+        assertThat((bytesReachableFrom(held) - before) / 100).isBetween(1_000L, 20_000L);
     }
 
     @Test
@@ -63,11 +65,12 @@ class IdleCacheTest extends SteppedTestBase {
         assertThat(cache.stats().localHits() - before).isEqualTo(200);
     }
 
-    private void useOnce(Seawall node, String name) {
+    private SeawallCache<String, String> usedOnce(Seawall node, String name) {
         SeawallCache<String, String> cache =
                 node.cache(name, String.class, String.class).build(this::load);
         cache.invalidate(KEY);
         cache.get(KEY);
+        return cache;
     }
 
     private static long bytesReachableFrom(Object root) {
