@@ -21,7 +21,7 @@ public final class Hits {
     /** Seconds of warm-up for any row but the next kind. */
     private static final int WARM_UP = 10;
 
-    /** For a peer's local hit, which runs little code. The tables show that it settles sooner. */
+    /** For a peer's local hit, which runs little code. */
     private static final int SHORT_WARM_UP = 4;
 
     private final List<Contender> only;
@@ -85,8 +85,14 @@ public final class Hits {
         return only.isEmpty() ? entered : only;
     }
 
+    /** A row that was still warming up when its measurement began gets a second run, with twice the time. */
     private static Rates measure(Work work, Contender contender, Value value) throws RunnerException {
         int warmUp = work.benchmark == LocalHit.class && contender != Contender.SEAWALL ? SHORT_WARM_UP : WARM_UP;
+        Rates rates = run(work, contender, value, warmUp);
+        return rates.warmUpSeconds() < warmUp ? rates : run(work, contender, value, 2 * warmUp);
+    }
+
+    private static Rates run(Work work, Contender contender, Value value, int warmUp) throws RunnerException {
         RunResult result = new Runner(new OptionsBuilder()
                         .include(work.benchmark.getName())
                         .param("contender", contender.name())
