@@ -1,5 +1,6 @@
 package io.seawall.spi;
 
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,15 +12,30 @@ import org.jspecify.annotations.Nullable;
  * @param settledAt until when the database may still give the value from before a change, or {@link #NEVER}
  * @param value the stored value, current or not
  * @param lease who may load
+ * @param watch from a {@linkplain StoreClient#watching() watching} read, or null
  */
 public record Entry(
-        long gen, long changedAt, long settledAt, @Nullable StoredValue value, Lease lease) {
+        long gen,
+        long changedAt,
+        long settledAt,
+        @Nullable StoredValue value,
+        Lease lease,
+        @Nullable Watch watch) {
 
     /** A time before all others. */
     public static final long NEVER = Long.MIN_VALUE;
 
     /** What a store shows for a key that it does not have, or whose header is damaged. */
     public static final Entry ABSENT = new Entry(0, NEVER, NEVER, null, Lease.FREE);
+
+    /** Makes an entry that is not watched. */
+    public Entry(long gen, long changedAt, long settledAt, @Nullable StoredValue value, Lease lease) {
+        this(gen, changedAt, settledAt, value, lease, null);
+    }
+
+    public Entry watchedBy(@Nullable Watch other) {
+        return Objects.equals(other, watch) ? this : new Entry(gen, changedAt, settledAt, value, lease, other);
+    }
 
     /** Returns the value if no change has come since its load began. */
     public @Nullable StoredValue currentValue() {

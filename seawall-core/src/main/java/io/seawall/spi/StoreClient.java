@@ -4,6 +4,7 @@ import io.seawall.Health;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One node's connection to where its fleet's entries live. An entry holds a value and the right to load it, and each
@@ -18,7 +19,7 @@ import java.util.concurrent.CompletableFuture;
  * {@link Lease#TERM} more after a failure or a fill that is not current; {@link #CHANGE_MEMORY} after its last change;
  * its {@code settledAt}. A store may forget an entry sooner, but then {@link #lastChange} still knows of its changes.
  */
-public interface StoreClient extends AutoCloseable {
+public interface StoreClient extends EntryReader, AutoCloseable {
 
     /** How long an entry remembers a change. */
     Duration CHANGE_MEMORY = Duration.ofMinutes(1);
@@ -32,14 +33,12 @@ public interface StoreClient extends AutoCloseable {
      */
     void open(StoreContext context);
 
-    /** Returns the entry with its payload. */
-    CompletableFuture<Entry> read(EntryKey key);
-
-    /** As {@link #read} for each key, in as few commands as the store can. */
-    List<CompletableFuture<Entry>> readAll(List<EntryKey> keys);
-
-    /** Returns the entry without transferring its payload. */
-    CompletableFuture<Entry> peek(EntryKey key);
+    /**
+     * Returns a reader whose replies have a {@link Watch} where that is possible, or null if the store cannot watch
+     * entries now. While it can, it may leave out the messages about keys and tags that this node does not watch.
+     */
+    @Nullable
+    EntryReader watching();
 
     /**
      * Asks for the lease. If the entry has a value whose id is not {@code seenId}, it changes nothing and returns the

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /**
- * Receives Pub/Sub messages about what other nodes did; a store does not pass on its own node's messages. Any message
+ * Receives messages about what other nodes did; a store does not pass on its own node's Pub/Sub messages. Any message
  * may be late or lost. The methods do not block, and may be called on an I/O thread.
  */
 public interface StoreListener {
@@ -14,6 +14,12 @@ public interface StoreListener {
 
     /** A lease that someone was waiting on has ended. */
     void leaseEnded(EntryKey key);
+
+    /** An entry that this node watched has been written, perhaps by this node, and perhaps only in its lease. */
+    default void touched(EntryKey key) {}
+
+    /** Many watches have ended with no word about their keys, and new ones can be made. */
+    default void watchesEnded() {}
 
     /** A cache or a scope was cleared, or a tag was invalidated. */
     void groupChanged(Group group);

@@ -177,9 +177,9 @@ class FleetRegistryContractTest extends RegistryTestBase {
         compareAndSet("a", "2", "1");
         registry().write(SECTION, List.of(update("b", "1")), true).join();
         await().until(() -> other.heard.size() >= 2);
-        invalidate();
+        store.invalidate(Group.ofCache("last"), 0).join();
 
-        await().until(() -> other.heard.contains(Heard.changed(KEY)));
+        await().until(() -> other.heard.contains(Heard.changed(Group.ofCache("last"))));
         assertThat(other.heard)
                 .extracting(Heard::kind)
                 .containsExactly("registryChanged", "registryChanged", "changed");

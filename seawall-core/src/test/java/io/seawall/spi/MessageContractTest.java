@@ -16,8 +16,9 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 
+/** The messages of a store that cannot watch entries. */
 @ParameterizedClass
-@Backends
+@Backends({"MEMORY", "SENTINEL"})
 class MessageContractTest extends StoreTestBase {
     private Peer other;
     private int markers;

@@ -86,6 +86,7 @@ class ReadContractTest extends StoreTestBase {
                 new EntryKey("a", "\uD800"),
                 new EntryKey("a", "?"));
         Peer other = join();
+        keys.forEach(other::listenTo);
         for (int i = 0; i < keys.size(); i++) {
             store.put(keys.get(i), i + 1, payload("v"), TEN_MINUTES, 0).join();
         }

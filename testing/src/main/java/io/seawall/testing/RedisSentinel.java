@@ -28,9 +28,19 @@ public final class RedisSentinel implements AutoCloseable {
 
     /** Starts a group whose servers, and whose Sentinels, ask for a password unless it is null. */
     public static RedisSentinel start(int sentinels, @Nullable String password, @Nullable String sentinelPassword) {
+        return start(sentinels, password, sentinelPassword, List.of());
+    }
+
+    /** As {@link #start(int)}, with more arguments for the two servers. */
+    public static RedisSentinel start(int sentinels, List<String> serverArgs) {
+        return start(sentinels, null, null, serverArgs);
+    }
+
+    private static RedisSentinel start(
+            int sentinels, @Nullable String password, @Nullable String sentinelPassword, List<String> serverArgs) {
         RedisSentinel group = new RedisSentinel();
         try {
-            group.form(sentinels, password, sentinelPassword);
+            group.form(sentinels, password, sentinelPassword, serverArgs);
             return group;
         } catch (RuntimeException e) {
             group.close();
@@ -97,8 +107,10 @@ public final class RedisSentinel implements AutoCloseable {
         Stream.concat(sentinels.stream(), servers.stream()).forEach(RedisServer::close);
     }
 
-    private void form(int count, @Nullable String password, @Nullable String sentinelPassword) {
+    private void form(
+            int count, @Nullable String password, @Nullable String sentinelPassword, List<String> serverArgs) {
         List<String> args = new ArrayList<>(List.of("--repl-diskless-sync-delay", "0"));
+        args.addAll(serverArgs);
         if (password != null) {
             args.addAll(List.of("--requirepass", password, "--masterauth", password));
         }

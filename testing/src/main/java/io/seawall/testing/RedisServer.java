@@ -31,6 +31,9 @@ import org.jspecify.annotations.Nullable;
  * else {@code redis-server} on the path, else a bundled one for Linux and macOS.
  */
 public final class RedisServer implements AutoCloseable {
+    /** Arguments for a server that speaks only RESP2, and so sends no pushes for client tracking. */
+    public static final List<String> WITHOUT_TRACKING = List.of("--rename-command", "hello", "");
+
     static final String HOST = "127.0.0.1";
 
     private static final int CLUSTER_BUS_OFFSET = 10_000;

@@ -51,9 +51,9 @@ class ConnectionsTest {
             server.commands().clientKill(KillArgs.Builder.typePubsub());
             eventually().until(() -> listener.subscriptions.equals(List.of(true, false, true)));
 
-            writer.put(KEY, "tea");
+            writer.clear("product");
 
-            eventually().until(() -> listener.heard.contains("changed 42"));
+            eventually().until(() -> listener.heard.contains("cleared product"));
         }
     }
 

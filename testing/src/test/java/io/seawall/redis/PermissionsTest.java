@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lettuce.core.cluster.SlotHash;
 import io.seawall.SeawallCache;
+import io.seawall.spi.EntryReader;
 import io.seawall.spi.FleetRegistry.Update;
 import io.seawall.spi.Lifetime;
 import io.seawall.testing.RedisCluster;
@@ -18,6 +19,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
@@ -76,17 +78,19 @@ class PermissionsTest {
     }
 
     @Test
-    void theUserOfTheFirstReleaseWhoLacksInfoStillWorks() {
+    void theUserOfTheFirstReleaseWhoLacksInfoAndTrackingStillWorks() {
         try (RedisServer server = RedisServer.start()) {
             grant(
                     server,
-                    anywhere.stream().filter(word -> !word.equals("+info")).toList());
+                    anywhere.stream()
+                            .filter(word -> !word.matches("\\+(info|unsubscribe|client.*)"))
+                            .toList());
             try (StoreNode node = StoreNode.connected(asUser(server.uri()))) {
                 doEverything(node, asUser(server.uri()));
             }
             assertThat(server.commands().aclLog())
                     .map(refusal -> refusal.get("object"))
-                    .isSubsetOf("client|setinfo", "info");
+                    .isSubsetOf("client|setinfo", "info", "client|tracking");
         }
     }
 
@@ -121,9 +125,14 @@ class PermissionsTest {
             cacheNode.products.unmarkHot("43");
             cacheNode.products.put("42", "rice");
             assertThat(node.text(key(42))).contains("rice");
+            EntryReader watching = node.store.watching();
+            // Not 42, which cannot be watched while its slot moves.
+            Objects.requireNonNullElse(watching, node.store).peek(key(44)).join();
+            String change = watching != null ? "touched 44" : "changed 44";
+            cacheNode.products.invalidate("44");
             cacheNode.products.invalidate("42");
             cacheNode.products.clear();
-            eventually().until(() -> node.heard.containsAll(List.of("changed 42", "cleared product")));
+            eventually().until(() -> node.heard.containsAll(List.of(change, "cleared product")));
 
             SeawallCache<String, String> pages = cacheNode
                     .seawall

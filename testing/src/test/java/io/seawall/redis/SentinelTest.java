@@ -27,7 +27,8 @@ class SentinelTest {
 
             eventually().until(() -> {
                 writer.put(key("late"), "tea");
-                return listener.heard.contains("changed late");
+                writer.clear("other");
+                return listener.heard.contains("cleared other");
             });
             assertThat(old.commands().set("still", "writable")).isEqualTo("OK");
             assertThat(old.commands().exists(redisKey("late"))).isZero();

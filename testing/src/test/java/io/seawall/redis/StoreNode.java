@@ -16,7 +16,9 @@ import io.seawall.testing.RedisServer;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
@@ -129,7 +131,9 @@ final class StoreNode implements StoreContext, Scheduler, StoreListener, AutoClo
 
     @Override
     public Timer schedule(Runnable task, long delayNanos) {
-        throw new AssertionError("The Redis store has its own timers");
+        CompletableFuture<Void> due =
+                CompletableFuture.runAsync(task, CompletableFuture.delayedExecutor(delayNanos, TimeUnit.NANOSECONDS));
+        return () -> due.cancel(false);
     }
 
     @Override
@@ -148,8 +152,13 @@ final class StoreNode implements StoreContext, Scheduler, StoreListener, AutoClo
     }
 
     @Override
+    public void touched(EntryKey key) {
+        heard.add("touched " + key.text());
+    }
+
+    @Override
     public void groupChanged(Group group) {
-        heard.add("cleared " + group.cache());
+        heard.add(group.isTag() ? "tag " + group.name() : "cleared " + group.cache());
     }
 
     @Override

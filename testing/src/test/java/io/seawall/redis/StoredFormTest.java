@@ -216,11 +216,11 @@ class StoredFormTest {
     void damagedMessagesAndThoseOfOtherDatabasesAreIgnored() {
         node.heard.clear();
         try (StoreNode elsewhere = StoreNode.connected(server.uri() + "/1")) {
-            elsewhere.put(KEY, "tea");
+            elsewhere.clear("product");
         }
         List.of("", "C", "C12345678", "?12345678" + NAME, "C12345678other:sw1:a:b", "C12345678" + NAME + "%zz")
-                .forEach(message -> redis.publish("shop:sw1:notices:0", message));
-        redis.publish("shop:sw1:notices:0", "C12345678" + redisKey("last"));
+                .forEach(message -> redis.publish("shop:sw1:fleet-notices:0", message));
+        redis.publish("shop:sw1:fleet-notices:0", "C12345678" + redisKey("last"));
 
         eventually().until(() -> node.heard.contains("changed last"));
         assertThat(node.heard).containsExactly("changed last");

@@ -51,7 +51,8 @@ class TlsTest {
             writer.put(key(42), "tea");
 
             assertThat(listener.text(key(42))).isEqualTo("tea");
-            eventually().until(() -> listener.heard.contains("changed 42"));
+            writer.clear("product");
+            eventually().until(() -> listener.heard.contains("cleared product"));
         }
     }
 

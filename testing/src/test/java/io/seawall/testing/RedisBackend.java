@@ -10,6 +10,7 @@ import java.util.function.Supplier;
 /** The real Redis set-ups that tests run on. Their servers start at first use and serve the whole test run. */
 public enum RedisBackend implements Backend {
     STANDALONE,
+    /** Its servers have no client tracking, so that the tests run both ways. */
     SENTINEL,
     CLUSTER;
 
@@ -52,7 +53,8 @@ public enum RedisBackend implements Backend {
 
     private static final class Watched {
         // Tests freeze the primary and expect to find it still the primary afterwards.
-        static final RedisSentinel GROUP = RedisSentinel.start(1).withoutAutomaticFailover();
+        static final RedisSentinel GROUP =
+                RedisSentinel.start(1, RedisServer.WITHOUT_TRACKING).withoutAutomaticFailover();
     }
 
     private static final class Clustered {

@@ -121,7 +121,7 @@ public record BulkReader<K, V>(
         }
         List<EntryKey> entries = reads.stream().map(read -> read.id.entry()).toList();
         List<ChangeSnapshot> asked = entries.stream().map(copies::snapshot).toList();
-        List<CompletableFuture<Entry>> replies = store.readAll(entries);
+        List<CompletableFuture<Entry>> replies = store.readAll(entries, copies::wouldKeep);
         IntConsumer resume = i -> {
             CacheReader<K, V>.Read read = reads.get(i);
             if (replies.get(i).isCompletedExceptionally()) {

@@ -5,7 +5,6 @@ import io.seawall.CodecException;
 import io.seawall.ReadOptions;
 import io.seawall.admin.SafeText;
 import io.seawall.internal.copy.ChangeSnapshot;
-import io.seawall.internal.copy.Confirmations;
 import io.seawall.internal.copy.LocalCopies;
 import io.seawall.internal.copy.LocalCopy;
 import io.seawall.internal.copy.ReplicaReader;
@@ -54,7 +53,6 @@ public final class CacheReader<K, V> {
     private final @Nullable Function<? super K, ? extends @Nullable V> fallback;
     private final LocalCopies copies;
     private final Substitutes substitutes;
-    private final Confirmations confirmations;
     private final ReplicaReader replicas;
     private final Flights flights;
     private final Policies policies;
@@ -67,7 +65,6 @@ public final class CacheReader<K, V> {
             ValueMapper<K, V> values,
             @Nullable Function<? super K, ? extends @Nullable V> fallback,
             LocalCopies copies,
-            Confirmations confirmations,
             ReplicaReader replicas,
             Flights flights,
             Policies policies,
@@ -79,7 +76,6 @@ public final class CacheReader<K, V> {
         this.fallback = fallback;
         this.copies = copies;
         this.substitutes = copies.substitutes();
-        this.confirmations = confirmations;
         this.replicas = replicas;
         this.flights = flights;
         this.policies = policies;
@@ -93,12 +89,12 @@ public final class CacheReader<K, V> {
     @Nullable
     @SuppressWarnings("unchecked") // This cache's codec made the value.
     Object localHit(K key, Object localKey, ReadOptions<V> options) {
-        LocalCopy copy = copies.find(localKey);
+        LocalCopy copy = copies.findByLocalKey(localKey);
         if (copy == null) {
             return MISS;
         }
         long now = scheduler.nanoTime();
-        if (!copy.isReady(now) && !confirm(copy, now)) {
+        if (!copy.isReady(now) && !renew(copy, now)) {
             return MISS;
         }
         Object value = copy.sharedInstance(codec);
@@ -133,11 +129,9 @@ public final class CacheReader<K, V> {
         }
     }
 
-    /** Starts a confirmation if one is due, and returns whether the copy can be served with no other maintenance. */
-    private boolean confirm(LocalCopy copy, long now) {
-        if (copy.isTrusted(now) && copy.takeMaintenance(now, false) == LocalCopy.Maintenance.CONFIRM) {
-            confirmations.confirm(copy, now);
-        }
+    /** Returns whether the copy can then be served with no other maintenance. */
+    private boolean renew(LocalCopy copy, long now) {
+        copies.renew(copy, now);
         return copy.isReady(now);
     }
 
@@ -216,8 +210,11 @@ public final class CacheReader<K, V> {
         }
 
         private boolean serveCopy() {
-            LocalCopy copy = copies.find(id.local());
+            LocalCopy copy = copies.find(id.entry());
             long now = scheduler.nanoTime();
+            if (copy != null && !copy.isReady(now)) {
+                copies.renew(copy, now);
+            }
             if (copy == null || !copy.isTrusted(now) || (goal == Goal.PEEK && now >= copy.freshUntil())) {
                 return false;
             }
@@ -235,12 +232,8 @@ public final class CacheReader<K, V> {
             countLocalHit(copy);
             Outcome.Cached held = new Outcome.Cached(
                     copy.valueId(), copy.encoded(), new Deadlines(now, copy.freshUntil(), copy.servableUntil()), true);
-            switch (copy.takeMaintenance(now, goal != Goal.PEEK)) {
+            switch (goal == Goal.PEEK ? LocalCopy.Maintenance.NONE : copy.takeMaintenance(now)) {
                 case NONE -> serve(held, value);
-                case CONFIRM -> {
-                    confirmations.confirm(copy, now);
-                    serve(held, value);
-                }
                 case RELOAD -> reload(held, value, LastRead.DONE);
                 case RELOAD_OFFLINE -> reload(held, value, LastRead.FAILED);
             }

@@ -5,8 +5,8 @@ import java.lang.invoke.VarHandle;
 import java.util.List;
 
 /**
- * The time of the last change that this node knows of, by a hash of the key or the tag; zero for none. A copy remembers
- * its key's time from before the command that confirmed it, and becomes invalid when that time changes. So a late reply
+ * The time of the last change that this node knows of, by a hash of the key or the tag; zero for none. A reply
+ * becomes a copy only if its key's time has not moved since the command was sent. So a late reply
  * cannot undo a change. If two texts share a slot, the only cost is an extra read.
  *
  * <p>The slots are in pages that are made on their first change, since all of them together take 70 KB.
@@ -16,7 +16,6 @@ public final class ChangeTimes {
     private static final int PAGE_BITS = 5;
     private static final int PAGE_SIZE = 1 << PAGE_BITS;
 
-    // Atomic arrays would cost each local hit two more pointer reads.
     private static final VarHandle PAGE = MethodHandles.arrayElementVarHandle(long[][].class);
     private static final VarHandle TIME = MethodHandles.arrayElementVarHandle(long[].class);
 
@@ -69,10 +68,7 @@ public final class ChangeTimes {
         latest = time;
     }
 
-    /**
-     * Frees the pages if nothing has changed since this moment. Every slot then has the time of the last change, which
-     * ends the copies of all other slots; so call it when there are none.
-     */
+    /** Frees the pages if nothing has changed since this moment. Every slot then has the time of the last change. */
     synchronized void compactIfQuietSince(long moment) {
         if (latest != 0 && latest < moment) {
             ofAll = latest;

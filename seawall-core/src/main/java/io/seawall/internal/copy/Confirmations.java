@@ -3,26 +3,34 @@ package io.seawall.internal.copy;
 import io.seawall.internal.journal.JournaledStore;
 import io.seawall.internal.policy.Policies;
 import io.seawall.internal.support.Environment;
-import io.seawall.internal.value.Deadlines;
 import io.seawall.spi.Entry;
 import io.seawall.spi.StoredValue;
+import io.seawall.spi.Watch;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Asks the store, in the background, whether copies' values are still current. The first few in each short window are
- * sent at once, one by one. The rest are collected and sent as one batch, off their readers' threads.
+ * Keeps copies trusted while their values are current. A watched copy needs only its connection's heartbeat. For any
+ * other, it asks the store in the background. The first few such confirmations in each short window are sent at once,
+ * one by one. The rest are collected and sent as one batch, off their readers' threads.
  */
-public final class Confirmations {
+final class Confirmations {
+    /** Another node's estimate of when a reload is due may be this much earlier than this node's. */
+    private static final long RELOAD_MARGIN = Duration.ofMillis(50).toNanos();
+
+    /** However long {@code max-lag} is, a copy that hears of no change tries this often to get a watch. */
+    private static final long WATCH_RETRY = Duration.ofSeconds(1).toNanos();
+
     private static final long WINDOW = Duration.ofMillis(10).toNanos();
     private static final int SINGLES_PER_WINDOW = 4;
 
     /** Fetching a value this small costs less than a separate command for its header. */
     private static final int SMALL_VALUE = 2_048;
 
-    private final LocalCopies copies;
+    private final CopyMap copies;
     private final JournaledStore store;
     private final Policies policies;
     private final Environment environment;
@@ -32,16 +40,77 @@ public final class Confirmations {
     private long windowEnd = Entry.NEVER;
     private int sentAlone;
 
-    public Confirmations(LocalCopies copies, JournaledStore store, Policies policies, Environment environment) {
+    Confirmations(CopyMap copies, JournaledStore store, Policies policies, Environment environment) {
         this.copies = copies;
         this.store = store;
         this.policies = policies;
         this.environment = environment;
     }
 
-    public void confirm(LocalCopy copy, long now) {
-        copies.touch(copy);
-        if (!gather(copy, now)) {
+    void renew(LocalCopy copy, long now) {
+        if (copy.renewFromWatch(now, policies.maxLag())) {
+            noteUse(copy);
+        }
+        if (copy.takeDueConfirmation(now)) {
+            noteUse(copy);
+            confirm(copy);
+        }
+    }
+
+    /** Trusts a copy whose value was current in the reply to a command that was sent at this time. */
+    void confirmed(LocalCopy copy, long askedAt, @Nullable Watch watch) {
+        copy.trust(askedAt, policies.maxLag());
+        if (watch != null) {
+            copy.adopt(watch, policies.maxLag());
+            // The push may have come before the copy was there.
+            checkWatch(copy);
+        }
+        watchLater(copy);
+    }
+
+    void watchSoon(LocalCopy copy) {
+        watchWithin(copy, 0);
+    }
+
+    void watchLater(LocalCopy copy) {
+        watchWithin(copy, WATCH_RETRY);
+    }
+
+    /** A write ends the tracking, and a replica has none, so a copy that came from those needs a read of its own. */
+    void startWatching(LocalCopy copy) {
+        if (store.canWatch() && !copy.isWatched() && copy.takeConfirmation()) {
+            confirm(copy);
+        }
+    }
+
+    /**
+     * Acts if the copy's watch has ended. Before a reload is due, that nearly always means a change. From then on it may
+     * be only the reload's lease, and readers must not wait because of that.
+     */
+    void checkWatch(LocalCopy copy) {
+        if (!copy.takeEndedWatch()) {
+            return;
+        }
+        if (!copy.isReloadDue(environment.now() + RELOAD_MARGIN)) {
+            copies.remove(copy);
+        } else if (copy.takeConfirmation()) {
+            confirm(copy);
+        }
+    }
+
+    private void watchWithin(LocalCopy copy, long span) {
+        if (store.canWatch() && !copy.isWatched()) {
+            copy.confirmBy(environment.now() + span);
+        }
+    }
+
+    private void noteUse(LocalCopy copy) {
+        copies.noteUse(copy);
+        copy.countRoughly(policies.isOneOfManyHotKeys(copy.key().entry()));
+    }
+
+    private void confirm(LocalCopy copy) {
+        if (!gather(copy, environment.now())) {
             sendAlone(copy);
         }
     }
@@ -77,34 +146,34 @@ public final class Confirmations {
         if (small.isEmpty() || environment.lifecycle().isClosed()) {
             return;
         }
-        List<ChangeSnapshot> asked = small.stream().map(this::snapshot).toList();
+        long askedAt = environment.now();
         List<CompletableFuture<Entry>> replies =
-                store.readAll(small.stream().map(copy -> copy.key().entry()).toList());
+                store.readAll(small.stream().map(copy -> copy.key().entry()).toList(), key -> true);
         for (int i = 0; i < small.size(); i++) {
-            onReply(small.get(i), asked.get(i), replies.get(i));
+            onReply(small.get(i), askedAt, replies.get(i));
         }
     }
 
     private void sendAlone(LocalCopy copy) {
-        ChangeSnapshot asked = snapshot(copy);
-        onReply(copy, asked, store.peek(copy.key().entry()));
+        long askedAt = environment.now();
+        onReply(copy, askedAt, store.peek(copy.key().entry()));
     }
 
-    private ChangeSnapshot snapshot(LocalCopy copy) {
-        return copies.snapshot(copy.key().entry());
-    }
-
-    private void onReply(LocalCopy copy, ChangeSnapshot asked, CompletableFuture<Entry> answer) {
+    private void onReply(LocalCopy copy, long askedAt, CompletableFuture<Entry> answer) {
         answer.whenComplete((reply, failure) -> {
             StoredValue current = reply == null ? null : reply.currentValue();
+            copy.confirmationEnded();
             if (failure != null) {
-                copy.confirmationFailed();
-            } else if (current != null && current.id() == copy.valueId()) {
-                Deadlines deadlines = policies.of(copy.key().entry()).deadlinesOf(current);
-                copies.confirm(copy, deadlines, asked);
-                copy.countRoughly(policies.isOneOfManyHotKeys(copy.key().entry()));
+                if (copy.isFromStore()) {
+                    copy.confirmationFailed();
+                }
+                watchLater(copy);
+            } else if (copy.isFromStore()
+                    ? current != null && current.id() == copy.valueId()
+                    : !copy.isOvertakenBy(reply)) {
+                confirmed(copy, askedAt, reply.watch());
             } else {
-                copies.drop(copy);
+                copies.remove(copy);
             }
         });
     }

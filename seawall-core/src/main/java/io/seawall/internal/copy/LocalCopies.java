@@ -1,8 +1,10 @@
 package io.seawall.internal.copy;
 
+import io.seawall.internal.journal.JournaledStore;
 import io.seawall.internal.key.CacheKey;
 import io.seawall.internal.policy.Policies;
 import io.seawall.internal.policy.Policy;
+import io.seawall.internal.support.Environment;
 import io.seawall.internal.support.Lifecycle;
 import io.seawall.internal.value.Deadlines;
 import io.seawall.internal.value.EncodedValue;
@@ -13,16 +15,20 @@ import io.seawall.spi.Lease;
 import io.seawall.spi.Lifetime;
 import io.seawall.spi.Scheduler;
 import io.seawall.spi.StoredValue;
+import io.seawall.spi.Watch;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** One cache's local copies. {@link LocalMemory} bounds their size; each lookup checks their age and changes. */
+/**
+ * One cache's local copies, and the rules for making and ending them.
+ *
+ * <p>A change is first recorded in {@link ChangeTimes}, and then removes the key's copy. A new copy is first put in the
+ * map, and is trusted only if no change has been recorded since its value was asked for. So however the two race, one of
+ * them sees the other.
+ */
 public final class LocalCopies {
-    /** Roughly what a copy's objects take, beside its value and its key's text. */
-    private static final int OVERHEAD = 448;
-
     /** How long a cache goes without a change before the times of its changes are compacted. */
     private static final long IDLE_AFTER = Duration.ofMinutes(1).toNanos();
 
@@ -33,34 +39,47 @@ public final class LocalCopies {
     private final ChangeTimes ownWrites = new ChangeTimes();
     private final ChangeTimes tagChanges;
     private final Substitutes substitutes;
-    private final LocalMemory.Part<LocalCopy> copies;
-    private final com.github.benmanes.caffeine.cache.Policy<Object, LocalCopy> lookups;
+    private final CopyMap copies;
+    private final Confirmations confirmations;
 
     /** All of the node's caches share {@code memory} and {@code tagChanges}. */
     public LocalCopies(
-            Policies policies, LocalMemory memory, ChangeTimes tagChanges, Scheduler clock, Lifecycle lifecycle) {
+            Policies policies,
+            LocalMemory memory,
+            ChangeTimes tagChanges,
+            JournaledStore store,
+            Environment environment) {
         this.tagChanges = tagChanges;
         this.policies = policies;
-        this.clock = clock;
-        this.lifecycle = lifecycle;
+        this.clock = environment.scheduler();
+        this.lifecycle = environment.lifecycle();
         this.substitutes = new Substitutes(policies, memory, clock);
-        this.copies = memory.new Part<>(policies.settings().localSize(), LocalCopies::sizeOf);
-        this.lookups = copies.lookups();
+        this.copies = new CopyMap(memory, policies.settings().localSize());
+        this.confirmations = new Confirmations(copies, store, policies, environment);
     }
 
-    /** Returns the key's copy unless a change has invalidated it. The caller checks its age. */
-    public @Nullable LocalCopy find(Object localKey) {
-        LocalCopy copy = lookups.getIfPresentQuietly(localKey);
-        return copy == null || copy.predatesChange(changes, tagChanges) ? null : copy;
+    /** Returns the key's copy, if it has one. The caller checks its age. */
+    public @Nullable LocalCopy find(EntryKey key) {
+        return unlessTagChanged(copies.get(key));
+    }
+
+    /** As {@link #find}, without making the key's text. It may miss a copy that {@code find} would return. */
+    public @Nullable LocalCopy findByLocalKey(Object localKey) {
+        return unlessTagChanged(copies.getByLocalKey(localKey));
+    }
+
+    /** Returns whether a value of this key would get a copy, so that a read of it should be watched. */
+    public boolean wouldKeep(EntryKey key) {
+        return policies.of(key).keepsCopy();
+    }
+
+    /** Extends the trust in a copy that a reader has found not ready, or starts the confirmation that will. */
+    public void renew(LocalCopy copy, long now) {
+        confirmations.renew(copy, now);
     }
 
     public Substitutes substitutes() {
         return substitutes;
-    }
-
-    /** Tells Caffeine that a copy is in use. Doing that on every hit would cost more than the lookup does. */
-    void touch(LocalCopy copy) {
-        LocalCopy unused = copies.use(copy.key().local());
     }
 
     /** Call it before sending the command, or starting the load, whose answer may become a copy. */
@@ -110,7 +129,7 @@ public final class LocalCopies {
             return null;
         }
         if (current && policy.keepsCopy() && !lifecycle.isClosed()) {
-            keep(key, value.id(), encoded, deadlines, asked);
+            keep(key, value, encoded, deadlines, asked, reply.watch());
         }
         boolean reload = mayReload
                 && current
@@ -140,12 +159,16 @@ public final class LocalCopies {
     public @Nullable LocalCopy keepUntilFilled(
             CacheKey key, long token, EncodedValue reloaded, Lifetime lifetime, ChangeSnapshot leaseAsked) {
         ChangeSnapshot asked = changes.recordOver(leaseAsked, clock.nanoTime());
-        if (!policies.of(key.entry()).keepsCopy() || lifecycle.isClosed()) {
-            return null;
-        }
+        LocalCopy old = copies.get(key.entry());
         long until = asked.time() + Math.min(policies.maxLag(), lifetime.freshFor());
         // Under an id of its own, so that the reply replaces it with a copy that has the store's deadlines.
-        return keepUnconfirmed(key, ~token, reloaded, new Deadlines(until, until, until), asked);
+        LocalCopy provisional = wouldKeep(key.entry()) && !lifecycle.isClosed()
+                ? keepUnconfirmed(key, ~token, reloaded, new Deadlines(until, until, until), asked)
+                : null;
+        if (old != null) {
+            drop(old);
+        }
+        return provisional;
     }
 
     /** Shortens the trust in each copy that the store confirmed, and makes its next reader confirm it again. */
@@ -155,19 +178,38 @@ public final class LocalCopies {
         copies.values().forEach(copy -> copy.reconfirm(now, span));
     }
 
-    /** Trusts a copy again, as the store showed its value still current. */
-    void confirm(LocalCopy copy, Deadlines deadlines, ChangeSnapshot asked) {
-        copy.replan(deadlines.reloadAt());
-        copy.trust(asked.time(), policies.maxLag());
+    /** Makes the next reader of each copy that has no watch ask for one, if the store has those. */
+    public void watchAgain() {
+        copies.values().forEach(confirmations::watchSoon);
     }
 
     public void drop(LocalCopy copy) {
-        copies.remove(copy.key().local(), copy);
+        copies.remove(copy);
     }
 
     /** Invalidates the key's copy, and any copy that the reply to an earlier command would make. */
     public void changed(EntryKey key) {
         changes.record(key.text(), clock.nanoTime());
+        LocalCopy copy = copies.get(key);
+        if (copy != null) {
+            drop(copy);
+        }
+    }
+
+    /** Handles a write to a watched entry. */
+    public void touched(EntryKey key) {
+        LocalCopy copy = copies.get(key);
+        if (copy != null) {
+            confirmations.checkWatch(copy);
+        }
+    }
+
+    /** Moves the reload of the key's copy, as its strategy changes when it turns hot or cools. */
+    public void replan(EntryKey key) {
+        LocalCopy copy = copies.get(key);
+        if (copy != null) {
+            copy.replan(policies.of(key).reloadsEarly());
+        }
     }
 
     /** As {@link #changed}, for every key. */
@@ -186,17 +228,15 @@ public final class LocalCopies {
         ownWrites.recordForAll(clock.nanoTime());
     }
 
-    /** Frees the memory of copies that nobody reads any more, and of an idle cache's changes. */
+    /** Frees the memory of copies that have lapsed, and of an idle cache's changes. */
     public void sweep() {
         long now = clock.nanoTime();
-        copies.removeIf(copy -> !copy.isTrusted(now) || copy.predatesChange(changes, tagChanges));
+        copies.removeIf(copy -> !copy.mayBeServedAgain(now) || copy.predatesTagChange(tagChanges));
         substitutes.sweep();
         // Reads of replicas ask about the changes of the last two lags, which must stay exact.
         long idleSince = now - IDLE_AFTER - 2 * policies.settings().maxLag().toNanos();
         ownWrites.compactIfQuietSince(idleSince);
-        if (copies.size() == 0) {
-            changes.compactIfQuietSince(idleSince);
-        }
+        changes.compactIfQuietSince(idleSince);
     }
 
     /** Takes the new size, and drops every copy: their deadlines and their sharing came from the old settings. */
@@ -210,35 +250,53 @@ public final class LocalCopies {
         return copies.size();
     }
 
-    private void keep(CacheKey key, long valueId, EncodedValue encoded, Deadlines deadlines, ChangeSnapshot asked) {
-        if (hasChangedSince(asked, encoded)) {
+    private @Nullable LocalCopy unlessTagChanged(@Nullable LocalCopy copy) {
+        return copy == null || copy.predatesTagChange(tagChanges) ? null : copy;
+    }
+
+    private void keep(
+            CacheKey key,
+            StoredValue value,
+            EncodedValue encoded,
+            Deadlines deadlines,
+            ChangeSnapshot asked,
+            @Nullable Watch watch) {
+        LocalCopy held = find(key.entry());
+        if (held != null && held.valueId() == value.id()) {
+            copies.noteUse(held);
+            confirmations.confirmed(held, asked.time(), watch);
             return;
         }
-        LocalCopy held = find(key.local());
-        if (held != null && held.valueId() == valueId) {
-            confirm(held, deadlines, asked);
-            touch(held);
-            return;
+        LocalCopy copy = add(new LocalCopy(key, value.id(), encoded, asked, deadlines, value.refreshAt()), asked);
+        if (copy != null) {
+            confirmations.confirmed(copy, asked.time(), watch);
+            confirmations.startWatching(copy);
+            // The key may have turned hot meanwhile.
+            replan(key.entry());
         }
-        LocalCopy copy = new LocalCopy(key, valueId, encoded, asked, deadlines);
-        copy.trust(asked.time(), policies.maxLag());
-        copies.put(key.local(), copy);
     }
 
     /** Makes a copy of a loaded value that the store does not have, unless the key has changed since the load began. */
     private @Nullable LocalCopy keepUnconfirmed(
             CacheKey key, long valueId, EncodedValue encoded, Deadlines deadlines, ChangeSnapshot begun) {
-        if (hasChangedSince(begun, encoded)) {
-            return null;
+        LocalCopy copy = add(new LocalCopy(key, valueId, encoded, begun, deadlines, deadlines.reloadAt()), begun);
+        if (copy != null) {
+            copy.trustUnconfirmed();
+            confirmations.watchLater(copy);
         }
-        LocalCopy copy = new LocalCopy(key, valueId, encoded, begun, deadlines);
-        copy.trustUnconfirmed();
-        copies.put(key.local(), copy);
         return copy;
     }
 
-    /** The key counts twice: as its text, and as the user's own object. */
-    private static long sizeOf(LocalCopy copy) {
-        return OVERHEAD + copy.encoded().size() + 2L * copy.key().entry().text().length();
+    /** Puts a copy in the map, not yet trusted, and returns it; or null if its value may be old already. */
+    private @Nullable LocalCopy add(LocalCopy copy, ChangeSnapshot asked) {
+        if (hasChangedSince(asked, copy.encoded())) {
+            return null;
+        }
+        copies.put(copy);
+        if (hasChangedSince(asked, copy.encoded())) {
+            drop(copy);
+            return null;
+        }
+        return copy;
     }
 }

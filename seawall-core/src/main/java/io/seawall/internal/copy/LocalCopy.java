@@ -5,6 +5,7 @@ import io.seawall.internal.key.CacheKey;
 import io.seawall.internal.value.Deadlines;
 import io.seawall.internal.value.EncodedValue;
 import io.seawall.spi.Entry;
+import io.seawall.spi.Watch;
 import java.time.Duration;
 import java.util.List;
 import java.util.random.RandomGenerator;
@@ -25,8 +26,6 @@ public final class LocalCopy {
     /** A task that one reader does for all readers of the copy. */
     public enum Maintenance {
         NONE,
-        /** Ask the store whether the value is still current. */
-        CONFIRM,
         RELOAD,
         /** Reload without asking the store, which has just failed to confirm. */
         RELOAD_OFFLINE
@@ -34,15 +33,15 @@ public final class LocalCopy {
 
     private final CacheKey key;
     private final long valueId;
+    private final long askedAt;
     private final EncodedValue encoded;
-    private final int slot;
-    private final long lastChange;
     private final @Nullable List<String> tags;
 
     /** None of the tags had changed when this was the time of the node's last change to any tag. */
     private volatile long tagsCheckedAt;
 
     private long plannedReload;
+    private final long refreshAt;
     private final long freshUntil;
     private final long servableUntil;
 
@@ -51,24 +50,33 @@ public final class LocalCopy {
     private @Nullable Object instance;
 
     // The earliest of the three times below it, so that the hit path makes one comparison.
-    private volatile long readyUntil;
+    private volatile long readyUntil = Entry.NEVER;
     private volatile long trustedUntil = Entry.NEVER;
     private long confirmAt = NOT_DUE;
     private long reloadAt;
     private boolean storeFailed;
     private boolean confirmed;
+    private boolean confirming;
+    private volatile boolean ended;
+    private volatile @Nullable Watch watch;
 
     // Racy on purpose: any value of them gives an unbiased count, and they are written only when a read is sampled.
     private int readsPerSample = 1;
     private int samples;
     private int samplesPerDoubling = CLOSELY;
 
-    LocalCopy(CacheKey key, long valueId, EncodedValue encoded, ChangeSnapshot snapshot, Deadlines deadlines) {
+    LocalCopy(
+            CacheKey key,
+            long valueId,
+            EncodedValue encoded,
+            ChangeSnapshot snapshot,
+            Deadlines deadlines,
+            long refreshAt) {
         this.key = key;
         this.valueId = valueId;
+        this.askedAt = snapshot.time();
         this.encoded = encoded;
-        this.slot = snapshot.slot();
-        this.lastChange = snapshot.lastChange();
+        this.refreshAt = refreshAt;
         this.tags = encoded.tags().isEmpty() ? null : encoded.tags();
         this.tagsCheckedAt = snapshot.lastTagChange();
         this.freshUntil = deadlines.freshUntil();
@@ -149,13 +157,10 @@ public final class LocalCopy {
         samplesPerDoubling = roughly ? ROUGHLY : CLOSELY;
     }
 
-    /** Takes the maintenance that is due, so that no other reader does it too. */
-    public synchronized Maintenance takeMaintenance(long now, boolean canLoad) {
+    /** Takes the reload that is due, so that no other reader does it too. */
+    public synchronized Maintenance takeMaintenance(long now) {
         Maintenance task = Maintenance.NONE;
-        if (now >= confirmAt) {
-            confirmAt = NOT_DUE;
-            task = Maintenance.CONFIRM;
-        } else if (now >= reloadAt && canLoad) {
+        if (now >= reloadAt) {
             reloadAt = now + RELOAD_RETRY;
             task = storeFailed ? Maintenance.RELOAD_OFFLINE : Maintenance.RELOAD;
         }
@@ -170,10 +175,100 @@ public final class LocalCopy {
         updateReadyUntil();
     }
 
+    /** Trusts the copy from the last heartbeat that its watch has outlasted. Returns whether that extended the trust. */
+    synchronized boolean renewFromWatch(long now, long span) {
+        Watch own = watch;
+        long before = trustedUntil;
+        if (own != null && (now >= confirmAt || now >= before)) {
+            trust(own.confirmedAt(heartbeatInterval(span)), span);
+        }
+        return trustedUntil > before;
+    }
+
+    /** Returns true, to one caller, if the copy is trusted and its time to be confirmed has come. */
+    synchronized boolean takeDueConfirmation(long now) {
+        if (now < confirmAt || !isTrusted(now)) {
+            return false;
+        }
+        confirmAt = NOT_DUE;
+        updateReadyUntil();
+        return takeConfirmation();
+    }
+
+    /** Returns true unless a confirmation is open already. */
+    synchronized boolean takeConfirmation() {
+        boolean free = !confirming && !ended;
+        confirming = true;
+        return free;
+    }
+
+    /** Makes the first reader from this time on confirm the copy, if none would sooner. */
+    synchronized void confirmBy(long time) {
+        confirmAt = Math.min(confirmAt, time);
+        updateReadyUntil();
+    }
+
+    /** Returns whether the store has had the value, as opposed to one that was loaded while it was unreachable. */
+    synchronized boolean isFromStore() {
+        return confirmed;
+    }
+
+    /** Returns whether a reply shows a change or a value that a copy which is not from the store may lack. */
+    boolean isOvertakenBy(Entry reply) {
+        return reply.currentValue() != null || reply.changedAt() >= askedAt;
+    }
+
+    synchronized void confirmationEnded() {
+        confirming = false;
+    }
+
+    /** Takes the watch of a reply that showed the value current, unless the one that it has is intact. */
+    synchronized void adopt(Watch offered, long span) {
+        if (!isWatched()) {
+            watch = offered;
+            trust(offered.confirmedAt(heartbeatInterval(span)), span);
+        }
+    }
+
+    boolean isWatched() {
+        Watch own = watch;
+        return own != null && own.isIntact();
+    }
+
+    /** Returns true, to one caller, if the copy had a watch that is no longer intact. */
+    synchronized boolean takeEndedWatch() {
+        boolean lost = watch != null && !isWatched();
+        if (lost) {
+            watch = null;
+        }
+        return lost;
+    }
+
+    /** Returns whether some node may be reloading the value by this time. */
+    boolean isReloadDue(long time) {
+        return time >= refreshAt;
+    }
+
+    /** Returns whether the copy is trusted, or a heartbeat could make it so. */
+    boolean mayBeServedAgain(long now) {
+        return isTrusted(now) || (now < servableUntil && isWatched());
+    }
+
+    /** Ends all trust in the copy, for good. */
+    synchronized void end() {
+        ended = true;
+        trustedUntil = Entry.NEVER;
+        updateReadyUntil();
+    }
+
+    boolean hasEnded() {
+        return ended;
+    }
+
     /** Trusts the copy for a span from a moment at which it was known to be current. */
     synchronized void trust(long from, long span) {
         long until = Math.min(from + span, servableUntil);
-        if (until > trustedUntil) {
+        if (until > trustedUntil && from != Entry.NEVER && !ended) {
             trustedUntil = until;
             // Early enough that a command can time out and a load still finish in what remains.
             confirmAt = until == servableUntil ? NOT_DUE : from + span / 5 * 2;
@@ -190,12 +285,13 @@ public final class LocalCopy {
 
     /** Trusts a copy that the store has never seen, and so cannot confirm, until it expires. */
     synchronized void trustUnconfirmed() {
-        trustedUntil = servableUntil;
+        trustedUntil = ended ? Entry.NEVER : servableUntil;
         updateReadyUntil();
     }
 
-    /** Moves the reload, as a key's strategy changes when it turns hot or cools. */
-    synchronized void replan(long newReload) {
+    /** Plans the reload of a value that the store has: early, or at its expiry. */
+    synchronized void replan(boolean early) {
+        long newReload = !confirmed ? plannedReload : early ? refreshAt : freshUntil;
         if (reloadAt == plannedReload) {
             reloadAt = newReload;
         }
@@ -212,8 +308,8 @@ public final class LocalCopy {
         }
     }
 
-    boolean predatesChange(ChangeTimes ofKeys, ChangeTimes ofTags) {
-        return ofKeys.last(slot) != lastChange || (tags != null && predatesTagChange(tags, ofTags));
+    boolean predatesTagChange(ChangeTimes ofTags) {
+        return tags != null && predatesTagChange(tags, ofTags);
     }
 
     private boolean predatesTagChange(List<String> own, ChangeTimes ofTags) {
@@ -227,6 +323,11 @@ public final class LocalCopy {
             tagsCheckedAt = latest;
         }
         return changed;
+    }
+
+    /** A little shorter than the time to a confirmation, so that a watched copy never needs one. */
+    private static long heartbeatInterval(long span) {
+        return span / 10 * 3;
     }
 
     private void updateReadyUntil() {

@@ -2,19 +2,19 @@ package io.seawall.internal.copy;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import com.github.benmanes.caffeine.cache.Policy;
 import com.github.benmanes.caffeine.cache.RemovalCause;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one bound on all values that a node holds. Each cache keeps them in a {@link Part} of its own, so that a hit is
- * one lookup by the user's key. A ledger lists the values of all parts, and evicts the least used, whoever holds them.
+ * The one bound on all values that a node holds. Each cache keeps them in a {@link Part} of its own, which has
+ * its own bound too. A ledger lists the values of all parts, and evicts the least used, whoever holds them.
  *
  * <p>A part changes the ledger while it holds the key's lock, so the two agree. The ledger never calls a part, as that
  * could deadlock: it queues what it evicts, and the call that caused that empties the queue before it returns.
@@ -61,10 +61,17 @@ public final class LocalMemory {
     /** A map with a bound of its own, whose values also count towards the node's. */
     final class Part<V> {
         private final ToLongFunction<V> sizeOf;
+        private final Consumer<V> onRemoval;
         private final Cache<Object, V> values;
         private volatile long maximum;
 
         Part(long bytes, ToLongFunction<V> sizeOf) {
+            this(bytes, sizeOf, value -> {});
+        }
+
+        /** {@code onRemoval} gets each value that is refused, or is about to go for any reason. */
+        Part(long bytes, ToLongFunction<V> sizeOf, Consumer<V> onRemoval) {
+            this.onRemoval = onRemoval;
             this.sizeOf = sizeOf;
             this.maximum = bytes;
             this.values = Caffeine.newBuilder()
@@ -75,9 +82,10 @@ public final class LocalMemory {
                     .build();
         }
 
-        /** Returns the way to look up a value without counting that as a use. */
-        Policy<Object, V> lookups() {
-            return values.policy();
+        /** Returns the key's value without counting that as a use. */
+        @Nullable
+        V peek(Object key) {
+            return values.policy().getIfPresentQuietly(key);
         }
 
         /** Returns the key's value, and counts that as a use. */
@@ -95,7 +103,11 @@ public final class LocalMemory {
             Place place = new Place(this, key);
             int bytes = weightOf(value);
             values.asMap().compute(key, (same, old) -> {
+                if (old != null) {
+                    onRemoval.accept(old);
+                }
                 if (bytes > maximum) {
+                    onRemoval.accept(value);
                     // Charging for it first could evict other parts' values for nothing.
                     ledger.invalidate(place);
                     return null;
@@ -141,16 +153,18 @@ public final class LocalMemory {
         @SuppressWarnings("ReferenceEquality") // An equal value that was put later has a charge of its own.
         private void discard(Object key, Object value) {
             values.asMap().compute(key, (same, held) -> {
-                if (held != value) {
+                if (held == null || held != value) {
                     return held;
                 }
+                onRemoval.accept(held);
                 ledger.invalidate(new Place(this, key));
                 return null;
             });
         }
 
         private void refundEvicted(@Nullable Object key, @Nullable V value, RemovalCause cause) {
-            if (key != null) {
+            if (key != null && value != null) {
+                onRemoval.accept(value);
                 ledger.invalidate(new Place(this, key));
             }
         }

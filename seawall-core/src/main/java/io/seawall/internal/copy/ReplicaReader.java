@@ -39,6 +39,7 @@ public final class ReplicaReader {
     private final CacheCounters counters;
     private final Environment environment;
     private final Replicas replicas;
+    private final EntryWatches watches;
     private final Set<Slot> refilling = ConcurrentHashMap.newKeySet();
 
     private record Slot(EntryKey key, int index) {}
@@ -51,6 +52,7 @@ public final class ReplicaReader {
             CacheCounters counters,
             Environment environment) {
         this.replicas = replicas;
+        this.watches = new EntryWatches(store);
         this.copies = copies;
         this.store = store;
         this.policies = policies;
@@ -79,20 +81,23 @@ public final class ReplicaReader {
                 || copies.wasWrittenWithin(key, 2 * policies.settings().maxLag().toNanos())) {
             return NO_REPLICA;
         }
-        // The entry gets half a share, since its server also answers for its cache's marker.
-        return Math.floorDiv(environment.random().nextInt(replicas.areOnHotStore() ? 0 : NO_REPLICA, 2 * count), 2);
+        return environment.random().nextInt(replicas.areOnHotStore() ? 0 : NO_REPLICA, count);
     }
 
     private CompletableFuture<Outcome.@Nullable Cached> read(CacheKey key, int index) {
         ChangeSnapshot asked = copies.snapshot(key.entry());
+        long unwrittenSince = watches.unwrittenSince(key.entry(), asked.time());
         return replicas.read(key.entry(), index).handle((replica, failure) -> {
             if (failure != null) {
                 counters.storeFailed(failure);
                 return null;
             }
             long now = environment.now();
-            Outcome.Cached answer =
-                    replica != null && isTrusted(key.entry(), replica, asked, now) ? accept(key, replica, asked) : null;
+            Outcome.Cached answer = replica != null
+                            && replica.confirmedAt() >= unwrittenSince
+                            && isTrusted(key.entry(), replica, asked, now)
+                    ? accept(key, replica, asked)
+                    : null;
             if (replica == null || answer == null || now >= replica.confirmedAt() + policies.maxLag() / 2) {
                 refill(key.entry(), index);
             }
@@ -107,6 +112,11 @@ public final class ReplicaReader {
             refills.add(refill(key, index));
         }
         return Futures.allEnded(refills);
+    }
+
+    /** Lets go of a key that has cooled. */
+    public void forget(EntryKey key) {
+        watches.forget(key);
     }
 
     private int countOf(EntryKey key) {
@@ -144,7 +154,7 @@ public final class ReplicaReader {
         }
         long askedAt = environment.now();
         long life = policies.settings().maxLag().toNanos();
-        return store.read(key)
+        return store.read(key, false)
                 .thenCompose(entry -> {
                     StoredValue value = entry.currentValue();
                     return value != null && isWorthCopying(key, value, entry.lease(), askedAt)

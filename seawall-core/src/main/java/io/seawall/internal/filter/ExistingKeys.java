@@ -2,7 +2,7 @@ package io.seawall.internal.filter;
 
 import io.seawall.Health;
 import io.seawall.internal.journal.Journal;
-import io.seawall.internal.journal.JournaledReads;
+import io.seawall.internal.journal.JournaledStore;
 import io.seawall.internal.policy.Policies;
 import io.seawall.internal.stats.CacheCounters;
 import io.seawall.internal.support.Environment;
@@ -24,7 +24,7 @@ public final class ExistingKeys {
     private final String cache;
     private final StoreClient store;
     private final Journal journal;
-    private final JournaledReads reads;
+    private final JournaledStore reads;
     private final Policies policies;
     private final CacheCounters counters;
     private final Environment environment;
@@ -37,6 +37,7 @@ public final class ExistingKeys {
     public ExistingKeys(
             String cache,
             StoreClient store,
+            JournaledStore reads,
             Journal journal,
             Policies policies,
             CacheCounters counters,
@@ -44,7 +45,7 @@ public final class ExistingKeys {
         this.cache = cache;
         this.store = store;
         this.journal = journal;
-        this.reads = new JournaledReads(store, journal);
+        this.reads = reads;
         this.policies = policies;
         this.counters = counters;
         this.environment = environment;
@@ -65,9 +66,8 @@ public final class ExistingKeys {
 
     /** Returns whether the key surely does not exist. The future never fails. */
     public CompletableFuture<Boolean> denies(EntryKey key) {
-        return reads.ask(key, () -> store.filters().check(key)).handle((verdict, failure) -> {
+        return reads.checkFilter(key).handle((verdict, failure) -> {
             if (failure != null) {
-                counters.storeFailed(failure);
                 return false;
             }
             if (verdict.equals(Verdict.UNKNOWN)) {

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * Four helpers each keep one part of that: {@link Waiters} the callers, {@link StoreExchange} the commands and their
  * replies, {@link LoadStarter} the permit and the lease, and {@link LoadRunner} the loads.
  *
- * <p>The flight is driven by events: a caller arrives, a reply or a Pub/Sub message comes, a permit is decided, a timer
+ * <p>The flight is driven by events: a caller arrives, a reply or a message comes, a permit is decided, a timer
  * fires, a load ends. Events run one at a time, never block, and run no user code. Each updates what the helpers know.
  * Then {@link #nextStep} does the next thing, and returns the {@link State} that says what the flight now waits for.
  *
@@ -50,7 +50,7 @@ import org.jspecify.annotations.Nullable;
  * node's {@link Substitutes}.
  */
 final class Flight {
-    /** Pub/Sub messages wake a flight; this is for when one is lost. */
+    /** The store's messages wake a flight; this is for when one is lost. */
     private static final long POLL = Duration.ofMillis(100).toNanos();
 
     private static final long SHORTEST_POLL = Duration.ofMillis(1).toNanos();
@@ -353,8 +353,7 @@ final class Flight {
     }
 
     private State park(long overdueAt) {
-        if (!isLoading() && !exchange.holderKnowsOfWait()) {
-            exchange.announceWait(environment.newId());
+        if (!isLoading() && exchange.askToBeWoken()) {
             return State.ASKING;
         }
         long now = environment.now();

@@ -62,6 +62,9 @@ final class StoreExchange {
     /** Whether the filter of existing keys has let this flight pass. */
     private boolean mayExist;
 
+    /** Whether the flight has waited for another node's lease. From then on it watches the entry. */
+    private boolean awaitsLease;
+
     private long awaitedToken;
     private long grantedToken;
     private @Nullable ChangeSnapshot grantAsked;
@@ -142,11 +145,6 @@ final class StoreExchange {
         return lastRead == LastRead.OVERTAKEN;
     }
 
-    /** Returns whether the holder of the lease knows that someone waits, and so will send a message. */
-    boolean holderKnowsOfWait() {
-        return entry.lease().token() == awaitedToken;
-    }
-
     boolean needsRead() {
         return lastRead == LastRead.NEEDED || (usable != null && waiters.hasArrivalsAfter(covered));
     }
@@ -176,7 +174,7 @@ final class StoreExchange {
     }
 
     void read() {
-        ask(() -> store.read(key.entry()), (reply, covers) -> {});
+        ask(() -> store.read(key.entry(), awaitsLease || copies.wouldKeep(key.entry())), (reply, covers) -> {});
     }
 
     /** Returns whether the filter of existing keys could spare the callers a load. */
@@ -242,13 +240,26 @@ final class StoreExchange {
         });
     }
 
-    /** Asks for a lease that is held. The store refuses, but notes it, so that the holder sends a message when done. */
-    void announceWait(long token) {
-        acquire(token, Lease.FREE, OptionalLong.empty(), (granted, covers) -> {
-            if (granted) {
-                release(token, Lease.Release.UNUSED);
+    /**
+     * Sees that a message will come when another node's lease ends. Without a watch, that takes a request for the
+     * lease: the store refuses it, but notes it for the holder. Returns whether a command had to be sent.
+     */
+    boolean askToBeWoken() {
+        boolean watching = awaitsLease || entry.watch() != null;
+        awaitsLease = true;
+        if (store.canWatch()) {
+            if (!watching) {
+                read();
             }
-        });
+        } else if (entry.lease().token() != awaitedToken) {
+            long token = environment.newId();
+            acquire(token, Lease.FREE, OptionalLong.empty(), (granted, covers) -> {
+                if (granted) {
+                    release(token, Lease.Release.UNUSED);
+                }
+            });
+        }
+        return isBusy();
     }
 
     /** Extends the lease. Any thread may call this. */

@@ -3,17 +3,17 @@ package io.seawall.internal.journal;
 import io.seawall.SeawallException;
 import io.seawall.spi.Entry;
 import io.seawall.spi.EntryKey;
+import io.seawall.spi.EntryReader;
 import io.seawall.spi.Payload;
-import io.seawall.spi.StoreClient;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
 /** Sends the commands whose replies a node relies on, so that none can lack a change that the node has made. */
-public record JournaledReads(StoreClient store, Journal journal) {
+record JournaledReads(Journal journal) {
     /** Sends a command about a key. It fails if the reply might lack a change made on this node. */
-    public <T> CompletableFuture<T> ask(EntryKey key, Supplier<CompletableFuture<T>> command) {
+    <T> CompletableFuture<T> ask(EntryKey key, Supplier<CompletableFuture<T>> command) {
         int lossesBefore = journal.losses();
         return failIfChangeLost(
                 () -> ChangeTarget.around(key),
@@ -22,13 +22,13 @@ public record JournaledReads(StoreClient store, Journal journal) {
     }
 
     /** As {@link #ask(EntryKey, Supplier)}, for a command about these targets. */
-    public <T> CompletableFuture<T> ask(List<ChangeTarget> targets, Supplier<CompletableFuture<T>> command) {
+    <T> CompletableFuture<T> ask(List<ChangeTarget> targets, Supplier<CompletableFuture<T>> command) {
         int lossesBefore = journal.losses();
         return failIfChangeLost(() -> targets, lossesBefore, journal.afterPending(targets, command));
     }
 
     /** As {@link #ask}, for a command that returns an entry and can be repeated. It also covers the value's tags. */
-    public CompletableFuture<Entry> read(EntryKey key, Supplier<CompletableFuture<Entry>> command) {
+    CompletableFuture<Entry> read(EntryKey key, Supplier<CompletableFuture<Entry>> command) {
         long deliveriesBefore = journal.tagDeliveries();
         int lossesBefore = journal.losses();
         CompletableFuture<Entry> reply =
@@ -37,7 +37,7 @@ public record JournaledReads(StoreClient store, Journal journal) {
     }
 
     /** As {@link #read} of each key, in one batch unless one of them is pending. */
-    public List<CompletableFuture<Entry>> readAll(List<EntryKey> wanted) {
+    List<CompletableFuture<Entry>> readAll(List<EntryKey> wanted, EntryReader store) {
         long deliveriesBefore = journal.tagDeliveries();
         int lossesBefore = journal.losses();
         if (journal.hasPending() && wanted.stream().anyMatch(key -> journal.isPending(ChangeTarget.around(key)))) {

@@ -5,14 +5,18 @@ import io.seawall.internal.support.Futures;
 import io.seawall.internal.support.Lifecycle;
 import io.seawall.spi.Entry;
 import io.seawall.spi.EntryKey;
+import io.seawall.spi.EntryReader;
+import io.seawall.spi.KeyFilters;
 import io.seawall.spi.Lease;
 import io.seawall.spi.Lifetime;
 import io.seawall.spi.Payload;
 import io.seawall.spi.StoreClient;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /**
@@ -30,7 +34,7 @@ public final class JournaledStore {
     public JournaledStore(StoreClient store, Journal journal, CacheCounters counters) {
         this.store = store;
         this.journal = journal;
-        this.reads = new JournaledReads(store, journal);
+        this.reads = new JournaledReads(journal);
         this.counters = counters;
     }
 
@@ -44,18 +48,34 @@ public final class JournaledStore {
         return !tags.isEmpty() && journal.mayLackChange(() -> ChangeTarget.ofTags(tags));
     }
 
-    public CompletableFuture<Entry> read(EntryKey key) {
-        return ask(key, () -> store.read(key));
+    /** Returns whether the store can watch entries now. It may then say nothing of those that it does not watch. */
+    public boolean canWatch() {
+        return store.watching() != null;
     }
 
-    public List<CompletableFuture<Entry>> readAll(List<EntryKey> keys) {
-        List<CompletableFuture<Entry>> replies = reads.readAll(keys);
-        replies.forEach(this::countFailure);
-        return replies;
+    public CompletableFuture<Entry> read(EntryKey key, boolean watch) {
+        return ask(key, () -> reader(watch).read(key));
     }
 
+    public List<CompletableFuture<Entry>> readAll(List<EntryKey> keys, Predicate<EntryKey> watch) {
+        List<EntryKey> watched = canWatch() ? keys.stream().filter(watch).toList() : List.of();
+        if (watched.isEmpty() || watched.size() == keys.size()) {
+            return readAll(keys, reader(!watched.isEmpty()));
+        }
+        Set<EntryKey> chosen = Set.copyOf(watched);
+        List<EntryKey> others =
+                keys.stream().filter(key -> !chosen.contains(key)).toList();
+        Iterator<CompletableFuture<Entry>> ofWatched =
+                readAll(watched, reader(true)).iterator();
+        Iterator<CompletableFuture<Entry>> ofOthers = readAll(others, store).iterator();
+        return keys.stream()
+                .map(key -> (chosen.contains(key) ? ofWatched : ofOthers).next())
+                .toList();
+    }
+
+    /** Reads the entry without its payload, and watches it if the store can. */
     public CompletableFuture<Entry> peek(EntryKey key) {
-        return ask(key, () -> store.peek(key));
+        return ask(key, () -> reader(true).peek(key));
     }
 
     public CompletableFuture<Entry> acquire(EntryKey key, long token, long seenId, Lease replaced) {
@@ -78,6 +98,10 @@ public final class JournaledStore {
 
     public CompletableFuture<Long> lastChange(List<String> tags) {
         return send(() -> reads.ask(ChangeTarget.ofTags(tags), () -> store.lastChange(tags)));
+    }
+
+    public CompletableFuture<KeyFilters.Verdict> checkFilter(EntryKey key) {
+        return send(() -> reads.ask(key, () -> store.filters().check(key)));
     }
 
     /** Returns until when the database may still give the value from before a change. */
@@ -112,6 +136,17 @@ public final class JournaledStore {
     public CompletableFuture<?> close() {
         closed = true;
         return Futures.allEnded(List.copyOf(unfinishedWrites));
+    }
+
+    private EntryReader reader(boolean watch) {
+        EntryReader watching = watch ? store.watching() : null;
+        return watching != null ? watching : store;
+    }
+
+    private List<CompletableFuture<Entry>> readAll(List<EntryKey> keys, EntryReader reader) {
+        List<CompletableFuture<Entry>> replies = reads.readAll(keys, reader);
+        replies.forEach(this::countFailure);
+        return replies;
     }
 
     private CompletableFuture<Entry> ask(EntryKey key, Supplier<CompletableFuture<Entry>> command) {

@@ -5,6 +5,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import io.seawall.Health;
 import io.seawall.spi.Entry;
 import io.seawall.spi.EntryKey;
+import io.seawall.spi.EntryReader;
 import io.seawall.spi.FleetRegistry;
 import io.seawall.spi.Group;
 import io.seawall.spi.KeyFilters;
@@ -60,6 +61,12 @@ final class MemoryClient implements StoreClient {
     @Override
     public CompletableFuture<Entry> peek(EntryKey key) {
         return call(node -> show(node, key, server.read(node, key), false));
+    }
+
+    /** Confirming a copy costs no more here than a heartbeat would. */
+    @Override
+    public @Nullable EntryReader watching() {
+        return null;
     }
 
     @Override

@@ -137,11 +137,13 @@ final class CacheRegistry {
         this.subscribed = subscribed;
         all().forEach(cache -> cache.subscribed(subscribed));
         if (subscribed) {
-            // Changes were missed while unsubscribed, and the store may have restarted empty.
-            environment
-                    .scheduler()
-                    .execute(() -> all().forEach(cache -> cache.pins().allChanged()));
+            watchAgain();
         }
+    }
+
+    /** For when changes may have been missed, or the store may have restarted empty. */
+    void watchAgain() {
+        environment.scheduler().execute(() -> all().forEach(NamedCache::watchAgain));
     }
 
     /** Closes every cache, and returns a future that completes when the writes in progress have ended. */

@@ -11,7 +11,6 @@ import io.seawall.internal.cache.CacheReader;
 import io.seawall.internal.cache.CacheWriter;
 import io.seawall.internal.cache.ReadThroughCache;
 import io.seawall.internal.copy.ChangeTimes;
-import io.seawall.internal.copy.Confirmations;
 import io.seawall.internal.copy.LocalCopies;
 import io.seawall.internal.copy.LocalMemory;
 import io.seawall.internal.copy.ReplicaReader;
@@ -61,7 +60,6 @@ final class NamedCache {
     private final CacheCounters counters;
     private final JournaledStore store;
     private final LocalCopies copies;
-    private final Confirmations confirmations;
     private final ReplicaReader replicas;
     private final LoadLimiter limiter;
     private final NestedLoads nested;
@@ -106,12 +104,11 @@ final class NamedCache {
         this.policies = new Policies(nodeSettings.inForce().forCache(name), hotKeys);
         this.counters = new CacheCounters(name, uncached, scheduler);
         this.store = new JournaledStore(client, journal, counters);
-        this.copies = new LocalCopies(policies, memory, tagChanges, scheduler, environment.lifecycle());
-        this.confirmations = new Confirmations(copies, store, policies, environment);
+        this.copies = new LocalCopies(policies, memory, tagChanges, store, environment);
         this.replicas = new ReplicaReader(client.replicas(), copies, store, policies, counters, environment);
         this.limiter = new LoadLimiter(name, policies::settings, threads, scheduler);
         this.nested = nested;
-        this.existingKeys = new ExistingKeys(name, client, journal, policies, counters, environment);
+        this.existingKeys = new ExistingKeys(name, client, store, journal, policies, counters, environment);
         this.flights = new Flights(store, existingKeys, copies, policies, limiter.times(), counters, environment);
         this.pins = new PinnedKeys(name, policies, environment);
     }
@@ -133,19 +130,10 @@ final class NamedCache {
         Loaders<K, V> loaders =
                 new Loaders<>(name(), values, options.fallback != null, limiter, nested, counters, environment);
         CacheReader<K, V> reader = new CacheReader<>(
-                values,
-                options.fallback,
-                copies,
-                confirmations,
-                replicas,
-                flights,
-                policies,
-                hotKeys,
-                counters,
-                environment);
+                values, options.fallback, copies, replicas, flights, policies, hotKeys, counters, environment);
         Preheater<K, V> preheater = null;
         if (options.loader != null) {
-            BatchWarmer warmer = new BatchWarmer(store, copies, replicas, flights, environment);
+            BatchWarmer warmer = new BatchWarmer(store, copies, replicas, flights, pins::contains, environment);
             preheater = new Preheater<>(
                     typedKeys, loaders, options.loader, options.bulkLoader, warmer, policies, environment);
             offerToPins(typedKeys, preheater);
@@ -225,6 +213,12 @@ final class NamedCache {
         pins.allChanged();
     }
 
+    void touched(EntryKey key) {
+        copies.touched(key);
+        flights.wake(key);
+        pins.changed(key);
+    }
+
     void leaseEnded(EntryKey key) {
         flights.wake(key);
     }
@@ -233,12 +227,15 @@ final class NamedCache {
         flights.forgetGenerations();
     }
 
-    /**
-     * Drops the copy of a key that has cooled, if only a hot key may have it. Other copies adapt when next confirmed.
-     */
+    /** Drops the copy of a key that has cooled, if only a hot key may have it. Any other copy takes its new policy. */
     void heatChanged(EntryKey key, boolean hot) {
+        if (!hot) {
+            replicas.forget(key);
+        }
         if (!hot && policies.copiesDependOnHeat()) {
             copies.changed(key);
+        } else {
+            copies.replan(key);
         }
     }
 
@@ -247,6 +244,11 @@ final class NamedCache {
             // Dropping them would make every hot key's readers wait, just when the store may be gone.
             copies.reconfirmAll();
         }
+    }
+
+    void watchAgain() {
+        copies.watchAgain();
+        pins.allChanged();
     }
 
     void sweep() {

@@ -58,6 +58,16 @@ record NodeStoreContext(
     }
 
     @Override
+    public void touched(EntryKey key) {
+        caches.ifPresent(key.cache(), cache -> cache.touched(key));
+    }
+
+    @Override
+    public void watchesEnded() {
+        caches.watchAgain();
+    }
+
+    @Override
     public void groupChanged(Group group) {
         caches.changed(group);
     }

@@ -47,13 +47,17 @@ public record Policy(CacheSettings settings, Strategy strategy, long maxStale, b
         return strategy != Strategy.PLAIN;
     }
 
+    public boolean reloadsEarly() {
+        return strategy == Strategy.REFRESH_AHEAD;
+    }
+
     public boolean reloadsInBackground() {
         return settings.reload() == CacheSettings.Reload.BACKGROUND;
     }
 
     public Deadlines deadlinesOf(StoredValue value) {
         return new Deadlines(
-                strategy == Strategy.REFRESH_AHEAD ? value.refreshAt() : value.freshUntil(),
+                reloadsEarly() ? value.refreshAt() : value.freshUntil(),
                 value.freshUntil(),
                 Math.min(value.keepUntil(), value.freshUntil() + maxStale));
     }

@@ -16,6 +16,7 @@ import io.seawall.internal.support.Environment;
 import io.seawall.internal.support.Futures;
 import io.seawall.internal.value.Outcome;
 import io.seawall.spi.Entry;
+import io.seawall.spi.EntryKey;
 import io.seawall.spi.StoredValue;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,6 +24,7 @@ import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,7 +32,12 @@ import org.jspecify.annotations.Nullable;
  * flights, and reads those again. It decodes nothing, and counts no reads.
  */
 public record BatchWarmer(
-        JournaledStore store, LocalCopies copies, ReplicaReader replicas, Flights flights, Environment environment) {
+        JournaledStore store,
+        LocalCopies copies,
+        ReplicaReader replicas,
+        Flights flights,
+        Predicate<EntryKey> pinned,
+        Environment environment) {
 
     /** One key, and its result. */
     static final class Item<K> {
@@ -65,7 +72,7 @@ public record BatchWarmer(
         List<ChangeSnapshot> snapshots =
                 items.stream().map(item -> copies.snapshot(item.id.entry())).toList();
         List<CompletableFuture<Entry>> replies =
-                store.readAll(items.stream().map(item -> item.id.entry()).toList());
+                store.readAll(items.stream().map(item -> item.id.entry()).toList(), pinned.or(copies::wouldKeep));
         List<CompletableFuture<?>> noted = new ArrayList<>(items.size());
         for (int i = 0; i < items.size(); i++) {
             Item<K> item = items.get(i);

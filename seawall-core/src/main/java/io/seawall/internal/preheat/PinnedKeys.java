@@ -31,7 +31,7 @@ public final class PinnedKeys {
     /** A key that keeps failing is tried less and less often, down to 1/32 of the rate. */
     private static final int MAX_DOUBLINGS = 5;
 
-    /** Finds values that disappeared without a Pub/Sub message, such as evicted ones. */
+    /** Finds values that disappeared without a message, such as evicted ones. */
     private static final long LONGEST_PAUSE = Duration.ofMinutes(1).toNanos();
 
     private final String cache;
@@ -111,8 +111,12 @@ public final class PinnedKeys {
         });
     }
 
+    public boolean contains(EntryKey key) {
+        return pinned.containsKey(key);
+    }
+
     public void changed(EntryKey key) {
-        if (pinned.containsKey(key)) {
+        if (contains(key)) {
             events.execute(() -> checkSoon(key));
         }
     }

@@ -136,7 +136,8 @@ class TagsTest extends FleetTestBase {
         awaitFills(node);
         cache.get(KEY);
         node.seawall().invalidateTag("product:41");
-        int reads = node.link().sent(Op.READ);
+        await().until(() -> node.link().answered(Op.PEEK) == node.link().sent(Op.PEEK));
+        int reads = node.link().sent(Op.READ) + node.link().sent(Op.PEEK);
 
         assertThat(Stream.generate(() -> cache.get(KEY)).limit(100)).containsOnly("v1");
         assertThat(node.link().sent(Op.READ) + node.link().sent(Op.PEEK)).isEqualTo(reads);

@@ -126,7 +126,7 @@ class OneLoadTest extends FleetTestBase {
         IntStream.range(0, keys).forEach(key -> cache.get(Integer.toString(key)));
 
         // The one expected message arrives after any unexpected ones.
-        cache.invalidate(KEY);
+        cache.clear();
         await().until(() -> bystander.link().messagesReceived() > 0);
         assertThat(bystander.link().messagesReceived()).isOne();
         assertThat(row.loads()).isEqualTo(keys);

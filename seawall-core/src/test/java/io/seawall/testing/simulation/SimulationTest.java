@@ -24,6 +24,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class SimulationTest {
@@ -146,6 +147,16 @@ class SimulationTest {
                         .flatMap(guarantee -> report.shortestOf(guarantee).stream())
                         .anyMatch(violation ->
                                 history.matcher(violation.toString()).find()));
+    }
+
+    @ParameterizedTest
+    @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "NONE")
+    void withoutAGuardOfTrackingACopyOutlivesAChange(SimulatedTracking.Flaw flaw) {
+        firstWhere(
+                flaw.name(),
+                MIXED,
+                new Defect(identity(), identity(), flaw),
+                report -> report.broken().contains(Guarantee.BOUNDED_LAG));
     }
 
     @Test

@@ -83,13 +83,13 @@ record FaultInjector(
         List<EntryKey> rows = servers.keys();
         if (rows.isEmpty() || random.nextBoolean()) {
             Runnable over = history.fault(Fault.DELETE, Event.ALL, "all entries are evicted");
-            rows.forEach(key -> servers.partitionOf(key).evict());
+            rows.forEach(servers::evict);
             over.run();
         } else {
             EntryKey key = rows.get(random.nextInt(rows.size()));
             Runnable over =
                     history.fault(Fault.DELETE, Rows.KEYS.parse(key.text()), "key " + key.text() + " is evicted");
-            servers.partitionOf(key).evict();
+            servers.evict(key);
             over.run();
         }
     }

@@ -23,7 +23,7 @@ public final class Link {
     private Connection connection = new Connection();
     private int outages;
 
-    private static final class Connection {
+    static final class Connection {
         final List<CompletableFuture<?>> unanswered = new ArrayList<>();
         long lastCommand;
         long lastReply;
@@ -65,6 +65,19 @@ public final class Link {
                 },
                 used.lastCommand - clock.nanoTime());
         return reply;
+    }
+
+    /** Returns what stands for the node's present connection, as long as that lasts. */
+    Connection connection() {
+        return connection;
+    }
+
+    /** Sends the node a push on a connection, in its place among the replies. */
+    void push(Connection used, Runnable push) {
+        if (!used.losesCommands) {
+            used.lastReply = arrivalAfter(used.lastReply);
+            host.schedule(push, used.lastReply - clock.nanoTime());
+        }
     }
 
     public void holdCommands(long span) {

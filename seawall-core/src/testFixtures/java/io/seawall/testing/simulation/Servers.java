@@ -13,6 +13,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** All that a simulated fleet shares. Each entry is a partition, so that it can be lost by itself. Each also has its
  * own copy of every marker and filter. */
@@ -26,11 +27,15 @@ final class Servers {
     /** Whether a change to a key that has no entry makes one. Redis stops doing that beyond a quota. */
     boolean makesEntriesForChanges = true;
 
+    /** Whether nodes use client tracking, and with what flaw; null if they do not. */
+    SimulatedTracking.@Nullable Flaw tracking;
+
     /** Has only what every partition gets, for those that are made later. */
     private final Partition blank;
 
     private final Map<EntryKey, Partition> entries = new LinkedHashMap<>();
     private final List<Subscription> subscriptions = new ArrayList<>();
+    private final List<Consumer<Object>> trackers = new ArrayList<>();
 
     Servers(Scheduler clock, Replicas replicas) {
         this.blank = new Partition(clock);
@@ -70,6 +75,27 @@ final class Servers {
 
     void subscribe(Subscription subscription) {
         subscriptions.add(subscription);
+    }
+
+    void onWrite(Consumer<Object> tracker) {
+        trackers.add(tracker);
+    }
+
+    /** Sends the pushes for a write to an entry's key or a group. */
+    void written(Object key) {
+        trackers.forEach(tracker -> tracker.accept(key));
+    }
+
+    void evict(EntryKey key) {
+        partitionOf(key).evict();
+        written(key);
+    }
+
+    /** Publishes a message that nodes with tracking do not subscribe to. */
+    void publishUnlessTracked(Subscription sender, Consumer<StoreListener> message) {
+        if (tracking == null) {
+            publish(sender, message);
+        }
     }
 
     void publish(Subscription sender, Consumer<StoreListener> message) {

@@ -3,6 +3,7 @@ package io.seawall.testing.simulation;
 import io.seawall.Health;
 import io.seawall.spi.Entry;
 import io.seawall.spi.EntryKey;
+import io.seawall.spi.EntryReader;
 import io.seawall.spi.FleetRegistry;
 import io.seawall.spi.FleetRegistry.Section;
 import io.seawall.spi.FleetRegistry.Update;
@@ -43,6 +44,7 @@ public final class SimulatedStore implements StoreClient {
     private final Servers servers;
     private final RandomGenerator random;
     private @Nullable StoreListener messages;
+    private @Nullable SimulatedTracking tracking;
     private Runnable endDoubt = () -> {};
     private int lossesSeen;
 
@@ -65,6 +67,8 @@ public final class SimulatedStore implements StoreClient {
     public void open(StoreContext context) {
         messages = context.listener();
         servers.subscribe(subscription);
+        servers.onWrite(key -> Optional.ofNullable(tracking).ifPresent(own -> own.written(key)));
+        startTracking();
         tell(node -> node.subscribed(true));
     }
 
@@ -84,23 +88,46 @@ public final class SimulatedStore implements StoreClient {
     }
 
     @Override
+    public @Nullable EntryReader watching() {
+        SimulatedTracking own = tracking;
+        return own == null
+                ? null
+                : new EntryReader() {
+                    @Override
+                    public CompletableFuture<Entry> read(EntryKey key) {
+                        return own.read(key, () -> servers.partitionOf(key).ask(store -> store.read(key)));
+                    }
+
+                    @Override
+                    public List<CompletableFuture<Entry>> readAll(List<EntryKey> keys) {
+                        return keys.stream().map(this::read).toList();
+                    }
+
+                    @Override
+                    public CompletableFuture<Entry> peek(EntryKey key) {
+                        return own.read(key, () -> servers.partitionOf(key).ask(store -> store.peek(key)));
+                    }
+                };
+    }
+
+    @Override
     public CompletableFuture<Entry> acquire(EntryKey key, long token, long seenId, Lease replaced) {
-        return send(key, store -> store.acquire(key, token, seenId, replaced));
+        return sendWrite(key, store -> store.acquire(key, token, seenId, replaced));
     }
 
     @Override
     public CompletableFuture<Boolean> renew(EntryKey key, long token) {
-        return send(key, store -> store.renew(key, token));
+        return sendWrite(key, store -> store.renew(key, token));
     }
 
     @Override
     public CompletableFuture<Entry> fill(EntryKey key, long token, Payload payload, Lifetime lifetime) {
-        return send(key, store -> store.fill(key, token, payload, lifetime));
+        return sendWrite(key, store -> store.fill(key, token, payload, lifetime));
     }
 
     @Override
     public CompletableFuture<Void> release(EntryKey key, long token, Lease.Release reason) {
-        return send(key, store -> store.release(key, token, reason));
+        return sendWrite(key, store -> store.release(key, token, reason));
     }
 
     @Override
@@ -109,7 +136,7 @@ public final class SimulatedStore implements StoreClient {
             Partition partition = servers.partitionOf(key);
             boolean leavesNoEntry = !servers.makesEntriesForChanges
                     && partition.ask(store -> store.peek(key)).join().equals(Entry.ABSENT);
-            CompletableFuture<Void> reply = run(partition, store -> store.invalidate(key, settle));
+            CompletableFuture<Void> reply = write(key, store -> store.invalidate(key, settle));
             if (leavesNoEntry) {
                 partition.evict();
             }
@@ -121,14 +148,21 @@ public final class SimulatedStore implements StoreClient {
     public CompletableFuture<Void> put(EntryKey key, long id, Payload payload, Lifetime lifetime, long settle) {
         long deadline = clock.nanoTime() + Link.TIMEOUT.toNanos();
         return toPrimary.send(() -> clock.nanoTime() < deadline
-                ? run(servers.partitionOf(key), store -> store.put(key, id, payload, lifetime, settle))
-                : run(servers.partitionOf(key), store -> store.invalidate(key, settle)));
+                ? write(key, store -> store.put(key, id, payload, lifetime, settle))
+                : write(key, store -> store.invalidate(key, settle)));
     }
 
     @Override
     public CompletableFuture<Void> invalidate(Group group, long settle) {
         return toPrimary.send(() -> servers.runOnAll(store -> store.invalidate(group, settle))
-                .thenRun(() -> servers.publish(subscription, node -> node.groupChanged(group))));
+                .thenRun(() -> {
+                    servers.written(group);
+                    if (group.isTag()) {
+                        servers.publishUnlessTracked(subscription, node -> node.groupChanged(group));
+                    } else {
+                        servers.publish(subscription, node -> node.groupChanged(group));
+                    }
+                }));
     }
 
     @Override
@@ -269,6 +303,7 @@ public final class SimulatedStore implements StoreClient {
 
     private void connected(boolean up) {
         if (!up) {
+            Optional.ofNullable(tracking).ifPresent(SimulatedTracking::close);
             tell(node -> endDoubt = node.changesInDoubt(key -> true));
             return;
         }
@@ -277,6 +312,25 @@ public final class SimulatedStore implements StoreClient {
             reportChangesMayBeLost();
         }
         endDoubt.run();
+        startTracking();
+    }
+
+    private void startTracking() {
+        if (servers.tracking != null) {
+            tracking = new SimulatedTracking(host, toPrimary, servers.tracking, this::tell);
+            tell(StoreListener::watchesEnded);
+        }
+    }
+
+    private <T> CompletableFuture<T> sendWrite(EntryKey key, Function<StoreClient, CompletableFuture<T>> command) {
+        return toPrimary.send(() -> write(key, command));
+    }
+
+    /** It pushes even if the command has changed nothing, which a server may do. */
+    private <T> T write(EntryKey key, Function<StoreClient, T> command) {
+        T reply = servers.partitionOf(key).run(command, message -> servers.publishUnlessTracked(subscription, message));
+        servers.written(key);
+        return reply;
     }
 
     private <T> CompletableFuture<T> send(EntryKey key, Function<StoreClient, CompletableFuture<T>> command) {

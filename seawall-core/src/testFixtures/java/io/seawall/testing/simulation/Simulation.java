@@ -24,7 +24,7 @@ import java.util.function.UnaryOperator;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 
-/** One schedule: a fleet, its operations, switches of settings and faults, all drawn from a seed. */
+/** One schedule: a fleet, its operations, switches of settings and faults, all drawn from a seed. Odd seeds have client tracking. */
 public final class Simulation {
     private static final int OPERATIONS = 500;
     private static final int LARGEST_BURST = 20;
@@ -54,8 +54,12 @@ public final class Simulation {
     }
 
     /** What a test puts around each node's store, and around each caller, to take a safeguard away. */
-    record Defect(UnaryOperator<StoreClient> store, UnaryOperator<Caller> caller) {
+    record Defect(UnaryOperator<StoreClient> store, UnaryOperator<Caller> caller, SimulatedTracking.Flaw tracking) {
         static final Defect NONE = new Defect(UnaryOperator.identity(), UnaryOperator.identity());
+
+        Defect(UnaryOperator<StoreClient> store, UnaryOperator<Caller> caller) {
+            this(store, caller, SimulatedTracking.Flaw.NONE);
+        }
     }
 
     private Simulation(long seed, Kind kind) {
@@ -104,6 +108,7 @@ public final class Simulation {
     static History run(Kind kind, long seed, Defect defect) {
         try {
             Simulation simulation = new Simulation(seed, kind);
+            simulation.servers.tracking = seed % 2 == 0 ? null : defect.tracking();
             simulation.buildFleet(defect);
             simulation.plan();
             simulation.play();

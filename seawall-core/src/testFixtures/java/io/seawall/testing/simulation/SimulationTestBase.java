@@ -27,6 +27,9 @@ public abstract class SimulationTestBase {
 
     public final class Node {
         public final SimulatedStore store = new SimulatedStore(clock, servers, random.split());
+        /** Counts the commands and messages. */
+        public final io.seawall.testing.fixture.Link counted = new io.seawall.testing.fixture.Link(store);
+
         public final Seawall seawall;
         public final SeawallCache<Integer, String> cache;
 
@@ -36,7 +39,7 @@ public abstract class SimulationTestBase {
 
         public Node(Map<String, String> settings) {
             seawall = new NodeBuilder()
-                    .store(() -> store)
+                    .store(() -> counted)
                     .settings(settings)
                     .scheduler(store.host)
                     .executor(store.host)
@@ -73,6 +76,11 @@ public abstract class SimulationTestBase {
             store.reportChangesMayBeLost();
             store.toPrimary.reconnect();
         }
+    }
+
+    /** Gives the nodes that are made from now on client tracking. */
+    protected void useTracking() {
+        servers.tracking = SimulatedTracking.Flaw.NONE;
     }
 
     protected Partition partitionOf(int key) {

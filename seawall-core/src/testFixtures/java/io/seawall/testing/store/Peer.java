@@ -10,6 +10,7 @@ import io.seawall.spi.StoreListener;
 import io.seawall.testing.fixture.Patience;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +45,12 @@ public final class Peer implements StoreContext, StoreListener {
         }
     }
 
+    /** Sees that the key's next change is heard, also on a store that speaks only of what is watched. */
+    public void listenTo(EntryKey key) {
+        Optional.ofNullable(store.watching())
+                .ifPresent(watching -> watching.peek(key).join());
+    }
+
     @Override
     public String namespace() {
         return namespace;
@@ -67,6 +74,11 @@ public final class Peer implements StoreContext, StoreListener {
     @Override
     public void changed(EntryKey key) {
         heard.add(Heard.changed(key));
+    }
+
+    @Override
+    public void touched(EntryKey key) {
+        changed(key);
     }
 
     @Override

@@ -23,8 +23,10 @@ import io.seawall.redis.internal.topology.Namespace;
 import io.seawall.redis.internal.topology.Router;
 import io.seawall.redis.internal.topology.Subscription;
 import io.seawall.redis.internal.topology.Topology;
+import io.seawall.redis.internal.topology.Tracking;
 import io.seawall.spi.Entry;
 import io.seawall.spi.EntryKey;
+import io.seawall.spi.EntryReader;
 import io.seawall.spi.FleetRegistry;
 import io.seawall.spi.Group;
 import io.seawall.spi.KeyFilters;
@@ -49,6 +51,8 @@ public final class RedisStoreClient implements StoreClient {
 
     private final List<RedisURI> seeds;
     private final SslOptions ssl;
+    private final EntryReader plain = new Reader(false);
+    private final EntryReader watching = new Reader(true);
     private volatile @Nullable Opened opened;
     private boolean closed;
 
@@ -58,6 +62,7 @@ public final class RedisStoreClient implements StoreClient {
             Changes changes,
             RedisFilters filters,
             Sweeper sweeper,
+            Tracking tracking,
             Subscription pubSub) {}
 
     public RedisStoreClient(List<RedisURI> seeds, SslOptions ssl) {
@@ -93,37 +98,47 @@ public final class RedisStoreClient implements StoreClient {
         ChangeTables tables = new ChangeTables(namespace);
         Markers markers = new Markers(namespace, tables, reads);
         Sweeper sweeper = new Sweeper(namespace, markers);
-        Subscription subscription = new Subscription(client, topology, channel, context);
+        Tracking tracking = new Tracking(namespace, context);
+        Subscription subscription = new Subscription(client, topology, channel, tracking, context);
         opened = new Opened(
                 namespace,
-                new Entries(namespace, reads, markers),
+                new Entries(namespace, reads, markers, tracking),
                 new Changes(namespace, context, reads, tables, markers, sweeper),
                 new RedisFilters(namespace, markers),
                 sweeper,
+                tracking,
                 subscription);
+        CompletableFuture<?> found = topology.start();
+        if (context.storesValues()) {
+            // The tables first, since the heartbeat takes a new table for a sign that the keys have been replaced.
+            found = found.thenCompose(primaries -> tables.open())
+                    .handle((made, failure) -> tracking)
+                    .thenCompose(Tracking::start);
+        }
         return CompletableFuture.allOf(
-                topology.start()
-                        .thenCompose(found ->
-                                context.storesValues() ? tables.open() : CompletableFuture.completedFuture(null)),
+                found,
                 hotTopology == null ? CompletableFuture.completedFuture(null) : hotTopology.start(),
                 subscription.subscribe());
     }
 
     @Override
     public CompletableFuture<Entry> read(EntryKey key) {
-        return send(open -> open.entries.read(key));
+        return plain.read(key);
     }
 
     @Override
     public List<CompletableFuture<Entry>> readAll(List<EntryKey> keys) {
-        return namespace().topology().primaryCount() == 0
-                ? keys.stream().map(this::read).toList()
-                : opened().entries.readAll(keys);
+        return plain.readAll(keys);
     }
 
     @Override
     public CompletableFuture<Entry> peek(EntryKey key) {
-        return send(open -> open.entries.peek(key));
+        return plain.peek(key);
+    }
+
+    @Override
+    public @Nullable EntryReader watching() {
+        return opened().tracking.isOn() ? watching : null;
     }
 
     @Override
@@ -246,5 +261,30 @@ public final class RedisStoreClient implements StoreClient {
             throw new IllegalStateException("The store is not open. Give it to Seawall.builder().store(...).");
         }
         return open;
+    }
+
+    private final class Reader implements EntryReader {
+        private final boolean watch;
+
+        Reader(boolean watch) {
+            this.watch = watch;
+        }
+
+        @Override
+        public CompletableFuture<Entry> read(EntryKey key) {
+            return send(open -> open.entries.read(key, watch));
+        }
+
+        @Override
+        public List<CompletableFuture<Entry>> readAll(List<EntryKey> keys) {
+            return namespace().topology().primaryCount() == 0
+                    ? keys.stream().map(this::read).toList()
+                    : opened().entries.readAll(keys, watch);
+        }
+
+        @Override
+        public CompletableFuture<Entry> peek(EntryKey key) {
+            return send(open -> open.entries.peek(key, watch));
+        }
     }
 }

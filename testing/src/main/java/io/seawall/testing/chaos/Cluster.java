@@ -11,9 +11,10 @@ import java.util.function.Consumer;
 
 /** Three primaries with a replica each, which are quick to fail over only while the history says so. */
 final class Cluster implements Deployment {
-    private final RedisCluster cluster = RedisCluster.start(1);
+    private final RedisCluster cluster;
 
-    Cluster() {
+    Cluster(List<String> serverArgs) {
+        cluster = RedisCluster.start(1, serverArgs.toArray(String[]::new));
         giveUpAfter(60_000);
     }
 

@@ -29,7 +29,7 @@ import java.util.stream.Stream;
 
 /**
  * One history: fresh servers, a database and nodes, under a schedule of faults. The seed fixes the faults and each
- * caller's operations, but not how real threads and processes interleave.
+ * caller's operations, but not how real threads and processes interleave. Odd seeds have client tracking.
  *
  * @param faults how many to inflict; every kind is used before any is repeated, and the last is a freeze that
  *     outlasts the timeout
@@ -55,7 +55,7 @@ record Round(Setup setup, long seed, int faults, Pace pace) {
         List<Seawall> nodes = new ArrayList<>();
         // One thread for each caller, and two that end loads and switch settings.
         ScheduledExecutorService threads = Executors.newScheduledThreadPool(NODES * CALLERS_PER_NODE + 2);
-        try (Deployment redis = setup.start();
+        try (Deployment redis = setup.start(seed % 2 == 1);
                 H2Table table = new H2Table()) {
             try {
                 IntStream.range(0, NODES).forEach(node -> nodes.add(connect(redis.uri(node))));

@@ -18,12 +18,13 @@ import java.util.function.Consumer;
 
 /** A primary and a replica under Sentinel, which is quick to fail over only while the history says so. */
 final class Sentinel implements Deployment {
-    private final RedisSentinel group = RedisSentinel.start(1);
+    private final RedisSentinel group;
 
     /** When a server began to follow another, which can leave it a snapshot file of that moment. */
     private final NavigableSet<Long> demotions = new TreeSet<>(Set.of(0L));
 
-    Sentinel() {
+    Sentinel(List<String> serverArgs) {
+        group = RedisSentinel.start(1, serverArgs);
         giveUpAfter(60_000);
     }
 

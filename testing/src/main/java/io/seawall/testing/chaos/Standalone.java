@@ -18,10 +18,15 @@ import java.util.stream.IntStream;
 
 /** One Redis, which each node reaches through a proxy of its own. */
 final class Standalone implements Deployment {
-    private final RedisServer server = RedisServer.start();
-    private final List<FaultProxy> proxies = IntStream.range(0, Round.NODES)
-            .mapToObj(node -> FaultProxy.to(server.port()))
-            .toList();
+    private final RedisServer server;
+    private final List<FaultProxy> proxies;
+
+    Standalone(List<String> serverArgs) {
+        server = RedisServer.start(serverArgs.toArray(String[]::new));
+        proxies = IntStream.range(0, Round.NODES)
+                .mapToObj(node -> FaultProxy.to(server.port()))
+                .toList();
+    }
 
     @Override
     public String uri(int node) {

@@ -37,8 +37,12 @@ class LostSubscriptionTest extends FleetTestBase {
             return isNew;
         });
         int heard = node.link().messagesReceived();
+        SeawallCache<String, String> other = fleet.node()
+                .seawall()
+                .cache("other", String.class, String.class)
+                .build();
         await().until(() -> {
-            writer.invalidate("another key");
+            other.clear();
             return node.link().messagesReceived() > heard;
         });
     }

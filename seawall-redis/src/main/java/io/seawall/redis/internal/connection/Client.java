@@ -91,14 +91,19 @@ public final class Client implements Executor {
                 lettuce.connectPubSubAsync(ByteArrayCodec.INSTANCE, uri).toCompletableFuture());
     }
 
-    /** Returns the I/O thread that is calling, as an executor; on any other thread, {@code otherwise}. */
-    public Executor thisIoThreadOr(Executor otherwise) {
-        for (EventExecutor thread : ioThreads) {
+    /** Returns the I/O thread that is calling, as an executor that runs a task at once on that thread. */
+    Executor thisIoThread() {
+        EventExecutor thread = ioThreads.stream()
+                .filter(EventExecutor::inEventLoop)
+                .findFirst()
+                .orElseThrow();
+        return task -> {
             if (thread.inEventLoop()) {
-                return thread;
+                task.run();
+            } else {
+                thread.execute(task);
             }
-        }
-        return otherwise;
+        };
     }
 
     /** Fails a future that is not complete in time, and returns it. */

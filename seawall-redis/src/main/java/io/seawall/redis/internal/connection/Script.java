@@ -37,7 +37,8 @@ public enum Script {
     FINISH_FILTER("partition"),
     CHECK_FILTER("partition"),
     UPDATE_REGISTRY("hash"),
-    COUNT_READS("hash");
+    COUNT_READS("hash"),
+    TRY_TRACKING("");
 
     private final String source;
     private final String digest;
@@ -49,7 +50,7 @@ public enum Script {
                 + define("CHANGE_MEMORY", StoreClient.CHANGE_MEMORY)
                 + define("FOREVER", CacheSettings.FOREVER)
                 + ("local MAX_ITEMS = " + FleetRegistry.MAX_ITEMS + "\n")
-                + withoutUnusedFunctions(read(prelude + "-prelude.lua")
+                + withoutUnusedFunctions((prelude.isEmpty() ? "" : read(prelude + "-prelude.lua"))
                         + read(name().toLowerCase(Locale.ROOT).replace('_', '-') + ".lua"));
         digest = Base16.digest(source.getBytes(UTF_8));
     }

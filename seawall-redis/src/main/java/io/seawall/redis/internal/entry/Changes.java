@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.seawall.redis.internal.connection.Connection;
 import io.seawall.redis.internal.connection.Script;
+import io.seawall.redis.internal.connection.Stored;
 import io.seawall.redis.internal.format.BloomFormat;
 import io.seawall.redis.internal.format.EntryFormat;
 import io.seawall.redis.internal.format.Marker;
@@ -190,7 +191,7 @@ public final class Changes {
 
     /** That entry has no current value while such a node is still removing the cache's entries. */
     private static long timeOfClear(Stored lastClear) {
-        Entry entry = lastClear.asEntry();
+        Entry entry = EntryFormat.decode(lastClear);
         boolean underWay = entry.changedAt() != Entry.NEVER && entry.currentValue() == null;
         return underWay ? lastClear.clock().nodeNow() : entry.changedAt();
     }

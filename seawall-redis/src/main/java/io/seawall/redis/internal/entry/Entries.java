@@ -2,13 +2,15 @@ package io.seawall.redis.internal.entry;
 
 import static io.seawall.redis.internal.format.EntryFormat.opaque;
 
-import io.lettuce.core.protocol.CommandType;
 import io.seawall.redis.internal.connection.Connection;
 import io.seawall.redis.internal.connection.Script;
+import io.seawall.redis.internal.connection.Stored;
+import io.seawall.redis.internal.entry.ReadGatherer.Read;
 import io.seawall.redis.internal.format.EntryFormat;
 import io.seawall.redis.internal.format.Marker;
 import io.seawall.redis.internal.topology.Namespace;
 import io.seawall.redis.internal.topology.Router;
+import io.seawall.redis.internal.topology.Tracking;
 import io.seawall.spi.Entry;
 import io.seawall.spi.EntryKey;
 import io.seawall.spi.Group;
@@ -16,11 +18,15 @@ import io.seawall.spi.Lease;
 import io.seawall.spi.Lifetime;
 import io.seawall.spi.Payload;
 import io.seawall.spi.StoredValue;
+import io.seawall.spi.Watch;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads entries and runs their leases. It checks each value in a reply against the {@link Markers} of its groups. */
 public final class Entries {
@@ -28,58 +34,66 @@ public final class Entries {
     private final Router router;
     private final ReadGatherer reads;
     private final Markers markers;
+    private final Tracking tracking;
 
-    /** An entry's Redis key, and the markers that its value is checked against whatever its tags. */
+    /**
+     * An entry's Redis key, and the markers that its value is checked against whatever its tags.
+     *
+     * @param watch whether the reply should have a watch
+     */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    private record Address(byte[] key, List<Markers.Place> places) {
-        List<byte[]> allKeys() {
-            return places.size() == 1
-                    ? List.of(key, places.get(0).key())
-                    : Stream.concat(Stream.of(key), places.stream().map(Markers.Place::key))
-                            .toList();
-        }
-    }
+    private record Address(byte[] key, List<Markers.Place> places, boolean watch) {}
 
-    public Entries(Namespace namespace, ReadGatherer reads, Markers markers) {
+    public Entries(Namespace namespace, ReadGatherer reads, Markers markers, Tracking tracking) {
         this.namespace = namespace;
         this.router = namespace.router();
         this.reads = reads;
         this.markers = markers;
+        this.tracking = tracking;
     }
 
-    public CompletableFuture<Entry> read(EntryKey key) {
-        Address address = addressOf(key);
-        return checked(address, reads.read(address.allKeys()));
+    public CompletableFuture<Entry> read(EntryKey key, boolean watch) {
+        Address address = addressOf(key, watch);
+        Read entry = new Read(address.key, watch);
+        List<Read> together = new ArrayList<>(2);
+        together.add(entry);
+        CompletableFuture<Entry> reply = checked(address, entry, markersWith(together, address));
+        reads.send(together);
+        return reply;
     }
 
-    public List<CompletableFuture<Entry>> readAll(List<EntryKey> keys) {
-        List<Address> addresses = keys.stream().map(this::addressOf).toList();
-        List<CompletableFuture<List<Stored>>> replies =
-                reads.readAll(addresses.stream().map(Address::allKeys).toList());
-        return IntStream.range(0, keys.size())
-                .mapToObj(i -> checked(addresses.get(i), replies.get(i)))
-                .toList();
+    public List<CompletableFuture<Entry>> readAll(List<EntryKey> keys, boolean watch) {
+        List<Read> together = new ArrayList<>(keys.size() + 1);
+        List<CompletableFuture<Entry>> replies = new ArrayList<>(keys.size());
+        Map<Object, Optional<CompletableFuture<List<Stored>>>> shared = new HashMap<>();
+        for (EntryKey key : keys) {
+            Address address = addressOf(key, watch);
+            Read entry = new Read(address.key, watch);
+            together.add(entry);
+            Object sharedBy = List.of(address.places.get(0), key.scope());
+            replies.add(checked(
+                    address,
+                    entry,
+                    shared.computeIfAbsent(sharedBy, first -> Optional.ofNullable(markersWith(together, address)))
+                            .orElse(null)));
+        }
+        reads.sendNow(together);
+        return replies;
     }
 
-    public CompletableFuture<Entry> peek(EntryKey key) {
-        Address address = addressOf(key);
+    public CompletableFuture<Entry> peek(EntryKey key, boolean watch) {
+        Address address = addressOf(key, watch);
         CompletableFuture<Stored> header = router.send(
-                address.key,
-                connection -> connection
-                        .string(CommandType.GETRANGE, address.key, 0, EntryFormat.HEADER_SIZE - 1)
-                        .thenApply(bytes -> new Stored(
-                                bytes,
-                                false,
-                                connection.clock(),
-                                connection.clock().serverNow())));
-        CompletableFuture<List<Stored>> around = markers.fetch(address.places);
-        return header.thenCompose(found -> found.asEntry().value() != null && EntryFormat.isTagged(bytesOf(found))
-                ? read(key)
-                : around.thenCompose(known -> check(address, found, known)));
+                address.key, connection -> connection.getStart(address.key, EntryFormat.HEADER_SIZE, watch));
+        CompletableFuture<List<Stored>> around = markersOf(address);
+        return header.thenCompose(
+                found -> EntryFormat.decode(found).value() != null && EntryFormat.isTagged(bytesOf(found))
+                        ? read(key, watch)
+                        : checked(address, header, around));
     }
 
     public CompletableFuture<Entry> acquire(EntryKey key, long token, long seenId, Lease replaced) {
-        Address address = addressOf(key);
+        Address address = addressOf(key, false);
         CompletableFuture<Stored> reply = router.send(
                 address.key,
                 connection -> run(
@@ -93,12 +107,12 @@ public final class Entries {
                 // A lease granted after its caller gave up would hold up the whole fleet just as Redis returns.
                 connection -> release(connection, address.key, token, Lease.Release.UNUSED));
         if (seenId != 0) {
-            return checkedAlongside(address, reply);
+            return checked(address, reply, markersOf(address));
         }
         // The usual miss: there is no value, so no marker matters.
         return reply.thenCompose(found -> {
-            Entry entry = found.asEntry();
-            return entry.value() == null ? CompletableFuture.completedFuture(entry) : checkedAlongside(address, reply);
+            Entry entry = EntryFormat.decode(found);
+            return entry.value() == null ? CompletableFuture.completedFuture(entry) : checked(address, reply, null);
         });
     }
 
@@ -109,18 +123,17 @@ public final class Entries {
     }
 
     public CompletableFuture<Entry> fill(EntryKey key, long token, Payload payload, Lifetime lifetime) {
-        Address address = addressOf(key);
+        Address address = addressOf(key, false);
         byte[] value = EntryFormat.valueArg(token, payload, lifetime);
-        return checkedAlongside(
-                address,
-                router.send(
+        CompletableFuture<Stored> reply = router.send(
+                address.key,
+                connection -> run(
+                        connection,
+                        Script.FILL,
                         address.key,
-                        connection -> run(
-                                connection,
-                                Script.FILL,
-                                address.key,
-                                namespace.channel().scriptArgs(),
-                                value)));
+                        namespace.channel().scriptArgs(),
+                        value));
+        return checked(address, reply, markersOf(address));
     }
 
     public CompletableFuture<Void> release(EntryKey key, long token, Lease.Release reason) {
@@ -134,49 +147,83 @@ public final class Entries {
                 .thenAccept(reply -> {});
     }
 
-    private Address addressOf(EntryKey key) {
+    private Address addressOf(EntryKey key, boolean watch) {
         byte[] name = namespace.layout().keyOf(key);
-        return new Address(name, markers.placesOf(Group.around(key), name));
+        return new Address(name, markers.placesOf(Group.around(key), name), watch);
     }
 
-    /** Takes the reply to a read of {@link Address#allKeys}. */
-    private CompletableFuture<Entry> checked(Address address, CompletableFuture<List<Stored>> reply) {
-        return reply.thenCompose(found -> check(address, found.get(0), found.subList(1, found.size())));
+    /** Reads an entry's markers, or returns null if a remembered one is likely to do. */
+    private @Nullable CompletableFuture<List<Stored>> markersOf(Address address) {
+        return isMarkerKnown(address) ? null : markers.fetch(address.places, watchesMarkers(address));
     }
 
-    private CompletableFuture<Entry> checkedAlongside(Address address, CompletableFuture<Stored> reply) {
-        CompletableFuture<List<Stored>> around = markers.fetch(address.places);
-        return reply.thenCompose(found -> around.thenCompose(known -> check(address, found, known)));
+    /** As {@link #markersOf}, but adds the reads to a list that the caller then sends. */
+    private @Nullable CompletableFuture<List<Stored>> markersWith(List<Read> together, Address address) {
+        return isMarkerKnown(address) ? null : markers.fetchWith(together, address.places, watchesMarkers(address));
     }
 
-    /** @param around what was found at the address's places */
+    private boolean isMarkerKnown(Address address) {
+        return Markers.remembered(address.places.get(0)) != null && markers.canRemember(address.places, address.key);
+    }
+
+    private boolean watchesMarkers(Address address) {
+        return address.watch || (tracking.isOn() && markers.canRemember(address.places, address.key));
+    }
+
+    /** @param around what is found at the address's places, or null if they have not been asked for */
+    private CompletableFuture<Entry> checked(
+            Address address, CompletableFuture<Stored> reply, @Nullable CompletableFuture<List<Stored>> around) {
+        return reply.thenCompose(found -> {
+            if (around != null) {
+                return around.thenCompose(strings -> check(address, found, strings));
+            }
+            Markers.Remembered known = address.places.size() == 1 ? Markers.remembered(address.places.get(0)) : null;
+            if (known == null || !known.source().equals(found.source())) {
+                return markers.fetch(address.places, watchesMarkers(address))
+                        .thenCompose(strings -> check(address, found, strings));
+            }
+            Entry entry = apply(EntryFormat.decode(found), found, List.of(known.marker()));
+            return checkTags(address, entry, found, Watch.both(found.watch(), known.watch()));
+        });
+    }
+
     private CompletableFuture<Entry> check(Address address, Stored found, List<Stored> around) {
-        Entry entry = found.asEntry();
-        StoredValue value = entry.value();
-        if (value == null) {
-            // The cache's marker is made all the same, since a load counts only if it begins after the change tables.
-            return markers.complete(address.places.subList(0, 1), around, 0).thenApply(made -> entry);
-        }
-        long life = Math.max(0, value.keepUntil() - found.clock().nodeNow());
-        Marker only = around.size() == 1 ? Markers.usable(address.places.get(0), around.get(0), life) : null;
-        if (only != null) {
-            // The usual hit, which should cost no more than it must.
-            return checkTags(address, apply(entry, found, List.of(only)), found, life);
-        }
-        return markers.complete(address.places, around, life)
-                .thenCompose(known -> checkTags(address, apply(entry, found, known), found, life));
+        Entry entry = EntryFormat.decode(found);
+        long life = lifeOf(entry, found);
+        // With no value, the cache's marker is made all the same: a load counts only if it begins after the change
+        // tables.
+        List<Markers.Place> needed = entry.value() == null ? address.places.subList(0, 1) : address.places;
+        Watch watch = Markers.watchOf(found.watch(), needed, around, life);
+        return markers.complete(needed, around, life)
+                .thenCompose(known -> checkTags(address, apply(entry, found, known), found, watch));
     }
 
-    /** Only a value that has tags, and is not ended already, costs another round trip. */
-    private CompletableFuture<Entry> checkTags(Address address, Entry entry, Stored found, long life) {
-        StoredValue value = Objects.requireNonNull(entry.value());
-        if (value.gen() == StoredValue.ENDED
-                || value.payload() == null
-                || value.payload().tags().isEmpty()) {
-            return CompletableFuture.completedFuture(entry);
+    /**
+     * Only a value that has tags, and is not ended already, costs another round trip.
+     *
+     * @param watch on the entry and on the markers that it has been checked against
+     */
+    private CompletableFuture<Entry> checkTags(Address address, Entry entry, Stored found, @Nullable Watch watch) {
+        StoredValue value = entry.value();
+        if (value == null || value.gen() == StoredValue.ENDED) {
+            return CompletableFuture.completedFuture(entry.watchedBy(found.watch()));
         }
-        return markers.read(markers.placesOf(Group.ofTags(value.payload().tags()), address.key), life)
-                .thenApply(ofTags -> apply(entry, found, ofTags));
+        if (value.payload() == null || value.payload().tags().isEmpty()) {
+            return CompletableFuture.completedFuture(entry.watchedBy(watch));
+        }
+        long life = lifeOf(entry, found);
+        List<Markers.Place> places =
+                markers.placesOf(Group.ofTags(value.payload().tags()), address.key);
+        return markers.fetch(places, address.watch)
+                .thenCompose(strings -> markers.complete(places, strings, life)
+                        .thenApply(ofTags ->
+                                apply(entry, found, ofTags).watchedBy(Markers.watchOf(watch, places, strings, life))));
+    }
+
+    /** Returns the nanoseconds that the entry's value has left. */
+    private static long lifeOf(Entry entry, Stored found) {
+        StoredValue value = entry.value();
+        return value == null ? 0 : Math.max(0, value.keepUntil() - found.clock().nodeNow());
     }
 
     private static Entry apply(Entry entry, Stored found, List<Marker> markers) {
@@ -203,6 +250,6 @@ public final class Entries {
         return connection
                 .run(script, key, args)
                 .thenApply(reply ->
-                        new Stored((byte[]) reply.get(1), reply.size() > 2, connection.clock(), (Long) reply.get(0)));
+                        new Stored((byte[]) reply.get(1), reply.size() > 2, connection, (Long) reply.get(0), null));
     }
 }

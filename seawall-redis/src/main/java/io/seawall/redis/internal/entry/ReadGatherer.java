@@ -1,11 +1,14 @@
 package io.seawall.redis.internal.entry;
 
-import io.lettuce.core.protocol.CommandType;
+import io.lettuce.core.cluster.SlotHash;
+import io.seawall.redis.internal.connection.Connection;
 import io.seawall.redis.internal.connection.Futures;
+import io.seawall.redis.internal.connection.Stored;
 import io.seawall.redis.internal.topology.Namespace;
-import io.seawall.redis.internal.topology.Router;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -16,31 +19,33 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * Reads strings. Reads that came while the I/O thread was busy go together: each key once, and outside a cluster as one
- * {@code MGET}. They would have waited for that thread anyway, so none is delayed.
+ * Reads strings. Reads that came while the I/O thread was busy go together, as one {@code MGET} for each slot of a
+ * cluster, or else for all. They would have waited for that thread anyway, so none is delayed.
  */
 public final class ReadGatherer {
-    private static final int MAX_READS = 128;
-
+    private static final int MAX_GATHERED = 128;
     /** Keeps one command from holding up Redis's other clients for long. */
     private static final int MAX_KEYS_PER_COMMAND = 1_024;
-
     // A large value delays the small ones in its command, and may time them out. So reads go alone after one.
     private static final int LARGE_VALUE = 64 << 10;
     private static final int READS_ALONE_AFTER_LARGE = 10_000;
 
     private final Namespace namespace;
-    private final Queue<Read> waiting = new ConcurrentLinkedQueue<>();
+    private final Queue<List<Read>> waiting = new ConcurrentLinkedQueue<>();
     private final AtomicBoolean sendDue = new AtomicBoolean();
     private final AtomicInteger unanswered = new AtomicInteger();
     private final AtomicInteger readsToSendAlone = new AtomicInteger();
-
     /** The thread that the last reply came on. */
     private volatile Executor ioThread = Runnable::run;
 
-    private record Read(List<byte[]> keys, CompletableFuture<List<Stored>> reply) {
-        Read(List<byte[]> keys) {
-            this(keys, new CompletableFuture<>());
+    /** The read of one key, and its reply once it has been sent. */
+    static final class Read extends CompletableFuture<Stored> {
+        private final byte[] key;
+        private final boolean watch;
+
+        Read(byte[] key, boolean watch) {
+            this.key = key;
+            this.watch = watch;
         }
     }
 
@@ -48,14 +53,27 @@ public final class ReadGatherer {
         this.namespace = namespace;
     }
 
-    public CompletableFuture<List<Stored>> read(List<byte[]> keys) {
-        Read read = new Read(keys);
-        if (unanswered.getAndIncrement() == 0
-                || (readsToSendAlone.get() > 0 && readsToSendAlone.getAndDecrement() > 0)) {
-            send(List.of(read));
-            return read.reply;
+    /** Reads these keys, with no watches. */
+    CompletableFuture<List<Stored>> read(List<byte[]> keys) {
+        List<Read> reads = keys.stream().map(key -> new Read(key, false)).toList();
+        send(reads);
+        return repliesTo(reads);
+    }
+
+    static CompletableFuture<List<Stored>> repliesTo(List<Read> reads) {
+        return reads.size() == 1
+                ? reads.get(0).thenApply(List::of)
+                : Futures.all(reads.stream())
+                        .thenApply(all -> reads.stream().map(Read::join).toList());
+    }
+
+    /** Sends these reads together, and perhaps with others. */
+    void send(List<Read> reads) {
+        if (unanswered.get() == 0 || (readsToSendAlone.get() > 0 && readsToSendAlone.getAndDecrement() > 0)) {
+            sendNow(reads);
+            return;
         }
-        waiting.add(read);
+        waiting.add(reads);
         if (!sendDue.get() && sendDue.compareAndSet(false, true)) {
             try {
                 ioThread.execute(this::sendWaiting);
@@ -63,71 +81,81 @@ public final class ReadGatherer {
                 sendWaiting();
             }
         }
-        return read.reply;
-    }
-
-    /** Sends these reads together, now. */
-    public List<CompletableFuture<List<Stored>>> readAll(List<List<byte[]>> keysOfEach) {
-        List<Read> reads = keysOfEach.stream().map(Read::new).toList();
-        unanswered.addAndGet(reads.size());
-        send(reads);
-        return reads.stream().map(Read::reply).toList();
     }
 
     private void sendWaiting() {
         sendDue.set(false);
         List<Read> reads = new ArrayList<>();
-        for (Read read = waiting.poll(); read != null; read = waiting.poll()) {
-            reads.add(read);
-            if (reads.size() == MAX_READS) {
-                send(reads);
+        for (List<Read> more = waiting.poll(); more != null; more = waiting.poll()) {
+            reads.addAll(more);
+            if (reads.size() >= MAX_GATHERED) {
+                sendNow(reads);
                 reads = new ArrayList<>();
             }
         }
-        send(reads);
+        sendNow(reads);
     }
 
-    private void send(List<Read> reads) {
-        // A cluster refuses a command whose keys lie in different slots.
-        int perCommand = namespace.topology().isCluster() ? 1 : MAX_KEYS_PER_COMMAND;
-        ReadBatch batch = new ReadBatch(reads.stream().map(Read::keys).toList(), perCommand, this::fetch);
-        for (int i = 0; i < reads.size(); i++) {
-            Read read = reads.get(i);
-            batch.replyTo(i).whenComplete((found, failure) -> {
-                unanswered.decrementAndGet();
-                if (failure == null) {
-                    read.reply.complete(found);
-                } else {
-                    read.reply.completeExceptionally(Futures.unwrap(failure));
-                }
-            });
+    /** Sends these reads now, and so behind every command that this thread has sent. */
+    void sendNow(List<Read> reads) {
+        if (reads.size() == 1) {
+            fetch(reads);
+            return;
+        }
+        boolean cluster = namespace.topology().isCluster();
+        Map<Integer, List<Read>> commands = new LinkedHashMap<>();
+        for (Read read : reads) {
+            // A cluster refuses a command whose keys lie in different slots, and tracking is for a whole command.
+            int slot = cluster ? SlotHash.getSlot(read.key) : 0;
+            commands.computeIfAbsent(2 * slot + (read.watch ? 1 : 0), first -> new ArrayList<>())
+                    .add(read);
+        }
+        for (List<Read> alike : commands.values()) {
+            for (int from = 0; from < alike.size(); from += MAX_KEYS_PER_COMMAND) {
+                fetch(alike.subList(from, Math.min(from + MAX_KEYS_PER_COMMAND, alike.size())));
+            }
         }
     }
 
-    private CompletableFuture<List<Stored>> fetch(List<byte[]> keys) {
-        Router.Request<List<Stored>> request = connection -> keys.size() == 1
-                ? connection
-                        .string(CommandType.GET, keys)
-                        .thenApply(string -> List.of(Stored.whole(string, connection.clock())))
-                : connection
-                        .list(CommandType.MGET, keys)
-                        .thenApply(strings -> strings.stream()
-                                .map(string -> Stored.whole((byte[]) string, connection.clock()))
-                                .toList());
-        return namespace.router().send(keys.get(0), request).whenComplete((found, failure) -> {
-            ioThread = namespace.client().thisIoThreadOr(ioThread);
-            boolean timedOut = failure != null && Futures.unwrap(failure) instanceof TimeoutException;
-            if (timedOut || (failure == null && found.stream().anyMatch(ReadGatherer::isLarge))) {
-                readsToSendAlone.set(READS_ALONE_AFTER_LARGE);
-            }
-            if (timedOut) {
-                // The I/O thread may be stalled, and a read has no deadline until it is sent.
-                sendWaiting();
-            }
-        });
+    private void fetch(List<Read> reads) {
+        List<byte[]> keys = new ArrayList<>(reads.size());
+        reads.forEach(read -> keys.add(read.key));
+        unanswered.incrementAndGet();
+        namespace
+                .router()
+                .send(keys.get(0), connection -> connection.get(keys, reads.get(0).watch))
+                .whenComplete((found, failure) -> {
+                    unanswered.decrementAndGet();
+                    if (failure == null) {
+                        answer(reads, found);
+                    } else {
+                        fail(reads, Futures.unwrap(failure));
+                    }
+                });
     }
 
-    private static boolean isLarge(Stored string) {
-        return string.bytes() != null && string.bytes().length > LARGE_VALUE;
+    private void answer(List<Read> reads, List<Stored> found) {
+        ioThread = found.get(0).source().ioThread();
+        for (int i = 0; i < reads.size(); i++) {
+            byte[] bytes = found.get(i).bytes();
+            if (bytes != null && bytes.length > LARGE_VALUE) {
+                readsToSendAlone.set(READS_ALONE_AFTER_LARGE);
+            }
+            reads.get(i).complete(found.get(i));
+        }
+    }
+
+    private void fail(List<Read> reads, Throwable failure) {
+        if (reads.size() > 1 && Connection.errorOf(failure).startsWith("TRYAGAIN")) {
+            // Their slot is moving, and only some of the keys have gone.
+            reads.forEach(read -> fetch(List.of(read)));
+            return;
+        }
+        reads.forEach(read -> read.completeExceptionally(failure));
+        if (failure instanceof TimeoutException) {
+            readsToSendAlone.set(READS_ALONE_AFTER_LARGE);
+            // The I/O thread may be stalled, and a read has no deadline until it is sent.
+            sendWaiting();
+        }
     }
 }

@@ -3,6 +3,7 @@ package io.seawall.redis.internal.format;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.seawall.redis.internal.connection.ServerClock;
+import io.seawall.redis.internal.connection.Stored;
 import io.seawall.spi.Entry;
 import io.seawall.spi.Lease;
 import io.seawall.spi.Lifetime;
@@ -88,6 +89,10 @@ public final class EntryFormat {
                 settledAt == 0 ? Entry.NEVER : offset.latest(settledAt),
                 value(bytes, header, withPayload, offset),
                 lease(header, offset, serverNow));
+    }
+
+    public static Entry decode(Stored string) {
+        return decode(string.bytes(), string.isWhole(), string.clock(), string.serverNow());
     }
 
     /** Returns whether an intact entry's value has tags. */

@@ -64,6 +64,20 @@ public final class KeyLayout {
                 .getBytes(UTF_8);
     }
 
+    /** Returns the tag that a Redis key is the marker of, or null if it is anything else. */
+    public @Nullable Group parseTagMarker(byte[] redisKey) {
+        String name = new String(redisKey, UTF_8);
+        int hashTagEnd = name.startsWith(otherPrefix + "marker:{") ? name.indexOf('}') : -1;
+        return hashTagEnd >= 0 && name.startsWith("}::", hashTagEnd) && name.length() > hashTagEnd + 3
+                ? Group.ofTag(unescape(name.substring(hashTagEnd + 3)))
+                : null;
+    }
+
+    /** Returns a key that exists only within the script that tries out client tracking. */
+    public byte[] trialOf(String hashTag, long id) {
+        return (otherPrefix + "trial:{" + hashTag + "}:" + HEX.toHexDigits(id)).getBytes(UTF_8);
+    }
+
     /** Returns the key of one part of a cache's filter, or of the log of that part's build. */
     public byte[] filterOf(String cache, String hashTag, int part, boolean log) {
         return (otherPrefix + (log ? "filter-log:{" : "filter:{") + hashTag + "}:" + escape(cache, true) + ':' + part)

@@ -42,6 +42,11 @@ public final class PubSubChannel {
         return fleetName;
     }
 
+    /** Returns where a change to a group is published. A node that tracks hears of a tag only if it watches that. */
+    public List<byte[]> namesFor(Group group) {
+        return group.isTag() ? List.of(name) : List.of(name, fleetName);
+    }
+
     /** Returns the two arguments that come first for a script that publishes a change to an entry. */
     public List<byte[]> scriptArgs() {
         return List.of(name, sender);

@@ -51,6 +51,11 @@ public record Partition(int index, String hashTag, int slot) {
         return WITH_CLEARS.get(slot / WIDTH / CLEAR_STRIDE);
     }
 
+    /** Returns whether this partition and the key are on one server. */
+    public boolean isBeside(SlotMap slots, byte[] key) {
+        return slots.ownerOf(slot) == slots.ownerOf(key);
+    }
+
     public boolean hasClears() {
         return index % CLEAR_STRIDE == 0;
     }

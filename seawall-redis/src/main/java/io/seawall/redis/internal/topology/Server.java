@@ -31,6 +31,7 @@ public final class Server extends Reconnector<StatefulRedisConnection<byte[], by
     private final String name;
     private final StoreContext node;
     private final Losses losses;
+    private final Runnable onChange;
 
     // Only the maintenance thread uses these two.
     private @Nullable Connection last;
@@ -52,13 +53,14 @@ public final class Server extends Reconnector<StatefulRedisConnection<byte[], by
         void resumed();
     }
 
-    /** Starts to connect. */
-    Server(Client client, RedisURI uri, StoreContext node, Losses losses) {
+    /** Starts to connect. {@code onChange} runs after a connection has come up or been lost. */
+    Server(Client client, RedisURI uri, StoreContext node, Losses losses, Runnable onChange) {
         super(client, "connection to Redis at " + RedisUris.nameOf(uri));
         this.uri = uri;
         this.name = "Redis at " + RedisUris.nameOf(uri);
         this.node = node;
         this.losses = losses;
+        this.onChange = onChange;
         start();
     }
 
@@ -71,6 +73,12 @@ public final class Server extends Reconnector<StatefulRedisConnection<byte[], by
         CompletableFuture<Connection> refused = openBreaker;
         CompletableFuture<Connection> latest = current();
         return refused == null || latest.isCompletedExceptionally() ? latest : refused;
+    }
+
+    /** Returns the connection whatever the breaker says, or null if there is none. For the maintenance thread. */
+    @Nullable
+    Connection upConnection() {
+        return isUp() ? current().join() : null;
     }
 
     /** Reads the server's clock, and replaces the connection if it is silent. For the maintenance thread. */
@@ -133,7 +141,7 @@ public final class Server extends Reconnector<StatefulRedisConnection<byte[], by
 
     @Override
     protected CompletableFuture<Connection> prepare(StatefulRedisConnection<byte[], byte[]> lettuce) {
-        return Connection.prepare(lettuce, this::now);
+        return Connection.prepare(lettuce, client, this::now);
     }
 
     @Override
@@ -143,6 +151,7 @@ public final class Server extends Reconnector<StatefulRedisConnection<byte[], by
 
     @Override
     protected void changed(@Nullable Connection connection) {
+        client.execute(onChange);
         if (connection == null) {
             endDoubt = losses.inDoubt(this);
             return;

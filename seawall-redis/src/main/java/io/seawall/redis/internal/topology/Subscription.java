@@ -14,7 +14,10 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps a node subscribed to its namespace's Pub/Sub channel, and tells the node whether it is. */
+/**
+ * Keeps a node subscribed to its namespace's Pub/Sub channel, and tells the node whether it is. While {@link Tracking} is on,
+ * it moves to the channel that leaves out single keys and tags.
+ */
 public final class Subscription
         extends Reconnector<
                 StatefulRedisPubSubConnection<byte[], byte[]>, StatefulRedisPubSubConnection<byte[], byte[]>> {
@@ -22,19 +25,25 @@ public final class Subscription
 
     private final Topology topology;
     private final PubSubChannel channel;
+    private final Tracking tracking;
     private final StoreContext node;
+    private @Nullable StatefulRedisPubSubConnection<byte[], byte[]> latest;
+    private boolean onFleetChannel;
+    private CompletableFuture<Boolean> lastMove = CompletableFuture.completedFuture(true);
     private @Nullable Server server;
 
-    public Subscription(Client client, Topology topology, PubSubChannel channel, StoreContext node) {
+    public Subscription(Client client, Topology topology, PubSubChannel channel, Tracking tracking, StoreContext node) {
         super(client, "Pub/Sub subscription on Redis");
         this.topology = topology;
         this.channel = channel;
+        this.tracking = tracking;
         this.node = node;
     }
 
     /** Starts to subscribe. The future ends with the first attempt. */
     public CompletableFuture<?> subscribe() {
-        topology.onNewPrimaries(this::leaveFormerPrimary);
+        topology.onChange(this::leaveFormerPrimary);
+        tracking.onSwitch(this::followTracking);
         start();
         client.schedule(this::beat, HEARTBEAT);
         return current();
@@ -69,6 +78,7 @@ public final class Subscription
                 .async()
                 .subscribe(channel.name())
                 .toCompletableFuture()
+                .thenComposeAsync(subscribed -> follow(connection), client)
                 .thenApply(done -> connection);
     }
 
@@ -83,9 +93,31 @@ public final class Subscription
         client.execute(this::leaveFormerPrimary);
     }
 
+    private CompletableFuture<?> followTracking() {
+        return latest == null ? lastMove : follow(latest);
+    }
+
+    /** Takes the channel that is needed now. If that is refused it keeps the other, which for the first has all messages. */
+    private CompletableFuture<Boolean> follow(StatefulRedisPubSubConnection<byte[], byte[]> connection) {
+        if (!connection.equals(latest)) {
+            latest = connection;
+            onFleetChannel = false;
+            lastMove = CompletableFuture.completedFuture(true);
+        }
+        if (onFleetChannel != tracking.isOn()) {
+            onFleetChannel = !onFleetChannel;
+            byte[] next = onFleetChannel ? channel.fleetName() : channel.name();
+            byte[] former = onFleetChannel ? channel.name() : channel.fleetName();
+            lastMove = lastMove.thenCompose(before -> connection.async().subscribe(next))
+                    .thenCompose(subscribed -> connection.async().unsubscribe(former))
+                    .handle((unsubscribed, failure) -> true);
+        }
+        return lastMove;
+    }
+
     /** A former primary may stay up after a failover, and gets no message that is published on the new one. */
     private void leaveFormerPrimary() {
-        if (server != null && isUp() && !topology.isPrimary(server)) {
+        if (server != null && isUp() && topology.primaryCount() > 0 && !topology.isPrimary(server)) {
             replace(current(), new SeawallException("Its server is no longer a primary"));
         }
     }

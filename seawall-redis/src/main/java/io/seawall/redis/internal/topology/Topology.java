@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
@@ -50,12 +51,12 @@ public final class Topology {
     private final Set<Server> redirecting = Collections.synchronizedSet(new HashSet<>());
     private final Map<String, Server> servers = new HashMap<>();
     private final Server.Losses losses = new Losses();
+    private final List<Runnable> onChange = new CopyOnWriteArrayList<>();
     private final AtomicBoolean refreshDue = new AtomicBoolean();
 
     private volatile @Nullable SlotMap slots;
     private volatile Throwable lastFailure =
             new SeawallException("Redis has not answered yet; check its address, or try again on a less busy machine");
-    private volatile Runnable onNewPrimaries = () -> {};
     private long beats;
 
     /** @param listener is told of changes that may be lost; null for a Redis that takes none */
@@ -176,9 +177,13 @@ public final class Topology {
         return slots().primaries().contains(server);
     }
 
-    /** Sets the one task that runs, on the maintenance thread, when keys have moved to another primary. */
-    void onNewPrimaries(Runnable task) {
-        onNewPrimaries = task;
+    /** Adds a task that runs, on the maintenance thread, when keys have moved or a connection has come or gone. */
+    void onChange(Runnable task) {
+        onChange.add(task);
+    }
+
+    private void changed() {
+        onChange.forEach(Runnable::run);
     }
 
     private void beat() {
@@ -252,7 +257,7 @@ public final class Topology {
             reportFailovers(before, found);
             slots = found;
             reportFailovers(before, found);
-            onNewPrimaries.run();
+            changed();
         }
         slots = found;
         redirecting.clear();
@@ -312,6 +317,7 @@ public final class Topology {
     }
 
     private Server server(RedisURI uri) {
-        return servers.computeIfAbsent(RedisUris.nameOf(uri), name -> new Server(client, uri, node, losses));
+        return servers.computeIfAbsent(
+                RedisUris.nameOf(uri), name -> new Server(client, uri, node, losses, this::changed));
     }
 }

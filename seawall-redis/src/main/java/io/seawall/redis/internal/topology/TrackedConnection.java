@@ -1,0 +1,143 @@
+package io.seawall.redis.internal.topology;
+
+import io.lettuce.core.protocol.CommandType;
+import io.seawall.SeawallException;
+import io.seawall.redis.internal.connection.Connection;
+import io.seawall.redis.internal.connection.Script;
+import io.seawall.spi.EntryKey;
+import io.seawall.spi.Group;
+import io.seawall.spi.StoreContext;
+import io.seawall.spi.Tracker;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Client tracking on one connection: the trial that shows that it works, the heartbeat, and where pushes go.
+ *
+ * <p>The heartbeat reads the start of a change table, and goes through the {@link Router}. Unlike a {@code PING}, only the
+ * server that holds the keys can answer it: a former primary redirects it, and after {@code SWAPDB} the bytes differ.
+ */
+final class TrackedConnection {
+    /** With this many slots, a proxy's shards will hardly all be the same one. */
+    private static final int TRIAL_KEYS = 16;
+
+    private static final int TABLE_HEADER = 8;
+
+    private final Connection connection;
+    private final Namespace namespace;
+    private final StoreContext node;
+    private final Set<String> awaitedPushes = ConcurrentHashMap.newKeySet();
+    private volatile byte[] table = new byte[0];
+    private volatile byte @Nullable [] header;
+
+    TrackedConnection(Connection connection, Namespace namespace, StoreContext node) {
+        this.connection = connection;
+        this.namespace = namespace;
+        this.node = node;
+        connection.onInvalidation(this::pushed);
+    }
+
+    boolean isOn(Connection other) {
+        return connection.equals(other);
+    }
+
+    /** Returns whether tracking has passed its trial, and has not been refused since. */
+    boolean works() {
+        return connection.tracker() != null;
+    }
+
+    /**
+     * Turns tracking on, and returns whether the server then keeps its promise: one script writes some tracked keys, and a
+     * push for each must come before the next reply. Outside a cluster those keys are in many slots, so a proxy in front of
+     * several servers fails.
+     */
+    CompletableFuture<Boolean> start(SlotMap slots, Server server) {
+        moveTo(slots, server);
+        long id = ThreadLocalRandom.current().nextLong();
+        List<byte[]> keys = (slots.isCluster()
+                        ? Stream.of(slots.tagOf(server))
+                        : IntStream.range(0, TRIAL_KEYS).mapToObj(Integer::toString))
+                .map(tag -> namespace.layout().trialOf(tag, id))
+                .toList();
+        keys.forEach(key -> awaitedPushes.add(Connection.trackedName(key)));
+        return connection
+                .list(CommandType.CLIENT, "TRACKING", "ON", "OPTIN")
+                .thenCompose(on -> connection.optIn(keys))
+                .thenCompose(tracked -> connection.evaluate(Script.TRY_TRACKING, keys))
+                .thenCompose(written -> heartbeatOn(connection))
+                .thenApply(found -> {
+                    if (!awaitedPushes.isEmpty()) {
+                        return false;
+                    }
+                    header = found;
+                    connection.track(new Tracker<>(node.scheduler(), this::heartbeat));
+                    return true;
+                })
+                .whenComplete((passed, failure) -> awaitedPushes.clear());
+    }
+
+    /** Slots have moved. A server that loses one by force may drop its keys with no push, so all watches end. */
+    void moveTo(SlotMap slots, Server server) {
+        table = namespace
+                .layout()
+                .changeTableOf(
+                        slots.isCluster()
+                                ? slots.tagOf(server)
+                                : Partition.at(slots, 0).hashTag());
+        endWatches();
+    }
+
+    void stop() {
+        connection.track(null);
+    }
+
+    private CompletableFuture<?> heartbeat() {
+        return namespace.router().send(table, this::heartbeatOn).thenAccept(found -> {
+            if (!Arrays.equals(found, header)) {
+                endWatches();
+                header = found;
+            }
+        });
+    }
+
+    private CompletableFuture<byte[]> heartbeatOn(Connection chosen) {
+        return isOn(chosen)
+                ? connection.string(CommandType.GETRANGE, table, 0, TABLE_HEADER - 1)
+                : CompletableFuture.failedFuture(new SeawallException("The keys are on another connection now"));
+    }
+
+    private void pushed(byte @Nullable [] key) {
+        if (key == null) {
+            endWatches();
+            return;
+        }
+        String name = Connection.trackedName(key);
+        Tracker<String> tracker = connection.tracker();
+        if (awaitedPushes.remove(name) || tracker == null) {
+            return;
+        }
+        tracker.touch(name);
+        EntryKey entry = namespace.layout().parse(key);
+        Group tag = entry == null ? namespace.layout().parseTagMarker(key) : null;
+        if (entry != null) {
+            node.listener().touched(entry);
+        } else if (tag != null) {
+            node.listener().groupChanged(tag);
+        }
+    }
+
+    private void endWatches() {
+        Tracker<String> tracker = connection.tracker();
+        if (tracker != null) {
+            tracker.endAll();
+            node.listener().watchesEnded();
+        }
+    }
+}
