@@ -54,7 +54,7 @@ public record BulkReader<K, V>(
         Set<K> distinct = new LinkedHashSet<>();
         wanted.forEach(distinct::add);
         List<K> all = new ArrayList<>(distinct);
-        List<CacheReader<K, V>.Read> reads = new ArrayList<>(all.size());
+        List<KeyRead<K, V>> reads = new ArrayList<>(all.size());
         for (K key : all) {
             CacheKey id = keys.of(key);
             loaders.checkMayWaitFor(id.entry());
@@ -81,7 +81,7 @@ public record BulkReader<K, V>(
     }
 
     private CompletableFuture<?> readChunk(
-            List<CacheReader<K, V>.Read> reads, BoundLoader<K> loader, boolean oneByOne, Steps steps) {
+            List<KeyRead<K, V>> reads, BoundLoader<K> loader, boolean oneByOne, Steps steps) {
         // The bulk load waits until every key has been looked for.
         loader.expect(1);
         return CompletableFuture.completedFuture(reads)
@@ -92,12 +92,12 @@ public record BulkReader<K, V>(
     }
 
     /** Serves what local copies and replicas can, and returns the rest. */
-    private CompletableFuture<List<CacheReader<K, V>.Read>> tryCopies(
-            List<CacheReader<K, V>.Read> reads, BoundLoader<K> loader, Steps steps) {
-        List<CacheReader<K, V>.Read> missed = new ArrayList<>(reads.size());
-        Map<CacheReader<K, V>.Read, CompletableFuture<Outcome.@Nullable Cached>> asked = new LinkedHashMap<>();
+    private CompletableFuture<List<KeyRead<K, V>>> tryCopies(
+            List<KeyRead<K, V>> reads, BoundLoader<K> loader, Steps steps) {
+        List<KeyRead<K, V>> missed = new ArrayList<>(reads.size());
+        Map<KeyRead<K, V>, CompletableFuture<Outcome.@Nullable Cached>> asked = new LinkedHashMap<>();
         loader.gather(() -> {
-            for (CacheReader<K, V>.Read read : reads) {
+            for (KeyRead<K, V> read : reads) {
                 if (read.bypassesCache()) {
                     read.start();
                 } else if (!read.tryCopy()) {
@@ -115,7 +115,7 @@ public record BulkReader<K, V>(
     }
 
     private CompletableFuture<?> readStore(
-            List<CacheReader<K, V>.Read> reads, BoundLoader<K> loader, boolean oneByOne, Steps steps) {
+            List<KeyRead<K, V>> reads, BoundLoader<K> loader, boolean oneByOne, Steps steps) {
         if (reads.isEmpty()) {
             return CompletableFuture.completedFuture(reads);
         }
@@ -123,7 +123,7 @@ public record BulkReader<K, V>(
         List<ChangeSnapshot> asked = entries.stream().map(copies::snapshot).toList();
         List<CompletableFuture<Entry>> replies = store.readAll(entries, copies::wouldKeep);
         IntConsumer resume = i -> {
-            CacheReader<K, V>.Read read = reads.get(i);
+            KeyRead<K, V> read = reads.get(i);
             if (replies.get(i).isCompletedExceptionally()) {
                 read.resume(null, LastRead.FAILED);
             } else {
@@ -142,14 +142,14 @@ public record BulkReader<K, V>(
     }
 
     /** Returns the first read's own failure, which the steps in between may have wrapped or unwrapped. */
-    private Optional<Throwable> failureOf(List<CacheReader<K, V>.Read> reads) {
+    private Optional<Throwable> failureOf(List<KeyRead<K, V>> reads) {
         return reads.stream()
                 .filter(read -> read.result.isCompletedExceptionally())
                 .findFirst()
                 .map(read -> read.result.handle((value, failure) -> failure).join());
     }
 
-    private Map<K, V> found(List<K> all, List<CacheReader<K, V>.Read> reads) {
+    private Map<K, V> found(List<K> all, List<KeyRead<K, V>> reads) {
         Map<K, V> found = new LinkedHashMap<>();
         for (int i = 0; i < all.size(); i++) {
             V value = reads.get(i).result.join();

@@ -130,7 +130,16 @@ final class NamedCache {
         Loaders<K, V> loaders =
                 new Loaders<>(name(), values, options.fallback != null, limiter, nested, counters, environment);
         CacheReader<K, V> reader = new CacheReader<>(
-                values, options.fallback, copies, replicas, flights, policies, hotKeys, counters, environment);
+                values,
+                options.fallback,
+                copies,
+                replicas,
+                flights,
+                policies,
+                hotKeys,
+                counters,
+                environment.scheduler(),
+                environment.random());
         Preheater<K, V> preheater = null;
         if (options.loader != null) {
             BatchWarmer warmer = new BatchWarmer(store, copies, replicas, flights, pins::contains, environment);
