@@ -26,6 +26,7 @@ import io.seawall.benchmarks.peers.Contender;
 import io.seawall.benchmarks.sizing.CacheHeap;
 import io.seawall.benchmarks.sizing.DetectionCost;
 import io.seawall.benchmarks.sizing.DetectionQuality;
+import io.seawall.benchmarks.sizing.FleetGrowth;
 import io.seawall.benchmarks.values.LargeValues;
 import io.seawall.benchmarks.values.Misses;
 import java.lang.management.ManagementFactory;
@@ -76,6 +77,7 @@ public final class Main implements Callable<Integer> {
         COMMANDS,
         CLUSTER_COMMANDS,
         MANY,
+        GROWTH,
         OUTAGE_FREEZE,
         OUTAGE_MESSAGE,
         OUTAGE_MINUTE
@@ -176,6 +178,7 @@ public final class Main implements Callable<Integer> {
             case COMMANDS -> printed(() -> DetectionCost.commands(false));
             case CLUSTER_COMMANDS -> printed(() -> DetectionCost.commands(true));
             case MANY -> printed(DetectionCost::manyHotKeys);
+            case GROWTH -> FleetGrowth.run();
             case OUTAGE_FREEZE ->
                 printed(() -> {
                     for (int millis : freezeAfter) {

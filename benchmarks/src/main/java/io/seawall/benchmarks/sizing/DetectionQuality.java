@@ -1,6 +1,7 @@
 package io.seawall.benchmarks.sizing;
 
 import io.seawall.testing.fixture.DetectionSimulation;
+import io.seawall.testing.fixture.StoreMeter;
 import io.seawall.testing.load.Request;
 import io.seawall.testing.load.TraceReader;
 import java.nio.file.Path;
@@ -8,13 +9,14 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntSupplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Prints the accuracy and the delay of hot-key detection, for {@code docs/sizing.md}. */
 public final class DetectionQuality {
-    private static final int[] FLEETS = {4, 32};
+    private static final int[] FLEETS = {4, 32, 1_000};
     private static final int CROWDS = 100;
     private static final int CROWD_KEY = 10_000_000;
 
@@ -40,8 +42,19 @@ public final class DetectionQuality {
 
     private static void compare(String traffic, List<Request> requests) {
         for (int size : FLEETS) {
-            try (DetectionSimulation fleet = new DetectionSimulation(size)) {
-                System.out.printf("%s, %d nodes: %s%n", traffic, size, fleet.play(requests));
+            AtomicLong scripts = new AtomicLong();
+            AtomicLong counts = new AtomicLong();
+            StoreMeter meter = new StoreMeter(exchange -> {
+                if (exchange.name().equals("readCounts.add") && exchange.received() instanceof long[] sums) {
+                    scripts.incrementAndGet();
+                    counts.addAndGet(sums.length);
+                }
+            });
+            try (DetectionSimulation fleet = new DetectionSimulation(size, meter)) {
+                double seconds = requests.get(requests.size() - 1).dueNanos() / 1e9;
+                System.out.printf(
+                        "%s, %d nodes: %s; each second %.0f counts in %.0f scripts%n",
+                        traffic, size, fleet.play(requests), counts.get() / seconds, scripts.get() / seconds);
             }
         }
     }

@@ -34,7 +34,7 @@ final class Detector {
     private static final double ITEM_LIFE = 1.5;
 
     /** When one item is due, those with less than this many windows left are renewed with it, and so stay together. */
-    private static final double RENEWED_BELOW = 1.4;
+    private static final double RENEWED_BELOW = 1.1;
 
     /** An item with less than this many windows left is overdue: its sum may have fallen, so it is not relied on. */
     private static final double OVERDUE_BELOW = 0.7;

@@ -21,8 +21,12 @@ final class RecentEvents {
         }
     }
 
+    synchronized List<FleetEvent> notOfKeys() {
+        return new ArrayList<>(others);
+    }
+
     synchronized List<FleetEvent> all() {
-        List<FleetEvent> all = new ArrayList<>(others);
+        List<FleetEvent> all = notOfKeys();
         all.addAll(ofKeys);
         return all;
     }

@@ -106,9 +106,6 @@ public final class Reporter {
     }
 
     public void heatChanged(HotKey key) {
-        if (witnessRank * fleetSize.nodes() >= WITNESSES) {
-            return;
-        }
         note(
                 key.isHot() ? FleetEvent.Kind.TURNED_HOT : FleetEvent.Kind.COOLED,
                 key.cache(),
@@ -130,7 +127,7 @@ public final class Reporter {
             return;
         }
         news |= updateCaches(now);
-        List<FleetEvent> latest = events.all();
+        List<FleetEvent> latest = witnessRank * fleetSize.nodes() < WITNESSES ? events.all() : events.notOfKeys();
         if (caches.isEmpty()) {
             return;
         }
