@@ -12,17 +12,18 @@ import io.seawall.internal.key.KeyMapper;
 import io.seawall.internal.loader.BoundLoader;
 import io.seawall.internal.loader.Loaders;
 import io.seawall.internal.support.Futures;
+import io.seawall.internal.support.SerialExecutor;
 import io.seawall.internal.support.TaskRunner;
 import io.seawall.internal.value.Outcome;
 import io.seawall.spi.Entry;
 import io.seawall.spi.EntryKey;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
@@ -46,19 +47,21 @@ public record BulkReader<K, V>(
      * @param caller runs the further steps, one at a time
      */
     CompletableFuture<Map<K, V>> read(
-            Iterable<? extends K> wanted,
+            List<? extends K> wanted,
             BoundLoader<K> loader,
             boolean oneByOne,
             ReadOptions<V> options,
             TaskRunner caller) {
-        Set<K> distinct = new LinkedHashSet<>();
-        wanted.forEach(distinct::add);
-        List<K> all = new ArrayList<>(distinct);
-        List<KeyRead<K, V>> reads = new ArrayList<>(all.size());
-        for (K key : all) {
-            CacheKey id = keys.of(key);
-            loaders.checkMayWaitFor(id.entry());
-            reads.add(reader.newRead(Goal.GET, key, id, loader, options, caller));
+        // It removes repeats first, and then becomes the result.
+        Map<K, @Nullable V> found = new LinkedHashMap<>(2 * wanted.size());
+        List<KeyRead<K, V>> reads = new ArrayList<>(wanted.size());
+        for (K key : wanted) {
+            found.put(key, null);
+            if (found.size() > reads.size()) {
+                CacheKey id = keys.of(key);
+                loaders.checkMayWaitFor(id.entry());
+                reads.add(reader.newRead(Goal.GET, key, id, loader, options, caller));
+            }
         }
         Steps steps = new Steps(caller);
         CompletableFuture<Map<K, V>> result = new CompletableFuture<>();
@@ -69,15 +72,26 @@ public record BulkReader<K, V>(
                                 loader,
                                 oneByOne,
                                 steps))
-                .thenApply(done -> found(all, reads))
-                .whenComplete((found, failure) -> {
+                .whenComplete((done, failure) -> {
                     if (failure == null) {
-                        result.complete(found);
+                        result.complete(filledIn(found, reads));
                     } else {
                         result.completeExceptionally(failureOf(reads).orElseGet(() -> Futures.unwrap(failure)));
                     }
                 });
         return result;
+    }
+
+    /** As {@link #read}, for a caller that does not wait. Its further steps run on the pool. */
+    CompletableFuture<Map<K, V>> readAsync(
+            List<? extends K> wanted, BoundLoader<K> loader, boolean oneByOne, ReadOptions<V> options) {
+        SerialExecutor oneAtATime = new SerialExecutor();
+        TaskRunner pool = TaskRunner.on(reader.scheduler());
+        TaskRunner caller = (step, refused) -> pool.run(() -> oneAtATime.execute(step), refused);
+        // Nothing else has been given to that executor yet, so the first step runs here and now.
+        return CompletableFuture.supplyAsync(() -> read(wanted, loader, oneByOne, options, caller), oneAtATime)
+                .exceptionally(failure -> CompletableFuture.failedFuture(Futures.unwrap(failure)))
+                .join();
     }
 
     private CompletableFuture<?> readChunk(
@@ -102,11 +116,17 @@ public record BulkReader<K, V>(
                     read.start();
                 } else if (!read.tryCopy()) {
                     missed.add(read);
-                    asked.computeIfAbsent(read, same -> replicas.tryRead(read.id));
+                    CompletableFuture<Outcome.@Nullable Cached> reply = replicas.tryRead(read.id);
+                    if (reply != null) {
+                        asked.put(read, reply);
+                    }
                 }
             }
         });
-        return steps.whenEnded(List.copyOf(asked.values())).thenApply(answered -> {
+        if (asked.isEmpty()) {
+            return CompletableFuture.completedFuture(missed);
+        }
+        return steps.after(Futures.allEnded(List.copyOf(asked.values()))).thenApply(answered -> {
             asked.values().removeIf(reply -> reply.join() == null);
             asked.forEach((read, reply) -> read.resume(reply.join(), LastRead.NEEDED));
             missed.removeIf(asked::containsKey);
@@ -121,24 +141,25 @@ public record BulkReader<K, V>(
         }
         List<EntryKey> entries = reads.stream().map(read -> read.id.entry()).toList();
         List<ChangeSnapshot> asked = entries.stream().map(copies::snapshot).toList();
-        List<CompletableFuture<Entry>> replies = store.readAll(entries, copies::wouldKeep);
-        IntConsumer resume = i -> {
-            KeyRead<K, V> read = reads.get(i);
-            if (replies.get(i).isCompletedExceptionally()) {
-                read.resume(null, LastRead.FAILED);
-            } else {
-                read.resume(copies.learn(read.id, replies.get(i).join(), asked.get(i), true), LastRead.DONE);
+        return steps.after(store.readAll(entries, copies::wouldKeep)).thenCompose(replies -> {
+            IntConsumer resume = i -> resume(reads.get(i), replies.get(i), asked.get(i));
+            if (oneByOne) {
+                return steps.inTurn(reads.size(), i -> {
+                    resume.accept(i);
+                    return reads.get(i).result;
+                });
             }
-        };
-        CompletableFuture<?> answered = steps.whenEnded(replies);
-        if (oneByOne) {
-            return answered.thenCompose(all -> steps.inTurn(reads.size(), i -> {
-                resume.accept(i);
-                return reads.get(i).result;
-            }));
+            loader.gather(() -> IntStream.range(0, reads.size()).forEach(resume));
+            return CompletableFuture.completedFuture(null);
+        });
+    }
+
+    private void resume(KeyRead<K, V> read, CompletableFuture<Entry> reply, ChangeSnapshot asked) {
+        if (reply.isCompletedExceptionally()) {
+            read.resume(null, LastRead.FAILED);
+        } else {
+            read.resume(copies.learn(read.id, reply.join(), asked, true), LastRead.DONE);
         }
-        return answered.thenRun(
-                () -> loader.gather(() -> IntStream.range(0, reads.size()).forEach(resume)));
     }
 
     /** Returns the first read's own failure, which the steps in between may have wrapped or unwrapped. */
@@ -149,14 +170,11 @@ public record BulkReader<K, V>(
                 .map(read -> read.result.handle((value, failure) -> failure).join());
     }
 
-    private Map<K, V> found(List<K> all, List<KeyRead<K, V>> reads) {
-        Map<K, V> found = new LinkedHashMap<>();
-        for (int i = 0; i < all.size(); i++) {
-            V value = reads.get(i).result.join();
-            if (value != null) {
-                found.put(all.get(i), value);
-            }
-        }
+    /** Gives each key its read's value, and leaves out the keys that have none. */
+    private Map<K, V> filledIn(Map<K, @Nullable V> found, List<KeyRead<K, V>> reads) {
+        Iterator<KeyRead<K, V>> inOrder = reads.iterator();
+        found.replaceAll((key, none) -> inOrder.next().result.join());
+        found.values().removeIf(Objects::isNull);
         return found;
     }
 }

@@ -102,11 +102,14 @@ final class KeyRead<K, V> {
 
     private boolean serveCopy() {
         LocalCopy copy = cache.copies().find(id.entry());
+        if (copy == null) {
+            return false;
+        }
         long now = cache.scheduler().nanoTime();
-        if (copy != null && !copy.isReady(now)) {
+        if (!copy.isReady(now)) {
             cache.copies().renew(copy, now);
         }
-        if (copy == null || !copy.isTrusted(now) || (goal == Goal.PEEK && now >= copy.freshUntil())) {
+        if (!copy.isTrusted(now) || (goal == Goal.PEEK && now >= copy.freshUntil())) {
             return false;
         }
         V value;

@@ -21,7 +21,6 @@ import io.seawall.internal.preheat.Preheater;
 import io.seawall.internal.support.CallerThread;
 import io.seawall.internal.support.Environment;
 import io.seawall.internal.support.Futures;
-import io.seawall.internal.support.SerialExecutor;
 import io.seawall.internal.support.TaskRunner;
 import io.seawall.spi.EntryKey;
 import java.time.Duration;
@@ -219,7 +218,7 @@ public final class ReadThroughCache<K, V> implements SeawallCache<K, V> {
             boolean oneByOne,
             ReadOptions<V> options) {
         try (CallerThread caller = new CallerThread()) {
-            return caller.await(bulkReader.read(wanted, bind.apply(caller), oneByOne, options, caller));
+            return caller.await(bulkReader.read(listOf(wanted), bind.apply(caller), oneByOne, options, caller));
         }
     }
 
@@ -244,19 +243,15 @@ public final class ReadThroughCache<K, V> implements SeawallCache<K, V> {
 
     private CompletableFuture<Map<K, V>> readAllAsync(
             Iterable<? extends K> wanted, BoundLoader<K> bound, boolean oneByOne, ReadOptions<V> options) {
-        SerialExecutor oneAtATime = new SerialExecutor();
-        TaskRunner pool = TaskRunner.on(environment.scheduler());
-        TaskRunner caller = (step, refused) -> pool.run(() -> oneAtATime.execute(step), refused);
         environment.lifecycle().checkOpen();
+        List<K> all = listOf(wanted);
+        return asyncReads.run(all.size(), () -> bulkReader.readAsync(all, bound, oneByOne, options));
+    }
+
+    private List<K> listOf(Iterable<? extends K> wanted) {
         List<K> all = new ArrayList<>();
         wanted.forEach(all::add);
-        // Nothing else has been given to that executor yet, so the first step runs here and now.
-        return asyncReads.run(
-                all.size(),
-                () -> CompletableFuture.supplyAsync(
-                                () -> bulkReader.read(all, bound, oneByOne, options, caller), oneAtATime)
-                        .exceptionally(failure -> CompletableFuture.failedFuture(Futures.unwrap(failure)))
-                        .join());
+        return all;
     }
 
     @Override

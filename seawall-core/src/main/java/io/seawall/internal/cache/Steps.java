@@ -1,7 +1,6 @@
 package io.seawall.internal.cache;
 
 import io.seawall.internal.support.TaskRunner;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.IntFunction;
@@ -21,13 +20,9 @@ final class Steps {
         return from(0, count, step);
     }
 
-    /** Completes when all have ended, with a value or a failure. */
-    CompletableFuture<?> whenEnded(List<? extends CompletableFuture<?>> futures) {
-        // From the last, so that it seldom has to wait twice.
-        return inTurn(futures.size(), i -> {
-            CompletableFuture<?> next = futures.get(futures.size() - 1 - i);
-            return next.isDone() && !next.isCompletedExceptionally() ? next : next.handle((value, failure) -> true);
-        });
+    /** Returns the future, or one that ends as it does and on the caller's side. */
+    <T> CompletableFuture<T> after(CompletableFuture<T> awaited) {
+        return awaited.isDone() ? awaited : awaited.whenCompleteAsync((value, failure) -> {}, callersSide);
     }
 
     private CompletableFuture<?> from(int first, int count, IntFunction<CompletableFuture<?>> step) {

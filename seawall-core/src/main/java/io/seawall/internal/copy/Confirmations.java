@@ -147,11 +147,12 @@ final class Confirmations {
             return;
         }
         long askedAt = environment.now();
-        List<CompletableFuture<Entry>> replies =
-                store.readAll(small.stream().map(copy -> copy.key().entry()).toList(), key -> true);
-        for (int i = 0; i < small.size(); i++) {
-            onReply(small.get(i), askedAt, replies.get(i));
-        }
+        store.readAll(small.stream().map(copy -> copy.key().entry()).toList(), key -> true)
+                .thenAccept(replies -> {
+                    for (int i = 0; i < small.size(); i++) {
+                        onReply(small.get(i), askedAt, replies.get(i));
+                    }
+                });
     }
 
     private void sendAlone(LocalCopy copy) {

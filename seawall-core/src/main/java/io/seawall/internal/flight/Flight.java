@@ -208,7 +208,7 @@ final class Flight {
         if (waiters.isEmpty()) {
             return finish();
         }
-        if (loads.running().stream().anyMatch(LoadRunner.Load::hasValue)) {
+        if (isLoading() && loads.running().stream().anyMatch(LoadRunner.Load::hasValue)) {
             // Its fill is the next event, and a read sent after that finds the value.
             return State.LOADING;
         }

@@ -76,8 +76,8 @@ final class LoadStarter {
     Waiter bestRunnerOrNone(Predicate<Waiter> eligible) {
         Waiter best = null;
         int bestRank = -1;
-        for (Waiter waiter : waiters.matching(eligible)) {
-            int rank = rankOf(waiter);
+        for (Waiter waiter : waiters.all()) {
+            int rank = eligible.test(waiter) ? rankOf(waiter) : -1;
             if (rank > bestRank) {
                 best = waiter;
                 bestRank = rank;

@@ -4,6 +4,7 @@ import io.seawall.internal.value.EncodedValue;
 import io.seawall.internal.value.Outcome;
 import io.seawall.spi.Entry;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -53,12 +54,21 @@ final class Waiters {
         return !waiting.isEmpty() && waiting.get(0).isOverdue();
     }
 
+    List<Waiter> all() {
+        return Collections.unmodifiableList(waiting);
+    }
+
     Waiter first() {
         return waiting.get(0);
     }
 
     boolean any(Predicate<Waiter> test) {
-        return waiting.stream().anyMatch(test);
+        for (Waiter waiter : waiting) {
+            if (test.test(waiter)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     List<Waiter> matching(Predicate<Waiter> test) {

@@ -1,14 +1,15 @@
 package io.seawall.internal.journal;
 
 import io.seawall.SeawallException;
+import io.seawall.internal.support.Futures;
 import io.seawall.spi.Entry;
 import io.seawall.spi.EntryKey;
-import io.seawall.spi.EntryReader;
 import io.seawall.spi.Payload;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /** Sends the commands whose replies a node relies on, so that none can lack a change that the node has made. */
 record JournaledReads(Journal journal) {
@@ -36,19 +37,38 @@ record JournaledReads(Journal journal) {
         return check(key, reply, command, deliveriesBefore, lossesBefore);
     }
 
-    /** As {@link #read} of each key, in one batch unless one of them is pending. */
-    List<CompletableFuture<Entry>> readAll(List<EntryKey> wanted, EntryReader store) {
+    /** As {@link #read} of each key, in one batch unless one of them is pending. It completes when all have ended. */
+    CompletableFuture<List<CompletableFuture<Entry>>> readAll(
+            List<EntryKey> wanted,
+            Supplier<List<CompletableFuture<Entry>>> batch,
+            Function<EntryKey, CompletableFuture<Entry>> alone) {
         long deliveriesBefore = journal.tagDeliveries();
         int lossesBefore = journal.losses();
         if (journal.hasPending() && wanted.stream().anyMatch(key -> journal.isPending(ChangeTarget.around(key)))) {
-            return wanted.stream().map(key -> read(key, () -> store.read(key))).toList();
+            return ended(wanted.stream()
+                    .map(key -> read(key, () -> alone.apply(key)))
+                    .toList());
         }
-        List<CompletableFuture<Entry>> replies = new ArrayList<>(store.readAll(wanted));
-        for (int i = 0; i < replies.size(); i++) {
-            EntryKey key = wanted.get(i);
-            replies.set(i, check(key, replies.get(i), () -> store.read(key), deliveriesBefore, lossesBefore));
-        }
-        return replies;
+        return ended(batch.get()).thenCompose(replies -> {
+            // In this order, since a delivery is counted before it stops being pending.
+            if (!journal.hasPending()
+                    && journal.tagDeliveries() == deliveriesBefore
+                    && journal.losses() == lossesBefore) {
+                return CompletableFuture.completedFuture(replies);
+            }
+            return ended(IntStream.range(0, wanted.size())
+                    .mapToObj(i -> check(
+                            wanted.get(i),
+                            replies.get(i),
+                            () -> alone.apply(wanted.get(i)),
+                            deliveriesBefore,
+                            lossesBefore))
+                    .toList());
+        });
+    }
+
+    private static CompletableFuture<List<CompletableFuture<Entry>>> ended(List<CompletableFuture<Entry>> replies) {
+        return Futures.allEnded(replies).thenApply(all -> replies);
     }
 
     private <T> CompletableFuture<T> failIfChangeLost(

@@ -57,20 +57,18 @@ public final class JournaledStore {
         return ask(key, () -> reader(watch).read(key));
     }
 
-    public List<CompletableFuture<Entry>> readAll(List<EntryKey> keys, Predicate<EntryKey> watch) {
-        List<EntryKey> watched = canWatch() ? keys.stream().filter(watch).toList() : List.of();
-        if (watched.isEmpty() || watched.size() == keys.size()) {
-            return readAll(keys, reader(!watched.isEmpty()));
-        }
-        Set<EntryKey> chosen = Set.copyOf(watched);
-        List<EntryKey> others =
-                keys.stream().filter(key -> !chosen.contains(key)).toList();
-        Iterator<CompletableFuture<Entry>> ofWatched =
-                readAll(watched, reader(true)).iterator();
-        Iterator<CompletableFuture<Entry>> ofOthers = readAll(others, store).iterator();
-        return keys.stream()
-                .map(key -> (chosen.contains(key) ? ofWatched : ofOthers).next())
-                .toList();
+    /** Completes with each key's reply, when all have come or failed. */
+    public CompletableFuture<List<CompletableFuture<Entry>>> readAll(List<EntryKey> keys, Predicate<EntryKey> watch) {
+        return reads.readAll(
+                        keys,
+                        () -> sendAll(keys, watch),
+                        key -> reader(watch.test(key)).read(key))
+                .thenApply(replies -> {
+                    replies.stream()
+                            .filter(CompletableFuture::isCompletedExceptionally)
+                            .forEach(this::countFailure);
+                    return replies;
+                });
     }
 
     /** Reads the entry without its payload, and watches it if the store can. */
@@ -143,10 +141,20 @@ public final class JournaledStore {
         return watching != null ? watching : store;
     }
 
-    private List<CompletableFuture<Entry>> readAll(List<EntryKey> keys, EntryReader reader) {
-        List<CompletableFuture<Entry>> replies = reads.readAll(keys, reader);
-        replies.forEach(this::countFailure);
-        return replies;
+    private List<CompletableFuture<Entry>> sendAll(List<EntryKey> keys, Predicate<EntryKey> watch) {
+        List<EntryKey> watched = canWatch() ? keys.stream().filter(watch).toList() : List.of();
+        if (watched.isEmpty() || watched.size() == keys.size()) {
+            return reader(!watched.isEmpty()).readAll(keys);
+        }
+        Set<EntryKey> chosen = Set.copyOf(watched);
+        List<EntryKey> others =
+                keys.stream().filter(key -> !chosen.contains(key)).toList();
+        Iterator<CompletableFuture<Entry>> ofWatched =
+                reader(true).readAll(watched).iterator();
+        Iterator<CompletableFuture<Entry>> ofOthers = store.readAll(others).iterator();
+        return keys.stream()
+                .map(key -> (chosen.contains(key) ? ofWatched : ofOthers).next())
+                .toList();
     }
 
     private CompletableFuture<Entry> ask(EntryKey key, Supplier<CompletableFuture<Entry>> command) {

@@ -71,22 +71,21 @@ public record BatchWarmer(
     private <K> CompletableFuture<?> readEntries(List<Item<K>> items) {
         List<ChangeSnapshot> snapshots =
                 items.stream().map(item -> copies.snapshot(item.id.entry())).toList();
-        List<CompletableFuture<Entry>> replies =
-                store.readAll(items.stream().map(item -> item.id.entry()).toList(), pinned.or(copies::wouldKeep));
-        List<CompletableFuture<?>> noted = new ArrayList<>(items.size());
-        for (int i = 0; i < items.size(); i++) {
-            Item<K> item = items.get(i);
-            ChangeSnapshot asked = snapshots.get(i);
-            noted.add(replies.get(i).whenComplete((reply, failure) -> {
-                item.seen = failure == null;
-                if (item.seen) {
-                    note(item, reply, asked);
-                } else {
-                    item.failure = Futures.unwrap(failure);
-                }
-            }));
-        }
-        return Futures.allEnded(noted);
+        return store.readAll(items.stream().map(item -> item.id.entry()).toList(), pinned.or(copies::wouldKeep))
+                .thenAccept(replies -> {
+                    for (int i = 0; i < items.size(); i++) {
+                        Item<K> item = items.get(i);
+                        ChangeSnapshot asked = snapshots.get(i);
+                        replies.get(i).whenComplete((reply, failure) -> {
+                            item.seen = failure == null;
+                            if (item.seen) {
+                                note(item, reply, asked);
+                            } else {
+                                item.failure = Futures.unwrap(failure);
+                            }
+                        });
+                    }
+                });
     }
 
     private void note(Item<?> item, Entry reply, ChangeSnapshot asked) {

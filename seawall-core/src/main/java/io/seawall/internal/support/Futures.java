@@ -1,6 +1,6 @@
 package io.seawall.internal.support;
 
-import java.util.Collection;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
@@ -31,8 +31,22 @@ public final class Futures {
     }
 
     /** Returns a future that completes normally once all of these have ended, in whatever way. */
-    public static CompletableFuture<?> allEnded(Collection<? extends CompletableFuture<?>> futures) {
-        return CompletableFuture.allOf(futures.toArray(CompletableFuture<?>[]::new))
-                .handle((none, failure) -> true);
+    public static CompletableFuture<Void> allEnded(List<? extends CompletableFuture<?>> futures) {
+        CompletableFuture<Void> ended = new CompletableFuture<>();
+        completeAfter(futures, futures.size(), ended);
+        return ended;
+    }
+
+    /** Waits for the last one that is not done, and then looks again. Futures mostly end in order, so once is enough. */
+    private static void completeAfter(
+            List<? extends CompletableFuture<?>> futures, int count, CompletableFuture<Void> ended) {
+        for (int last = count - 1; last >= 0; last--) {
+            if (!futures.get(last).isDone()) {
+                int left = last;
+                futures.get(last).whenComplete((value, failure) -> completeAfter(futures, left, ended));
+                return;
+            }
+        }
+        ended.complete(null);
     }
 }
