@@ -27,7 +27,7 @@ class ReadContractTest extends StoreTestBase {
 
     @Test
     void anyBytesComeBackAsTheyWent() {
-        for (int size : new int[] {0, 1, 300_000}) {
+        for (int size : new int[] {0, 1, 262_053, 262_054, 262_055, 524_198, 1_000_000}) {
             byte[] bytes = new byte[size];
             new Random(size).nextBytes(bytes);
             store.put(KEY, PUT_ID, Payload.of(bytes), TEN_MINUTES, 0).join();
@@ -35,6 +35,23 @@ class ReadContractTest extends StoreTestBase {
             Payload stored = read().currentValue().payload();
             assertThat(stored.bytes()).isEqualTo(bytes);
             assertThat(stored.isNull() || stored.isDamaged()).isFalse();
+        }
+    }
+
+    @Test
+    void aLargeValueIsFilledAndShownWholeWithItsTags() {
+        byte[] bytes = new byte[1_000_000];
+        new Random(1).nextBytes(bytes);
+        lease(FIRST);
+
+        Entry filled = store.fill(KEY, FIRST, Payload.of(bytes).withTags(List.of("tea")), TEN_MINUTES)
+                .join();
+
+        for (Entry entry : List.of(
+                filled, read(), store.acquire(KEY, SECOND, 0, Lease.FREE).join())) {
+            assertThat(entry.currentValue().payload().bytes()).isEqualTo(bytes);
+            assertThat(entry.currentValue().payload().tags()).containsExactly("tea");
+            assertThat(entry.lease()).isEqualTo(Lease.FREE);
         }
     }
 

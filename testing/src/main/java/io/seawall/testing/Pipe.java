@@ -39,6 +39,8 @@ final class Pipe {
 
     private long waitingBytes;
     private Duration delay = Duration.ZERO;
+    private long nanosPerKilobyte;
+    private long lastDue = System.nanoTime();
     private boolean held;
     private boolean swallowing;
     private volatile boolean lostBytes;
@@ -70,6 +72,10 @@ final class Pipe {
 
     synchronized void delay(Duration added) {
         delay = added;
+    }
+
+    synchronized void throttle(long bytesPerSecond) {
+        nanosPerKilobyte = 1_024_000_000_000L / bytesPerSecond;
     }
 
     synchronized long waitingBytes() {
@@ -127,7 +133,9 @@ final class Pipe {
         while (waitingBytes >= MAX_WAITING_BYTES) {
             wait();
         }
-        waiting.add(new Chunk(bytes, System.nanoTime() + latency.toNanos() + delay.toNanos()));
+        long due = System.nanoTime() + latency.toNanos() + delay.toNanos();
+        lastDue = nanosPerKilobyte == 0 ? due : Math.max(due, lastDue) + bytes.length * nanosPerKilobyte / 1_024;
+        waiting.add(new Chunk(bytes, lastDue));
         waitingBytes += bytes.length;
         notifyAll();
     }

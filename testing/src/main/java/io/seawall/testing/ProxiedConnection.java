@@ -74,10 +74,16 @@ public final class ProxiedConnection {
         pipes(direction).forEach(pipe -> pipe.delay(delay));
     }
 
+    /** Carries no more than this in each direction, from now on. */
+    public void throttle(long bytesPerSecond) {
+        pipes(Direction.BOTH).forEach(pipe -> pipe.throttle(bytesPerSecond));
+    }
+
     /** Ends every fault and releases what is held. A direction that has lost bytes stays silent. */
     public void heal() {
         pipes(Direction.BOTH).forEach(pipe -> pipe.swallow(false));
         delay(Direction.BOTH, Duration.ZERO);
+        throttle(Long.MAX_VALUE);
         release();
     }
 

@@ -116,6 +116,8 @@ class PermissionsTest {
         node.store.registry().version("section").join();
         node.store.readCounts().sums().join();
         node.store.peek(key(42)).join();
+        node.put(key("large"), "x".repeat(300_000));
+        assertThat(node.text(key("large"))).hasSize(300_000);
         try (CacheNode cacheNode =
                 new CacheNode(uri, () -> "tea", Map.of("defaults.hot.replicas", "2", "defaults.hot.threshold", "20"))) {
             cacheNode.awaitHealth();

@@ -9,12 +9,14 @@ import io.seawall.redis.internal.connection.Futures;
 import io.seawall.redis.internal.connection.RedisUris;
 import io.seawall.redis.internal.entry.ChangeTables;
 import io.seawall.redis.internal.entry.Changes;
+import io.seawall.redis.internal.entry.Downloads;
 import io.seawall.redis.internal.entry.Entries;
 import io.seawall.redis.internal.entry.Markers;
 import io.seawall.redis.internal.entry.ReadGatherer;
 import io.seawall.redis.internal.entry.RedisFilters;
 import io.seawall.redis.internal.entry.RedisReplicas;
 import io.seawall.redis.internal.entry.Sweeper;
+import io.seawall.redis.internal.entry.Uploads;
 import io.seawall.redis.internal.fleet.RedisReadCounts;
 import io.seawall.redis.internal.fleet.RedisRegistry;
 import io.seawall.redis.internal.format.KeyLayout;
@@ -95,6 +97,8 @@ public final class RedisStoreClient implements StoreClient {
         Router replicaRouter = hotTopology == null ? router : new Router(client, hotTopology, context::timeout);
         Namespace namespace = new Namespace(client, layout, channel, router, replicaRouter);
         ReadGatherer reads = new ReadGatherer(namespace);
+        Downloads downloads = new Downloads(router, context.scheduler());
+        Uploads uploads = new Uploads(namespace, downloads, context.scheduler());
         ChangeTables tables = new ChangeTables(namespace);
         Markers markers = new Markers(namespace, tables, reads);
         Sweeper sweeper = new Sweeper(namespace, markers);
@@ -102,8 +106,8 @@ public final class RedisStoreClient implements StoreClient {
         Subscription subscription = new Subscription(client, topology, channel, tracking, context);
         opened = new Opened(
                 namespace,
-                new Entries(namespace, reads, markers, tracking),
-                new Changes(namespace, context, reads, tables, markers, sweeper),
+                new Entries(namespace, reads, markers, tracking, downloads, uploads),
+                new Changes(namespace, context, reads, tables, markers, sweeper, uploads),
                 new RedisFilters(namespace, markers),
                 sweeper,
                 tracking,

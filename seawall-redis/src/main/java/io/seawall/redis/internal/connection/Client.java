@@ -34,6 +34,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeoutException;
+import java.util.function.LongSupplier;
 
 /**
  * Lettuce, set up for a cache, and a store's four daemon threads: two for I/O, one for deadlines, and one that
@@ -45,12 +46,17 @@ public final class Client implements Executor {
 
     private static final int MAX_COMMANDS_PER_CONNECTION = 100_000;
     private static final int MAX_COMMANDS_PER_WRITE = 256;
+    private static final long LONGEST_EXTENSION = Duration.ofMinutes(1).toNanos();
     private static final int IO_THREADS = 2;
     private static final long DEADLINE_TICK_MILLIS = 10;
     private static final long CLOSE_WAIT_MILLIS = 2_000;
 
     private final List<Thread> threads = new CopyOnWriteArrayList<>();
     private final Set<EventExecutor> ioThreads = new CopyOnWriteArraySet<>();
+
+    @SuppressWarnings("ThreadLocalUsage") // Only this client's own threads set it.
+    private final ThreadLocal<Inflow> reading = new ThreadLocal<>();
+
     private final HashedWheelTimer deadlines;
     private final EventExecutor maintenance;
     private final ClientResources resources;
@@ -106,16 +112,31 @@ public final class Client implements Executor {
         };
     }
 
+    /** Returns the inflow of the connection whose reply the calling I/O thread is handling. */
+    Inflow thisInflow() {
+        return reading.get();
+    }
+
     /** Fails a future that is not complete in time, and returns it. */
     public <T> CompletableFuture<T> within(Duration timeout, CompletableFuture<T> future) {
-        Timeout deadline = failAfter(timeout, future, () -> {});
+        return within(timeout, future, () -> 0);
+    }
+
+    /** See {@link #failAfter} for the extension. */
+    public <T> CompletableFuture<T> within(Duration timeout, CompletableFuture<T> future, LongSupplier extension) {
+        Timeout deadline = failAfter(timeout, future, extension, () -> {});
         future.whenComplete((result, failure) -> deadline.cancel());
         return future;
     }
 
-    /** Fails a future after a time, unless the result is cancelled first. {@code onExpiry} runs just before. */
-    public Timeout failAfter(Duration timeout, CompletableFuture<?> future, Runnable onExpiry) {
-        return deadlines.newTimeout(new Deadline(timeout, future, onExpiry), timeout.toNanos(), NANOSECONDS);
+    /**
+     * Fails a future after a time, unless the result is cancelled first. {@code onExpiry} runs just before.
+     *
+     * @param extension is asked, when the time is up, for more nanoseconds; they come to about a minute at most
+     */
+    public Timeout failAfter(Duration timeout, CompletableFuture<?> future, LongSupplier extension, Runnable onExpiry) {
+        return deadlines.newTimeout(
+                new Deadline(timeout, future, extension, 0, onExpiry), timeout.toNanos(), NANOSECONDS);
     }
 
     @Override
@@ -184,9 +205,21 @@ public final class Client implements Executor {
         };
     }
 
-    private record Deadline(Duration timeout, CompletableFuture<?> future, Runnable onExpiry) implements TimerTask {
+    private record Deadline(
+            Duration timeout, CompletableFuture<?> future, LongSupplier extension, long extended, Runnable onExpiry)
+            implements TimerTask {
         @Override
         public void run(Timeout expired) {
+            if (future.isDone()) {
+                return;
+            }
+            long more = extended < LONGEST_EXTENSION ? extension.getAsLong() : 0;
+            if (more > 0) {
+                expired.timer()
+                        .newTimeout(
+                                new Deadline(timeout, future, extension, extended + more, onExpiry), more, NANOSECONDS);
+                return;
+            }
             onExpiry.run();
             future.completeExceptionally(
                     new TimeoutException("Redis did not answer within " + timeout.toMillis() + " ms"));
@@ -198,7 +231,8 @@ public final class Client implements Executor {
         @Override
         public void afterChannelInitialized(Channel channel) {
             ioThreads.add(channel.eventLoop());
-            channel.pipeline().addFirst(new FlushConsolidationHandler(MAX_COMMANDS_PER_WRITE, true));
+            channel.pipeline()
+                    .addFirst(new FlushConsolidationHandler(MAX_COMMANDS_PER_WRITE, true), new Inflow(reading));
         }
     }
 }

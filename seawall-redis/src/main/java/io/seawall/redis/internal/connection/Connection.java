@@ -40,6 +40,7 @@ public final class Connection {
     private final ServerClock clock;
     private final ServerHistory history;
     private final Executor ioThread;
+    private final Inflow inflow;
     private final boolean asking;
     private volatile @Nullable Tracker<String> tracker;
 
@@ -48,11 +49,13 @@ public final class Connection {
             ServerClock clock,
             ServerHistory history,
             Executor ioThread,
+            Inflow inflow,
             boolean asking) {
         this.lettuce = lettuce;
         this.clock = clock;
         this.history = history;
         this.ioThread = ioThread;
+        this.inflow = inflow;
         this.asking = asking;
     }
 
@@ -69,7 +72,12 @@ public final class Connection {
         long sentAt = nodeClock.getAsLong();
         // Before the command is sent, so that this runs on the I/O thread, after the history has come.
         CompletableFuture<Connection> made = time.thenApply(reply -> new Connection(
-                lettuce, new ServerClock(nodeClock, sentAt, micros(reply)), history, client.thisIoThread(), false));
+                lettuce,
+                new ServerClock(nodeClock, sentAt, micros(reply)),
+                history,
+                client.thisIoThread(),
+                client.thisInflow(),
+                false));
         lettuce.dispatch(time);
         return made
                 // The first reading waited behind the scripts, so it is not precise.
@@ -92,18 +100,25 @@ public final class Connection {
         return clock;
     }
 
+    public Inflow inflow() {
+        return inflow;
+    }
+
     public boolean isOpen() {
         return lettuce.isOpen();
     }
 
     /** Returns a view of this connection for a key whose slot is moving to its server. */
     public Connection asking() {
-        return new Connection(lettuce, clock, history, ioThread, true);
+        return new Connection(lettuce, clock, history, ioThread, inflow, true);
     }
 
     public CompletableFuture<Void> readClock() {
         long sentAt = clock.nodeNow();
-        return list(CommandType.TIME).thenAccept(reply -> clock.learn(sentAt, micros(reply)));
+        return list(CommandType.TIME).thenAccept(reply -> {
+            inflow.replied();
+            clock.learn(sentAt, micros(reply));
+        });
     }
 
     /** Runs a script on a key, and learns from the time that its reply starts with. */
@@ -118,6 +133,13 @@ public final class Connection {
             clock.learn(sentAt, (Long) reply.get(0));
             return reply;
         });
+    }
+
+    /** As {@code run}, for a script that replies with an entry's header or its first part. */
+    public CompletableFuture<Stored> runForEntry(Script script, List<byte[]> keys, Object... args) {
+        return run(script, keys, args)
+                .thenApply(
+                        reply -> new Stored((byte[]) reply.get(1), reply.size() > 2, this, (Long) reply.get(0), null));
     }
 
     public CompletableFuture<List<Object>> evaluate(Script script, List<byte[]> keys, Object... args) {

@@ -52,6 +52,11 @@ public abstract class Reconnector<C extends StatefulConnection<byte[], byte[]>, 
 
     protected abstract CompletableFuture<?> ping(T prepared);
 
+    /** Returns how many more nanoseconds a ping may take when its timeout is up. */
+    protected long extensionOf(T prepared, Duration timeout) {
+        return 0;
+    }
+
     /** Called just before a prepared connection comes into use, and with null when it is lost. */
     protected void changed(@Nullable T prepared) {}
 
@@ -90,7 +95,8 @@ public abstract class Reconnector<C extends StatefulConnection<byte[], byte[]>, 
                     .exceptionallyCompose(failure -> Futures.unwrap(failure) instanceof RedisCommandExecutionException
                             ? CompletableFuture.completedFuture(true)
                             : CompletableFuture.failedFuture(failure));
-            lastPing = client.within(twice.compareTo(MIN_PING_TIMEOUT) > 0 ? twice : MIN_PING_TIMEOUT, answered);
+            Duration timeout = twice.compareTo(MIN_PING_TIMEOUT) > 0 ? twice : MIN_PING_TIMEOUT;
+            lastPing = client.within(timeout, answered, () -> extensionOf(pinged.join(), timeout));
             lastPing.whenComplete((reply, failure) -> {
                 if (failure != null) {
                     replace(pinged, failure);

@@ -29,6 +29,8 @@ public enum Script {
     RELEASE("entry"),
     INVALIDATE("entry"),
     PUT("entry"),
+    BEGIN_PUT("entry"),
+    UPLOAD("entry"),
     SWEEP("entry"),
     RECORD_CHANGE("partition"),
     MOVE_MARKER("partition"),
@@ -40,6 +42,9 @@ public enum Script {
     COUNT_READS("hash"),
     TRY_TRACKING("");
 
+    /** The most bytes of an entry that a script takes or gives. A longer entry is moved in parts of this size. */
+    public static final int PART_SIZE = 256 << 10;
+
     private final String source;
     private final String digest;
 
@@ -49,6 +54,7 @@ public enum Script {
                 + define("LONGEST_PAUSE", Lease.LONGEST_PAUSE)
                 + define("CHANGE_MEMORY", StoreClient.CHANGE_MEMORY)
                 + define("FOREVER", CacheSettings.FOREVER)
+                + ("local PART_SIZE = " + PART_SIZE + "\n")
                 + ("local MAX_ITEMS = " + FleetRegistry.MAX_ITEMS + "\n")
                 + withoutUnusedFunctions((prelude.isEmpty() ? "" : read(prelude + "-prelude.lua"))
                         + read(name().toLowerCase(Locale.ROOT).replace('_', '-') + ".lua"));

@@ -18,6 +18,11 @@ public record Stored(
         Connection source,
         long serverNow,
         @Nullable Watch watch) {
+    /** Returns the same reply, for a string of which these bytes are known to be all. */
+    public Stored asWhole(byte @Nullable [] all) {
+        return new Stored(all, true, source, serverNow, watch);
+    }
+
     public ServerClock clock() {
         return source.clock();
     }

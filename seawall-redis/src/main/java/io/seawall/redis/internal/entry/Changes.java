@@ -13,6 +13,7 @@ import io.seawall.redis.internal.topology.Partition;
 import io.seawall.spi.Entry;
 import io.seawall.spi.EntryKey;
 import io.seawall.spi.Group;
+import io.seawall.spi.Lease;
 import io.seawall.spi.Lifetime;
 import io.seawall.spi.Payload;
 import io.seawall.spi.StoreClient;
@@ -42,6 +43,7 @@ public final class Changes {
     private final ChangeTables tables;
     private final Markers markers;
     private final Sweeper sweeper;
+    private final Uploads uploads;
 
     private int quota;
     private long quotaUntil = Entry.NEVER;
@@ -57,13 +59,15 @@ public final class Changes {
             ReadGatherer reads,
             ChangeTables tables,
             Markers markers,
-            Sweeper sweeper) {
+            Sweeper sweeper,
+            Uploads uploads) {
         this.namespace = namespace;
         this.node = node;
         this.reads = reads;
         this.tables = tables;
         this.markers = markers;
         this.sweeper = sweeper;
+        this.uploads = uploads;
     }
 
     public CompletableFuture<Void> invalidate(EntryKey key, long settle) {
@@ -82,12 +86,10 @@ public final class Changes {
     /** It never waits for the table, since it must not land after a change that was made later. */
     public CompletableFuture<Void> put(EntryKey key, long id, Payload payload, Lifetime lifetime, long settle) {
         byte[] name = namespace.layout().keyOf(key);
-        CompletableFuture<?> recorded = record(key, name);
-        boolean remember = takeFromQuota();
+        byte[] value = EntryFormat.valueArg(id, payload, lifetime);
         return CompletableFuture.allOf(
-                recorded,
-                send(name, putting(name, id, payload, lifetime, settle), remember)
-                        .thenAccept(made -> keepOrReturn(made || !remember)),
+                record(key, name),
+                Uploads.isLarge(value) ? putInParts(key, name, id, value, settle) : putWhole(name, value, settle),
                 keepMarkers(key, name, payload.tags(), lifetime.keepFor()));
     }
 
@@ -99,7 +101,8 @@ public final class Changes {
         if (group.name().isEmpty()) {
             // Any failure here is one of the marker's too, or concerns only the older nodes' transactions.
             byte[] name = lastClearOf(group.cache());
-            CompletableFuture<?> noted = send(name, putting(name, 1, Payload.NULL, ONE_MINUTE, settle), true)
+            CompletableFuture<?> noted = send(
+                            name, putting(name, EntryFormat.valueArg(1, Payload.NULL, ONE_MINUTE), settle), true)
                     .exceptionally(failure -> false);
             moved = moved.thenCompose(done -> noted).thenAccept(done -> {});
         }
@@ -149,10 +152,39 @@ public final class Changes {
                 BloomFormat.probeOf(filter.hash()));
     }
 
-    /** It only invalidates if it reaches Redis after this call's deadline. */
-    private EntryChange putting(byte[] name, long id, Payload payload, Lifetime lifetime, long settle) {
+    private CompletableFuture<?> putWhole(byte[] name, byte[] value, long settle) {
+        boolean remember = takeFromQuota();
+        return send(name, putting(name, value, settle), remember).thenAccept(made -> keepOrReturn(made || !remember));
+    }
+
+    /** Its first command makes the change, so it keeps its place among this node's changes. */
+    private CompletableFuture<?> putInParts(EntryKey key, byte[] name, long id, byte[] value, long settle) {
         long deadline = node.scheduler().nanoTime() + node.timeout().toNanos();
-        byte[] value = EntryFormat.valueArg(id, payload, lifetime);
+        CompletableFuture<?> begun = namespace
+                .router()
+                .send(
+                        name,
+                        connection -> connection.run(
+                                Script.BEGIN_PUT,
+                                name,
+                                namespace.channel().scriptArgs(),
+                                EntryFormat.micros(settle),
+                                connection.clock().offset().reachedBy(deadline),
+                                EntryFormat.opaque(id)));
+        return uploads.fill(key, id, value, begun).thenAccept(reply -> {}).exceptionallyCompose(failure -> {
+            CompletableFuture<Void> released = namespace
+                    .router()
+                    .send(name, connection -> Entries.release(namespace, connection, name, id, Lease.Release.UNUSED));
+            // On a full Redis it only invalidates, as any put does.
+            return Connection.errorOf(failure).contains("OOM ") && !begun.isCompletedExceptionally()
+                    ? released
+                    : CompletableFuture.failedFuture(failure);
+        });
+    }
+
+    /** It only invalidates if it reaches Redis after this call's deadline. */
+    private EntryChange putting(byte[] name, byte[] value, long settle) {
+        long deadline = node.scheduler().nanoTime() + node.timeout().toNanos();
         return (connection, remember) -> connection.run(
                 Script.PUT,
                 name,

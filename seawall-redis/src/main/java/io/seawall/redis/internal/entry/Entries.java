@@ -26,6 +26,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Reads entries and runs their leases. It checks each value in a reply against the {@link Markers} of its groups. */
@@ -35,6 +36,8 @@ public final class Entries {
     private final ReadGatherer reads;
     private final Markers markers;
     private final Tracking tracking;
+    private final Downloads downloads;
+    private final Uploads uploads;
 
     /**
      * An entry's Redis key, and the markers that its value is checked against whatever its tags.
@@ -42,17 +45,28 @@ public final class Entries {
      * @param watch whether the reply should have a watch
      */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    private record Address(byte[] key, List<Markers.Place> places, boolean watch) {}
+    private record Address(String cache, byte[] key, List<Markers.Place> places, boolean watch) {}
 
-    public Entries(Namespace namespace, ReadGatherer reads, Markers markers, Tracking tracking) {
+    public Entries(
+            Namespace namespace,
+            ReadGatherer reads,
+            Markers markers,
+            Tracking tracking,
+            Downloads downloads,
+            Uploads uploads) {
         this.namespace = namespace;
         this.router = namespace.router();
         this.reads = reads;
         this.markers = markers;
         this.tracking = tracking;
+        this.downloads = downloads;
+        this.uploads = uploads;
     }
 
     public CompletableFuture<Entry> read(EntryKey key, boolean watch) {
+        if (downloads.expectsLarge(key.cache())) {
+            return afterUpload(key, () -> readInParts(addressOf(key, watch)));
+        }
         Address address = addressOf(key, watch);
         Read entry = new Read(address.key, watch);
         List<Read> together = new ArrayList<>(2);
@@ -67,6 +81,10 @@ public final class Entries {
         List<CompletableFuture<Entry>> replies = new ArrayList<>(keys.size());
         Map<Object, Optional<CompletableFuture<List<Stored>>>> shared = new HashMap<>();
         for (EntryKey key : keys) {
+            if (downloads.expectsLarge(key.cache())) {
+                replies.add(read(key, watch));
+                continue;
+            }
             Address address = addressOf(key, watch);
             Read entry = new Read(address.key, watch);
             together.add(entry);
@@ -82,6 +100,10 @@ public final class Entries {
     }
 
     public CompletableFuture<Entry> peek(EntryKey key, boolean watch) {
+        return afterUpload(key, () -> readHeader(key, watch));
+    }
+
+    private CompletableFuture<Entry> readHeader(EntryKey key, boolean watch) {
         Address address = addressOf(key, watch);
         CompletableFuture<Stored> header = router.send(
                 address.key, connection -> connection.getStart(address.key, EntryFormat.HEADER_SIZE, watch));
@@ -95,17 +117,17 @@ public final class Entries {
     public CompletableFuture<Entry> acquire(EntryKey key, long token, long seenId, Lease replaced) {
         Address address = addressOf(key, false);
         CompletableFuture<Stored> reply = router.send(
-                address.key,
-                connection -> run(
-                        connection,
-                        Script.ACQUIRE,
                         address.key,
-                        opaque(token),
-                        opaque(seenId),
-                        replaced.state().name(),
-                        opaque(replaced.token())),
-                // A lease granted after its caller gave up would hold up the whole fleet just as Redis returns.
-                connection -> release(connection, address.key, token, Lease.Release.UNUSED));
+                        connection -> connection.runForEntry(
+                                Script.ACQUIRE,
+                                List.of(address.key),
+                                opaque(token),
+                                opaque(seenId),
+                                replaced.state().name(),
+                                opaque(replaced.token())),
+                        // A lease granted after its caller gave up would hold up the whole fleet just as Redis returns.
+                        connection -> release(namespace, connection, address.key, token, Lease.Release.UNUSED))
+                .thenCompose(start -> downloads.complete(address.key, start));
         if (seenId != 0) {
             return checked(address, reply, markersOf(address));
         }
@@ -125,31 +147,51 @@ public final class Entries {
     public CompletableFuture<Entry> fill(EntryKey key, long token, Payload payload, Lifetime lifetime) {
         Address address = addressOf(key, false);
         byte[] value = EntryFormat.valueArg(token, payload, lifetime);
+        if (Uploads.isLarge(value)) {
+            CompletableFuture<Stored> filled = uploads.fill(key, token, value, CompletableFuture.completedFuture(true));
+            return checked(address, filled.thenCompose(start -> withOwnValue(address, start, token, value)), null);
+        }
         CompletableFuture<Stored> reply = router.send(
                 address.key,
-                connection -> run(
-                        connection,
-                        Script.FILL,
-                        address.key,
-                        namespace.channel().scriptArgs(),
-                        value));
-        return checked(address, reply, markersOf(address));
+                connection -> connection.runForEntry(
+                        Script.FILL, List.of(address.key), namespace.channel().scriptArgs(), value));
+        return checked(address, reply.thenCompose(start -> downloads.complete(address.key, start)), markersOf(address));
     }
 
     public CompletableFuture<Void> release(EntryKey key, long token, Lease.Release reason) {
         byte[] name = namespace.layout().keyOf(key);
-        return router.send(name, connection -> release(connection, name, token, reason));
+        return router.send(name, connection -> release(namespace, connection, name, token, reason));
     }
 
-    private CompletableFuture<Void> release(Connection connection, byte[] key, long token, Lease.Release reason) {
+    static CompletableFuture<Void> release(
+            Namespace namespace, Connection connection, byte[] key, long token, Lease.Release reason) {
         return connection
                 .run(Script.RELEASE, key, namespace.channel().scriptArgs(), opaque(token), reason.name())
                 .thenAccept(reply -> {});
     }
 
+    private CompletableFuture<Entry> readInParts(Address address) {
+        return checked(address, downloads.read(address.key, address.watch), markersOf(address));
+    }
+
+    /** A caller that has been given a value must not then read the one before it. */
+    private CompletableFuture<Entry> afterUpload(EntryKey key, Supplier<CompletableFuture<Entry>> read) {
+        CompletableFuture<?> upload = uploads.underWay(key);
+        return upload == null ? read.get() : upload.thenCompose(ended -> read.get());
+    }
+
+    /** Completes a fill's reply. If that has the start of this fill's own value, the rest need not be read. */
+    private CompletableFuture<Stored> withOwnValue(Address address, Stored reply, long token, byte[] value) {
+        if (!reply.isWhole() || !EntryFormat.hasValue(reply.bytes(), token)) {
+            return downloads.complete(address.key, reply);
+        }
+        System.arraycopy(bytesOf(reply), 0, value, 0, EntryFormat.HEADER_SIZE);
+        return CompletableFuture.completedFuture(reply.asWhole(value));
+    }
+
     private Address addressOf(EntryKey key, boolean watch) {
         byte[] name = namespace.layout().keyOf(key);
-        return new Address(name, markers.placesOf(Group.around(key), name), watch);
+        return new Address(key.cache(), name, markers.placesOf(Group.around(key), name), watch);
     }
 
     /** Reads an entry's markers, or returns null if a remembered one is likely to do. */
@@ -174,6 +216,7 @@ public final class Entries {
     private CompletableFuture<Entry> checked(
             Address address, CompletableFuture<Stored> reply, @Nullable CompletableFuture<List<Stored>> around) {
         return reply.thenCompose(found -> {
+            downloads.noteSize(address.cache, found.bytes() == null ? 0 : found.bytes().length);
             if (around != null) {
                 return around.thenCompose(strings -> check(address, found, strings));
             }
@@ -244,12 +287,5 @@ public final class Entries {
 
     private static byte[] bytesOf(Stored entry) {
         return Objects.requireNonNull(entry.bytes());
-    }
-
-    private static CompletableFuture<Stored> run(Connection connection, Script script, byte[] key, Object... args) {
-        return connection
-                .run(script, key, args)
-                .thenApply(reply ->
-                        new Stored((byte[]) reply.get(1), reply.size() > 2, connection, (Long) reply.get(0), null));
     }
 }

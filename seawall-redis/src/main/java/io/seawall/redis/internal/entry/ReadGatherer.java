@@ -26,15 +26,11 @@ public final class ReadGatherer {
     private static final int MAX_GATHERED = 128;
     /** Keeps one command from holding up Redis's other clients for long. */
     private static final int MAX_KEYS_PER_COMMAND = 1_024;
-    // A large value delays the small ones in its command, and may time them out. So reads go alone after one.
-    private static final int LARGE_VALUE = 64 << 10;
-    private static final int READS_ALONE_AFTER_LARGE = 10_000;
 
     private final Namespace namespace;
     private final Queue<List<Read>> waiting = new ConcurrentLinkedQueue<>();
     private final AtomicBoolean sendDue = new AtomicBoolean();
     private final AtomicInteger unanswered = new AtomicInteger();
-    private final AtomicInteger readsToSendAlone = new AtomicInteger();
     /** The thread that the last reply came on. */
     private volatile Executor ioThread = Runnable::run;
 
@@ -69,7 +65,7 @@ public final class ReadGatherer {
 
     /** Sends these reads together, and perhaps with others. */
     void send(List<Read> reads) {
-        if (unanswered.get() == 0 || (readsToSendAlone.get() > 0 && readsToSendAlone.getAndDecrement() > 0)) {
+        if (unanswered.get() == 0) {
             sendNow(reads);
             return;
         }
@@ -137,10 +133,6 @@ public final class ReadGatherer {
     private void answer(List<Read> reads, List<Stored> found) {
         ioThread = found.get(0).source().ioThread();
         for (int i = 0; i < reads.size(); i++) {
-            byte[] bytes = found.get(i).bytes();
-            if (bytes != null && bytes.length > LARGE_VALUE) {
-                readsToSendAlone.set(READS_ALONE_AFTER_LARGE);
-            }
             reads.get(i).complete(found.get(i));
         }
     }
@@ -153,7 +145,6 @@ public final class ReadGatherer {
         }
         reads.forEach(read -> read.completeExceptionally(failure));
         if (failure instanceof TimeoutException) {
-            readsToSendAlone.set(READS_ALONE_AFTER_LARGE);
             // The I/O thread may be stalled, and a read has no deadline until it is sent.
             sendWaiting();
         }

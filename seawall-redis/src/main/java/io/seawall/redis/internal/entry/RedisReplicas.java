@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import io.lettuce.core.cluster.SlotHash;
 import io.lettuce.core.protocol.CommandType;
 import io.seawall.redis.internal.connection.Connection;
+import io.seawall.redis.internal.connection.Script;
 import io.seawall.redis.internal.connection.ServerClock;
 import io.seawall.redis.internal.format.ReplicaFormat;
 import io.seawall.redis.internal.topology.Namespace;
@@ -14,6 +15,7 @@ import io.seawall.redis.internal.topology.SlotMap;
 import io.seawall.spi.EntryKey;
 import io.seawall.spi.Replicas;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
@@ -50,6 +52,10 @@ public final class RedisReplicas implements Replicas {
 
     @Override
     public CompletableFuture<Void> write(EntryKey key, int index, Replica replica, long life) {
+        if (Objects.requireNonNull(replica.value().payload()).bytes().length > Script.PART_SIZE) {
+            // A replica goes whole, and would hold up other commands. Its readers go to the entry.
+            return CompletableFuture.completedFuture(null);
+        }
         long millis = Math.max(1, NANOSECONDS.toMillis(life));
         return send(key, index, (connection, name) -> {
             byte[] bytes = ReplicaFormat.encode(replica, connection.clock().offset());

@@ -100,6 +100,15 @@ public final class EntryFormat {
         return (entry[FLAGS] & 3) == TAGGED;
     }
 
+    /** Returns whether these bytes start with the header of an entry that has the value with this id. */
+    public static boolean hasValue(byte @Nullable [] entry, long id) {
+        return entry != null && entry.length >= HEADER_SIZE && (entry[FLAGS] & 3) != NO_VALUE && valueId(entry) == id;
+    }
+
+    public static long valueId(byte[] entry) {
+        return ByteBuffer.wrap(entry).getLong(VALUE_ID);
+    }
+
     /** Returns whether {@link #storedAt} of an intact entry is when the load began. Release 0.1.0 gives its end. */
     public static boolean isDated(byte[] entry) {
         return (entry[FLAGS] & DATED) != 0;

@@ -84,6 +84,11 @@ public final class KeyLayout {
                 .getBytes(UTF_8);
     }
 
+    /** Returns the key under which the parts of a value are gathered. The hash tag puts it in its entry's slot. */
+    public byte[] uploadOf(byte[] entry, long token) {
+        return (otherPrefix + "upload:{" + new String(entry, UTF_8) + "}:" + HEX.toHexDigits(token)).getBytes(UTF_8);
+    }
+
     public byte[] sweepLock() {
         return (otherPrefix + "sweep").getBytes(UTF_8);
     }

@@ -85,7 +85,7 @@ public final class Router {
         Call(Request<T> request, Consumer<Connection> undo) {
             this.request = request;
             this.undo = undo;
-            this.deadline = client.failAfter(timeout.get(), result, this::timedOut);
+            this.deadline = client.failAfter(timeout.get(), result, this::extension, this::timedOut);
         }
 
         void sendTo(Server server, boolean asking) {
@@ -95,8 +95,12 @@ public final class Router {
             connection
                     .thenCompose(ready -> result.isDone() ? result : sendOn(asking ? ready.asking() : ready))
                     .whenComplete((reply, failure) -> {
+                        Connection answering = used;
+                        if (answering != null) {
+                            answering.inflow().replied();
+                        }
                         if (failure == null) {
-                            if (deadline.cancel()) {
+                            if (deadline.cancel() || !result.isDone()) {
                                 server.replied("");
                             }
                             result.complete(reply);
@@ -109,6 +113,11 @@ public final class Router {
         private CompletableFuture<T> sendOn(Connection connection) {
             used = connection;
             return request.apply(connection);
+        }
+
+        private long extension() {
+            Connection connection = used;
+            return connection == null ? 0 : connection.inflow().leftOf(timeout.get());
         }
 
         private void timedOut() {

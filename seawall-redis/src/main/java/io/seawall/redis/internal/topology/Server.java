@@ -150,6 +150,11 @@ public final class Server extends Reconnector<StatefulRedisConnection<byte[], by
     }
 
     @Override
+    protected long extensionOf(Connection connection, Duration timeout) {
+        return connection.inflow().leftOf(timeout);
+    }
+
+    @Override
     protected void changed(@Nullable Connection connection) {
         client.execute(onChange);
         if (connection == null) {

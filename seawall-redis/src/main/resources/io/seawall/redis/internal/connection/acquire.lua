@@ -13,7 +13,7 @@ if isHeldBy(token) then
 elseif entry.lease == FREE or entry.leaseUntil <= now
     or entry.token == replacedToken and entry.lease == ({HELD = HELD, BACKOFF = BACKOFF, WAIVED = WAIVED})[replacedState] then
   -- Whoever waited on an expired or replaced lease now waits on this one.
-  entry.lease, entry.token, entry.leaseGen, entry.leaseUntil = HELD, token, math.max(entry.gen, now), now + TERM
+  grantLease(token)
   save()
 elseif entry.lease == HELD and not entry.awaited then
   entry.awaited = true

@@ -1,6 +1,6 @@
 -- Comes before the scripts on an entry. It reads the header of KEYS[1] into `entry`, and has functions to write it back.
--- EntryFormat.java describes the header, and Script.java defines TERM, FIRST_BACKOFF, LONGEST_PAUSE, CHANGE_MEMORY and
--- FOREVER. Times and spans are microseconds, which stay below the 2^53 that a Lua number holds exactly.
+-- EntryFormat.java describes the header, and Script.java defines TERM, FIRST_BACKOFF, LONGEST_PAUSE, CHANGE_MEMORY,
+-- FOREVER and PART_SIZE. Times and spans are microseconds, which stay below the 2^53 that a Lua number holds exactly.
 -- Most of a script's time goes into making strings, tables and closures, and into turning numbers into text for Redis.
 
 local FORMAT, HEADER_SIZE = 1, 90
@@ -73,10 +73,14 @@ local function hasChangedSinceGrant()
   return entry.gen > entry.leaseGen
 end
 
--- Returns the time and the header. A value's tags are in its payload, so then it gives the whole entry, and says so.
+-- Returns the time and the header. A value's tags are in its payload, so then it gives the entry's first part, and says so.
 local function reply(withPayload)
-  local whole = (withPayload or entry.kind == TAGGED) and redis.call('GET', key)
-  return whole and {now, whole, 'with payload'} or {now, saved or ''}
+  local part = (withPayload or entry.kind == TAGGED) and redis.call('GETRANGE', key, 0, PART_SIZE - 1)
+  return part and {now, part, 'with payload'} or {now, saved or ''}
+end
+
+local function grantLease(token)
+  entry.lease, entry.token, entry.leaseGen, entry.leaseUntil = HELD, token, math.max(entry.gen, now), now + TERM
 end
 
 -- Ends the lease, and returns whether someone was waiting for that. The entry lives at least for the span.
