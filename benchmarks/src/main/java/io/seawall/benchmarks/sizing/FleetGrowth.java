@@ -29,7 +29,7 @@ public final class FleetGrowth {
     private static final int MARKS = 1_000;
     private static final int CAMPAIGN_KEYS = 2_000;
     private static final int CHANGES = 300;
-    private static final int HOT_KEYS = 20;
+    private static final int HOT_KEYS = 10;
     private static final int BUSY_READS = 5;
 
     private final MeteredStore store;
@@ -51,12 +51,12 @@ public final class FleetGrowth {
     }
 
     public static Table run() {
-        // The fleets on Redis mostly wait, and only counts are taken, so all run side by side.
+        FleetGrowth simulated = measure(MeteredStore.Simulated::new, 1_000);
+        // The fleets on Redis mostly wait, and only counts are taken, so they run side by side.
         List<CompletableFuture<FleetGrowth>> running = Stream.of(2, 4, 32, 128)
                 .map(size -> CompletableFuture.supplyAsync(
                         () -> measure(MeteredStore.OnRedis::new, size), task -> new Thread(task).start()))
                 .toList();
-        FleetGrowth simulated = measure(MeteredStore.Simulated::new, 1_000);
         List<FleetGrowth> fleets = Stream.concat(running.stream().map(CompletableFuture::join), Stream.of(simulated))
                 .toList();
 
@@ -163,7 +163,7 @@ public final class FleetGrowth {
         pace(perSecond, 5, read);
         requireHot(ROUND_SECONDS);
         rows.put(
-                "hot key, a second, read by each node once",
+                "hot key, a second: each node reads 10; with its heartbeats and reports",
                 beyondIdle(() -> pace(perSecond, ROUND_SECONDS, read)).dividedBy(HOT_KEYS * ROUND_SECONDS));
     }
 
