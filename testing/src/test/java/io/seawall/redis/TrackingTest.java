@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.lettuce.core.cluster.SlotHash;
 import io.seawall.spi.Entry;
 import io.seawall.spi.EntryKey;
+import io.seawall.spi.EntryReader;
 import io.seawall.spi.Group;
 import io.seawall.spi.Payload;
 import io.seawall.spi.Watch;
@@ -16,10 +17,12 @@ import io.seawall.testing.FaultProxy.Direction;
 import io.seawall.testing.RedisCluster;
 import io.seawall.testing.RedisSentinel;
 import io.seawall.testing.RedisServer;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
@@ -71,6 +74,22 @@ class TrackingTest {
             });
 
             assertThat(node.heard).contains("touched " + SCOPED.text(), "tag {shelf}:7", "cleared product");
+        }
+    }
+
+    @Test
+    void aFlushEndsWatchesWithNoHeartbeat() {
+        try (RedisServer server = RedisServer.start();
+                StoreNode node = tracking(server.uri())) {
+            node.put(key(1), "old");
+            node.read(key(1));
+            Watch watch = node.store.watching().read(key(1)).join().watch();
+            assertThat(watch.isIntact()).isTrue();
+
+            server.commands().flushall();
+            node.read(key(2));
+
+            assertThat(watch.isIntact()).isFalse();
         }
     }
 
@@ -200,6 +219,40 @@ class TrackingTest {
     }
 
     @Test
+    void aServerWhosePushesOvertakeTheReplyIsFoundOut() throws IOException {
+        try (RedisServer server = RedisServer.start();
+                EarlyPushes proxy = new EarlyPushes(server.port());
+                StoreNode node = StoreNode.connected(proxy.uri())) {
+            eventually().until(proxy::hasMovedOne);
+            node.put(key(1), "value");
+
+            assertThat(node.store.watching()).isNull();
+        }
+    }
+
+    /** With tracking on, a Redis before 6.2.7 puts the push for that key into the middle of the reply. */
+    @Test
+    void aWatchedKeyThatExpiresInABatchLeavesEveryReplyWithItsKey() {
+        try (RedisServer server = RedisServer.start("--hz", "1");
+                StoreNode node = StoreNode.connected(server.uri())) {
+            node.put(key(2), "two");
+            node.put(key(3), "three");
+            EntryReader reader = Objects.requireNonNullElse(node.store.watching(), node.store);
+            server.commands().psetex(redisKey(1), 100, "no entry");
+
+            eventually().until(() -> {
+                reader.readAll(List.of(key(1), key(2)))
+                        .get(1)
+                        .exceptionally(failure -> null)
+                        .join();
+                return server.commands().info("stats").contains("expired_keys:1");
+            });
+
+            assertThat(List.of(3, 2, 3)).map(i -> node.text(key(i))).containsExactly("three", "two", "three");
+        }
+    }
+
+    @Test
     void aMovedSlotOrAFailoverEndsAWatchOnCluster() {
         try (RedisCluster cluster = RedisCluster.start(1);
                 StoreNode node = tracking(cluster.uri())) {
@@ -213,6 +266,12 @@ class TrackingTest {
             Entry asked = node.store.watching().read(key(1)).join();
             assertThat(asked.currentValue()).isNotNull();
             assertThat(asked.watch()).isNull();
+            // The push for a clear comes from the first server, so it may be later than the second one's reply.
+            first.commands().configResetstat();
+            node.read(key(1));
+            assertThat(first.commands().info("commandstats"))
+                    .as("the marker is read")
+                    .contains("cmdstat_get:calls=1,");
             cluster.finishMove(slot, first, second);
 
             // The former primary stays up, and gets nothing from its heir that would make it push.

@@ -55,8 +55,8 @@ final class TrackedConnection {
 
     /**
      * Turns tracking on, and returns whether the server then keeps its promise: one script writes some tracked keys, and a
-     * push for each must come before the next reply. Outside a cluster those keys are in many slots, so a proxy in front of
-     * several servers fails.
+     * push for each must come between its reply and the next. Outside a cluster those keys are in many slots, so a proxy in
+     * front of several servers fails.
      */
     CompletableFuture<Boolean> start(SlotMap slots, Server server) {
         moveTo(slots, server);
@@ -70,16 +70,15 @@ final class TrackedConnection {
         return connection
                 .list(CommandType.CLIENT, "TRACKING", "ON", "OPTIN")
                 .thenCompose(on -> connection.optIn(keys))
-                .thenCompose(tracked -> connection.evaluate(Script.TRY_TRACKING, keys))
-                .thenCompose(written -> heartbeatOn(connection))
-                .thenApply(found -> {
-                    if (!awaitedPushes.isEmpty()) {
+                .thenComposeAsync(tracked -> repliesBeforeItPushes(keys), connection.ioThread())
+                .thenCompose(inOrder -> heartbeatOn(connection).thenApply(found -> {
+                    if (!inOrder || !awaitedPushes.isEmpty()) {
                         return false;
                     }
                     header = found;
                     connection.track(new Tracker<>(node.scheduler(), this::heartbeat));
                     return true;
-                })
+                }))
                 .whenComplete((passed, failure) -> awaitedPushes.clear());
     }
 
@@ -96,6 +95,14 @@ final class TrackedConnection {
 
     void stop() {
         connection.track(null);
+    }
+
+    /**
+     * Before 6.2.7, Redis writes a push at once: if a key expires during an {@code MGET}, into the middle of the reply. Every
+     * later reply would then answer the wrong command. Only on the I/O thread does this see the reply before the pushes.
+     */
+    private CompletableFuture<Boolean> repliesBeforeItPushes(List<byte[]> keys) {
+        return connection.evaluate(Script.TRY_TRACKING, keys).thenApply(written -> awaitedPushes.size() == keys.size());
     }
 
     private CompletableFuture<?> heartbeat() {

@@ -113,7 +113,9 @@ public final class Tracking {
 
     private CompletableFuture<?> ended(
             Server server, Primary primary, @Nullable Boolean passed, @Nullable Throwable failure) {
-        String error = failure == null ? "its pushes do not arrive" : Connection.errorOf(failure);
+        String error = failure == null
+                ? "its pushes do not arrive, or come out of order as before Redis 6.2.7"
+                : Connection.errorOf(failure);
         boolean refused = failure == null || REFUSAL.matcher(error).find();
         primary.failed = !Objects.equals(passed, true);
         if (!primary.failed) {
