@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 
 /** Adds this node's reads to the fleet's sums, and publishes the keys whose sums show that they are hot. */
 final class Detector {
@@ -48,6 +49,7 @@ final class Detector {
     private final ReadCounts readCounts;
     private final RegistryWatcher watcher;
     private final HotSet hot;
+    private final Consumer<EntryKey> onRenewal;
     private final Environment environment;
     private final Scheduler scheduler;
     private final ThrottledLog log;
@@ -59,7 +61,13 @@ final class Detector {
     private final Set<String> renewingCaches = ConcurrentHashMap.newKeySet();
     private volatile long routineStep = 1;
 
-    Detector(ReadCounts readCounts, RegistryWatcher watcher, HotSet hot, Environment environment) {
+    Detector(
+            ReadCounts readCounts,
+            RegistryWatcher watcher,
+            HotSet hot,
+            Consumer<EntryKey> onRenewal,
+            Environment environment) {
+        this.onRenewal = onRenewal;
         this.readCounts = readCounts;
         this.watcher = watcher;
         this.hot = hot;
@@ -198,6 +206,7 @@ final class Detector {
             if (sums[i] >= COOLS_BELOW * settings.threshold()
                     && hot.detect(reads.key(), now + reads.window(), sums[i])) {
                 busy.add(reads);
+                onRenewal.accept(reads.key());
             }
         }
         publish(busy, now);

@@ -48,13 +48,17 @@ public final class HotKeys {
     private final Detector detector;
     private final ReadCounter counter;
 
-    /** {@code onChange} hears of each key that turns hot or cools; it must neither block nor call back. */
+    /**
+     * @param onChange hears of each key that turns hot or cools; it must neither block nor call back
+     * @param onRenewal hears of each key that stays hot, about twice a window, and on one node of the fleet
+     */
     public HotKeys(
             ReadCounts readCounts,
             RegistryWatcher watcher,
             Environment environment,
             Function<String, CacheSettings> settings,
-            BiConsumer<EntryKey, Boolean> onChange) {
+            BiConsumer<EntryKey, Boolean> onChange,
+            Consumer<EntryKey> onRenewal) {
         this.scheduler = environment.scheduler();
         this.readCounts = readCounts;
         this.watcher = watcher;
@@ -62,7 +66,7 @@ public final class HotKeys {
         this.onChange = onChange;
         this.listeners = new HotKeyListeners(environment.scheduler());
         this.hot = new HotSet(environment.scheduler(), this::changed);
-        this.detector = new Detector(readCounts, watcher, hot, environment);
+        this.detector = new Detector(readCounts, watcher, hot, onRenewal, environment);
         this.counter = new ReadCounter(environment.scheduler(), hot, detector, watcher.fleetSize());
         watcher.addReader(hot::follow);
     }

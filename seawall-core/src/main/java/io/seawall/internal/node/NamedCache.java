@@ -248,6 +248,13 @@ final class NamedCache {
         }
     }
 
+    /** Watched copies send the store no reads, so a full store would take the hottest keys for idle and evict them first. */
+    void staysHot(EntryKey key) {
+        if (store.canWatch()) {
+            store.peek(key);
+        }
+    }
+
     void subscribed(boolean now) {
         if (policies.setSubscribed(now) && !now) {
             // Dropping them would make every hot key's readers wait, just when the store may be gone.

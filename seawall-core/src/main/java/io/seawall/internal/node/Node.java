@@ -81,7 +81,8 @@ public final class Node implements Seawall {
                 watcher,
                 environment,
                 this::settingsOf,
-                (key, hot) -> caches.ifPresent(key.cache(), cache -> cache.heatChanged(key, hot)));
+                (key, hot) -> caches.ifPresent(key.cache(), cache -> cache.heatChanged(key, hot)),
+                key -> caches.ifPresent(key.cache(), cache -> cache.staysHot(key)));
         this.settings = new LiveSettings(startup, watcher, environment.scheduler(), this::applySettings);
         this.journal = new Journal(store, environment.scheduler(), settings::redisTimeout, caches::written);
         this.tagStore = new JournaledStore(store, journal, new CacheCounters("", uncached, environment.scheduler()));

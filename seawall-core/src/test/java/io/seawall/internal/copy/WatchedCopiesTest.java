@@ -7,9 +7,12 @@ import io.seawall.testing.fixture.Fleet.Node;
 import io.seawall.testing.fixture.Link.Op;
 import io.seawall.testing.simulation.SimulationTestBase;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.IntSupplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -56,6 +59,44 @@ class WatchedCopiesTest extends SimulationTestBase {
         assertThat(reads(holder)).isEqualTo(commands);
         assertThat(holder.get(1)).isEqualTo("new");
         assertThat(reader.counted.messagesReceived()).isZero();
+    }
+
+    @Test
+    void aPushEndsACopyThatIsMadeOnlyAfterIt() {
+        Node node = new Node(ALL_LOCAL);
+        Node other = new Node();
+        other.get(2);
+        CompletableFuture<String> load = new CompletableFuture<>();
+        other.cache.getAsync(1, key -> load, ReadOptions.defaults());
+        pass(20);
+        // Both keys are read at once, and the reply for the second is used once the first has its value.
+        CompletableFuture<Map<Integer, String>> both = node.cache.getAllAsync(List.of(1, 2));
+        pass(20);
+
+        database = "new";
+        other.invalidate(2);
+        pass(5);
+        load.complete("loaded");
+
+        assertThat(await(both)).containsEntry(2, "old");
+        assertThat(node.get(2)).isEqualTo("new");
+    }
+
+    @Test
+    void oneNodeReadsAHotKeyNowAndThenSoThatAFullStoreDoesNotEvictIt() {
+        Map<String, String> settings = Map.of("defaults.hot.threshold", "20", "defaults.hot.window", "10s");
+        List<Node> nodes = Stream.generate(() -> new Node(settings)).limit(8).toList();
+        IntSupplier readsInAMinute = () -> {
+            int before = nodes.stream().mapToInt(WatchedCopiesTest::reads).sum();
+            for (int step = 0; step < 120; step++) {
+                nodes.forEach(node -> node.get(1));
+                pass(500);
+            }
+            return nodes.stream().mapToInt(WatchedCopiesTest::reads).sum() - before;
+        };
+        int unused = readsInAMinute.getAsInt();
+
+        assertThat(readsInAMinute.getAsInt()).isBetween(6, 30);
     }
 
     @Test
