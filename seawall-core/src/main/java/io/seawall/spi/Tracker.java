@@ -38,6 +38,9 @@ public final class Tracker<K> {
     private volatile int epoch;
     private volatile boolean closed;
     private volatile long confirmedAt = Entry.NEVER;
+    /** The last request since the last heartbeat, or zero. Thousands of copies repeat it, and need not take the lock. */
+    private volatile long justRequested;
+
     private long lastSent = Entry.NEVER;
     private boolean awaitsAnswer;
     private Scheduler.@Nullable Timer timer;
@@ -73,6 +76,7 @@ public final class Tracker<K> {
 
     private synchronized void request(long interval) {
         long now = scheduler.nanoTime();
+        justRequested = interval;
         boolean isNew = wantedUntil.put(interval, now + BEATS_PER_REQUEST * interval) == null;
         if (isNew && !awaitsAnswer) {
             planBeat(now);
@@ -84,7 +88,9 @@ public final class Tracker<K> {
             timer.cancel();
             timer = null;
         }
-        wantedUntil.values().removeIf(until -> until <= now);
+        if (wantedUntil.values().removeIf(until -> until <= now)) {
+            justRequested = 0;
+        }
         if (!wantedUntil.isEmpty() && !closed) {
             timer = scheduler.schedule(this::beat, Math.max(lastSent + wantedUntil.firstKey(), now) - now);
         }
@@ -98,6 +104,7 @@ public final class Tracker<K> {
             }
             awaitsAnswer = true;
             lastSent = sentAt;
+            justRequested = 0;
         }
         heartbeat.get().whenComplete((answer, failure) -> ended(failure == null ? sentAt : confirmedAt));
     }
@@ -124,7 +131,10 @@ public final class Tracker<K> {
             if (!isIntact()) {
                 return Entry.NEVER;
             }
-            request(Math.max(SHORTEST_INTERVAL, Math.min(interval, Lifetime.FOREVER / BEATS_PER_REQUEST)));
+            long wanted = Math.max(SHORTEST_INTERVAL, Math.min(interval, Lifetime.FOREVER / BEATS_PER_REQUEST));
+            if (wanted != justRequested) {
+                request(wanted);
+            }
             return time;
         }
     }

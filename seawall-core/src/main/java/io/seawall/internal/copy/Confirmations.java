@@ -172,6 +172,9 @@ final class Confirmations {
             } else if (copy.isFromStore()
                     ? current != null && current.id() == copy.valueId()
                     : !copy.isOvertakenBy(reply)) {
+                if (reply.watch() != null) {
+                    copy.follow(reply.lease(), environment.now());
+                }
                 confirmed(copy, askedAt, reply.watch());
             } else {
                 copies.remove(copy);

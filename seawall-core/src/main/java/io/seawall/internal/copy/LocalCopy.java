@@ -5,6 +5,7 @@ import io.seawall.internal.key.CacheKey;
 import io.seawall.internal.value.Deadlines;
 import io.seawall.internal.value.EncodedValue;
 import io.seawall.spi.Entry;
+import io.seawall.spi.Lease;
 import io.seawall.spi.Watch;
 import java.time.Duration;
 import java.util.List;
@@ -166,6 +167,15 @@ public final class LocalCopy {
         }
         updateReadyUntil();
         return task;
+    }
+
+    /** Leaves the reload to whoever has this lease. A push says when that ends, so readers need not keep trying. */
+    synchronized void follow(Lease lease, long now) {
+        if (!storeFailed) {
+            long next = lease.state() == Lease.State.FREE ? Math.min(reloadAt, now + RELOAD_RETRY) : lease.until();
+            reloadAt = Math.max(plannedReload, next);
+            updateReadyUntil();
+        }
     }
 
     /** Makes the next reader reload the value. The others get this copy while it is still trusted. */

@@ -67,7 +67,7 @@ public final class HotKeys {
         this.listeners = new HotKeyListeners(environment.scheduler());
         this.hot = new HotSet(environment.scheduler(), this::changed);
         this.detector = new Detector(readCounts, watcher, hot, onRenewal, environment);
-        this.counter = new ReadCounter(environment.scheduler(), hot, detector, watcher.fleetSize());
+        this.counter = new ReadCounter(environment, hot, detector, watcher.fleetSize());
         watcher.addReader(hot::follow);
     }
 

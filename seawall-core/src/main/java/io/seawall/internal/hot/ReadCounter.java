@@ -2,6 +2,7 @@ package io.seawall.internal.hot;
 
 import io.seawall.CacheSettings;
 import io.seawall.internal.fleet.FleetSize;
+import io.seawall.internal.support.Environment;
 import io.seawall.spi.EntryKey;
 import io.seawall.spi.Scheduler;
 import java.time.Duration;
@@ -14,6 +15,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiPredicate;
+import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,7 +55,13 @@ final class ReadCounter {
     private static final int CROWDED = 4_096;
     private static final int MAX_QUIET_KEYS = 4 * CROWDED;
 
+    /** A key's first counted read stands for at most this share of the threshold. */
+    private static final int THRESHOLD_PER_STRIDE = 32;
+
+    private static final int LONGEST_STRIDE = 16;
+
     private final Scheduler scheduler;
+    private final RandomGenerator random;
     private final HotSet hot;
     private final Detector detector;
     private final FleetSize fleetSize;
@@ -63,14 +71,20 @@ final class ReadCounter {
     private final Set<EntryKey> unannounced = ConcurrentHashMap.newKeySet();
 
     private volatile long routinePause = NOT_DUE;
+    /** Under a flood of distinct keys, only one in so many reads starts a key's count, and stands for the others. */
+    private volatile int stride = 1;
+
+    private volatile boolean wasCrowded;
     private Scheduler.@Nullable Timer routine;
     private long round;
 
-    private record Pending(AtomicLong reads, CacheSettings.Hot settings) {}
+    /** @param skipped what the first read stands for beside itself; it is reported, but is no sign of a surge */
+    private record Pending(AtomicLong reads, int skipped, CacheSettings.Hot settings) {}
 
-    ReadCounter(Scheduler scheduler, HotSet hot, Detector detector, FleetSize fleetSize) {
+    ReadCounter(Environment environment, HotSet hot, Detector detector, FleetSize fleetSize) {
         this.fleetSize = fleetSize;
-        this.scheduler = scheduler;
+        this.scheduler = environment.scheduler();
+        this.random = environment.random();
         this.hot = hot;
         this.detector = detector;
     }
@@ -78,14 +92,15 @@ final class ReadCounter {
     void count(EntryKey key, int reads, CacheSettings.Hot settings) {
         Pending counter = pending.get(key);
         if (counter == null || !counter.settings.equals(settings)) {
+            int weight = counter == null && reads == 1 ? weightOfFirstRead(key, settings) : 1;
             // A busy key was almost certainly added before the map filled.
-            if (quietKeys() >= MAX_QUIET_KEYS && !hot.contains(key)) {
+            if (weight == 0 || (quietKeys() >= MAX_QUIET_KEYS && !hot.contains(key))) {
                 return;
             }
             counter = pending.merge(
                     key,
-                    new Pending(new AtomicLong(), settings),
-                    (old, fresh) -> new Pending(old.reads, fresh.settings));
+                    new Pending(new AtomicLong(), weight - 1, settings),
+                    (old, fresh) -> new Pending(old.reads, old.skipped, fresh.settings));
             reportWithin(pauseOf(settings));
             if (quietKeys() >= CROWDED) {
                 reportSoon();
@@ -116,6 +131,15 @@ final class ReadCounter {
         reportSoon();
     }
 
+    /** Returns one on average, so the counts have no bias. */
+    private int weightOfFirstRead(EntryKey key, CacheSettings.Hot settings) {
+        int step = (int) Math.min(stride, settings.threshold() / THRESHOLD_PER_STRIDE);
+        if (step <= 1 || hot.contains(key)) {
+            return 1;
+        }
+        return random.nextInt(step) == 0 ? step : 0;
+    }
+
     private int quietKeys() {
         return pending.size() - hot.size();
     }
@@ -137,6 +161,10 @@ final class ReadCounter {
     private void reportUrgent() {
         urgentDue.set(false);
         boolean crowded = quietKeys() >= CROWDED;
+        if (crowded) {
+            wasCrowded = true;
+            stride = Math.min(2 * stride, LONGEST_STRIDE);
+        }
         announcedAlone.set(0);
         detector.report(take((key, counter) -> unannounced.remove(key)
                 || (crowded ? !hot.contains(key) : isSurging(key, counter.reads.get(), counter.settings))));
@@ -165,6 +193,8 @@ final class ReadCounter {
             routinePause = NOT_DUE;
             turn = round++;
         }
+        stride = wasCrowded ? stride : Math.max(1, stride / 2);
+        wasCrowded = false;
         int turns = Math.min(MOST_TURNS, 1 + hot.size() / HOT_KEYS_PER_TURN);
         detector.reportRoutine(
                 take((key, counter) -> !hot.contains(key)
@@ -185,10 +215,10 @@ final class ReadCounter {
         pending.forEach((key, counter) -> {
             if (wanted.test(key, counter)) {
                 // A hot key keeps its counter while it is read, so that its local hits allocate nothing.
-                if (!hot.contains(key) || counter.reads.get() == 0) {
+                if (!hot.contains(key) || counter.reads.get() == 0 || counter.skipped > 0) {
                     pending.remove(key, counter);
                 }
-                long reads = counter.reads.getAndSet(0);
+                long reads = counter.reads.getAndSet(0) + counter.skipped;
                 if (reads > 0) {
                     taken.add(new KeyReads(key, reads, counter.settings));
                 }

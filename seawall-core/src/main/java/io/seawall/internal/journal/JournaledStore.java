@@ -11,6 +11,7 @@ import io.seawall.spi.Lease;
 import io.seawall.spi.Lifetime;
 import io.seawall.spi.Payload;
 import io.seawall.spi.StoreClient;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
@@ -146,7 +147,7 @@ public final class JournaledStore {
         if (watched.isEmpty() || watched.size() == keys.size()) {
             return reader(!watched.isEmpty()).readAll(keys);
         }
-        Set<EntryKey> chosen = Set.copyOf(watched);
+        Set<EntryKey> chosen = new HashSet<>(watched);
         List<EntryKey> others =
                 keys.stream().filter(key -> !chosen.contains(key)).toList();
         Iterator<CompletableFuture<Entry>> ofWatched =

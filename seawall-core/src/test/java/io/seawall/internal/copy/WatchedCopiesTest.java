@@ -165,7 +165,7 @@ class WatchedCopiesTest extends SimulationTestBase {
     }
 
     @Test
-    void theLeaseOfAReloadLeavesOtherNodesTheirCopies() {
+    void duringAReloadOtherNodesServeTheirCopiesAndLeaveTheLeaseAlone() {
         Map<String, String> settings = Map.of(
                 "defaults.local",
                 "all",
@@ -188,7 +188,8 @@ class WatchedCopiesTest extends SimulationTestBase {
         pass(50);
 
         assertThat(node.counted.sent(Op.PEEK)).isEqualTo(peeks + 1);
-        assertThat(node.cache.stats().localCopies()).isOne();
+        assertThat(node.cache.getAsync(1)).isCompletedWithValue("old");
+        assertThat(node.counted.sent(Op.ACQUIRE)).isZero();
         load.complete("new");
         pass(20);
         assertThat(node.get(1)).isEqualTo("new");

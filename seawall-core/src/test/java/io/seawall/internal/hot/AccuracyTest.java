@@ -7,6 +7,8 @@ import io.seawall.testing.fixture.DetectionSimulation.Accuracy;
 import io.seawall.testing.load.Request;
 import io.seawall.testing.load.ZipfKeys;
 import java.time.Duration;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -39,6 +41,21 @@ class AccuracyTest {
             assertThat(fleet.play(Request.steady(1_000, later, later.plusMillis(420), () -> 3))
                             .calledHot())
                     .isOne();
+        }
+    }
+
+    @Test
+    void underAFloodOfDistinctKeysASteadyKeyIsStillCountedInFull() {
+        try (DetectionSimulation fleet = new DetectionSimulation(1)) {
+            AtomicInteger reads = new AtomicInteger();
+            // Key 0 has 100 reads a second, which is too few to be a surge.
+            Accuracy accuracy = fleet.play(Request.steady(
+                    20_000,
+                    Duration.ZERO,
+                    Duration.ofSeconds(9),
+                    () -> reads.incrementAndGet() % 200 == 0 ? 0 : reads.get()));
+
+            assertThat(accuracy).isEqualTo(new Accuracy(1, 1, 1, 0));
         }
     }
 

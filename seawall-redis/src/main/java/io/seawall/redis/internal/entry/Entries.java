@@ -88,7 +88,8 @@ public final class Entries {
             Address address = addressOf(key, watch);
             Read entry = new Read(address.key, watch);
             together.add(entry);
-            Object sharedBy = List.of(address.places.get(0), key.scope());
+            Object sharedBy =
+                    address.places.size() == 1 ? address.places.get(0) : List.of(address.places.get(0), key.scope());
             replies.add(checked(
                     address,
                     entry,

@@ -88,7 +88,9 @@ public final class Tracking {
                 tracked.moveTo(slots, server);
             }
         });
-        primaries.keySet().retainAll(slots.primaries());
+        if (primaries.keySet().retainAll(slots.primaries()) && !primaries.isEmpty()) {
+            decide();
+        }
         slots.primaries()
                 .forEach(server -> tryIfDue(slots, server, primaries.computeIfAbsent(server, first -> new Primary())));
         return Futures.all(primaries.values().stream().map(primary -> primary.trial));
@@ -102,7 +104,7 @@ public final class Tracking {
         if (primary.connection == null) {
             primary.connection = new TrackedConnection(current, namespace, node);
         }
-        if (!primary.connection.works()) {
+        if (primary.failed || !primary.connection.works()) {
             primary.trial = namespace
                     .client()
                     .within(Client.MAINTENANCE_TIMEOUT, primary.connection.start(slots, server))
@@ -124,17 +126,21 @@ public final class Tracking {
             if (refused && primary.pause < LONGEST_PAUSE) {
                 LOG.log(
                         Level.INFO,
-                        "Redis at " + RedisUris.nameOf(server.uri()) + " has no client tracking for this" + " node: "
+                        "Redis at " + RedisUris.nameOf(server.uri()) + " has no client tracking for this node: "
                                 + error
                                 + ". Local copies are confirmed one by one, and the node hears of every change");
             }
             primary.pause = refused ? LONGEST_PAUSE : Math.min(Math.max(FIRST_PAUSE, 2 * primary.pause), LONGEST_PAUSE);
         }
         primary.nextTrialAt = System.nanoTime() + primary.pause;
-        // A primary that has not been tried yet is taken to be like the others.
+        return decide();
+    }
+
+    /** A primary that has not been tried yet is taken to be like the others. */
+    private CompletableFuture<?> decide() {
         boolean before = on;
         on = primaries.values().stream().noneMatch(each -> each.failed);
-        if (on && !primary.failed) {
+        if (on) {
             node.listener().watchesEnded();
         }
         return on == before ? CompletableFuture.completedFuture(true) : onSwitch.get();
