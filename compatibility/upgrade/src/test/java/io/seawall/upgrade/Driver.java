@@ -91,7 +91,8 @@ public final class Driver {
                         .map(Driver::describe)
                         .toList();
             case "shelf" -> shelf(args.get(0));
-            case "putShelf" -> shelves.put(args.get(0), new Shelf(version, List.of(args.get(1).repeat(2_000)), null));
+            case "putShelf" ->
+                shelves.put(args.get(0), new Shelf(version, List.of(args.get(1).repeat(2_000)), null));
             case "cacheable" -> spring.getBean(Offers.class).find(Long.parseLong(args.get(0)), args.get(1));
             case "cacheEvict" ->
                 done(() -> spring.getBean(Offers.class).evict(Long.parseLong(args.get(0)), args.get(1)));

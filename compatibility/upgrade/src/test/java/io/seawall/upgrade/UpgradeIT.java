@@ -143,14 +143,16 @@ class UpgradeIT {
         assertThat(reader.call("shelf", "long")).contains((reader == released ? "green " : "black ").repeat(2_000));
     }
 
-    @Test
-    void withCompressionOffBothVersionsReadALargeValue() {
+    /** The current version moves the second in parts. */
+    @ParameterizedTest
+    @ValueSource(ints = {1, 50})
+    void withCompressionOffBothVersionsReadALargeValue(int size) {
         start(current, "defaults.compression-threshold=512MB");
         start(released);
 
-        writer.call("putShelf", "long", "black ");
+        writer.call("putShelf", "long", "black ".repeat(size));
 
-        assertThat(reader.call("shelf", "long")).contains("black ".repeat(2_000));
+        assertThat(reader.call("shelf", "long")).contains("black ".repeat(size * 2_000));
     }
 
     @Test
