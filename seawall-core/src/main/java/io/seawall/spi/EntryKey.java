@@ -1,5 +1,7 @@
 package io.seawall.spi;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * Names an entry within a namespace. Both parts are arbitrary text of a few hundred characters at most.
  *
@@ -26,5 +28,16 @@ public record EntryKey(String cache, String text) {
     public String scope() {
         int end = text.startsWith(OPEN) ? text.indexOf(CLOSE) : -1;
         return end < 0 ? "" : text.substring(0, end + CLOSE.length());
+    }
+
+    // Written out, since every read uses these and a record's own are slow until they are fully compiled.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof EntryKey key && text.equals(key.text) && cache.equals(key.cache);
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * cache.hashCode() + text.hashCode();
     }
 }

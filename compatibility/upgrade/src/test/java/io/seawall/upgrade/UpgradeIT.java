@@ -306,8 +306,13 @@ class UpgradeIT {
         writer.call("beginGet", "product", "42");
         awaitAnswer("1", writer, "loads");
 
+        redis.commands().configResetstat();
         reader.call("beginGet", "product", "42");
-        eventually().until(() -> redis.commands().getbit(namespace + ":sw1:product:42", SOMEONE_WAITS_BIT) == 1);
+        // A released node notes its wait in the entry. A current one watches the entry instead, and polls it.
+        eventually()
+                .until(() -> reader == current
+                        ? redis.commands().info("commandstats").matches("(?s).*cmdstat_get:calls=([5-9]|\\d\\d).*")
+                        : redis.commands().getbit(namespace + ":sw1:product:42", SOMEONE_WAITS_BIT) == 1);
         writer.call("releaseLoads");
 
         assertThat(reader.call("endGet")).contains(writer + " load").isEqualTo(writer.call("endGet"));

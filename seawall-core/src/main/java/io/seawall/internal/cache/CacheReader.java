@@ -37,12 +37,10 @@ public record CacheReader<K, V>(
     @Nullable
     @SuppressWarnings("unchecked") // This cache's codec made the value.
     Object localHit(K key, Object localKey, ReadOptions<V> options) {
-        LocalCopy copy = copies.findByLocalKey(localKey);
-        if (copy == null) {
-            return MISS;
-        }
+        // First, since a clock read waits for all loads before it, and those after it can overlap.
         long now = scheduler.nanoTime();
-        if (!copy.isReady(now) && !renew(copy, now)) {
+        LocalCopy copy = copies.findByLocalKey(localKey);
+        if (copy == null || (!copy.isReady(now) && !renew(copy, now))) {
             return MISS;
         }
         Object value = copy.sharedInstance(values.codec());

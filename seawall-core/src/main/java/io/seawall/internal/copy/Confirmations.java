@@ -24,6 +24,10 @@ final class Confirmations {
     /** However long {@code max-lag} is, a copy that hears of no change tries this often to get a watch. */
     private static final long WATCH_RETRY = Duration.ofSeconds(1).toNanos();
 
+    // Among many copies, a sample of reads may stand for this share of the threshold, as one in a report does.
+    private static final int MANY_COPIES = 1_000;
+    private static final int THRESHOLD_PER_SAMPLE = 64;
+
     private static final long WINDOW = Duration.ofMillis(10).toNanos();
     private static final int SINGLES_PER_WINDOW = 4;
 
@@ -106,7 +110,8 @@ final class Confirmations {
 
     private void noteUse(LocalCopy copy) {
         copies.noteUse(copy);
-        copy.countRoughly(policies.isOneOfManyHotKeys(copy.key().entry()));
+        long harmless = copies.size() > MANY_COPIES ? policies.settings().hot().threshold() / THRESHOLD_PER_SAMPLE : 0;
+        copy.countRoughlyUpTo(policies.isOneOfManyHotKeys(copy.key().entry()) ? Long.MAX_VALUE : harmless);
     }
 
     private void confirm(LocalCopy copy) {

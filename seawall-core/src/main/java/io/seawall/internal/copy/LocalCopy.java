@@ -9,20 +9,14 @@ import io.seawall.spi.Lease;
 import io.seawall.spi.Watch;
 import java.time.Duration;
 import java.util.List;
-import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /** A value, and the moment until which this node trusts it. Its readers keep it alive by doing its maintenance. */
-public final class LocalCopy {
+public final class LocalCopy extends SampledReads {
     private static final long NOT_DUE = Long.MAX_VALUE;
 
     /** How soon another reader tries a reload that has not replaced this copy. */
     private static final long RELOAD_RETRY = Duration.ofMillis(100).toNanos();
-
-    // After this many samples the sampling rate is halved. Each confirmation raises it again.
-    private static final int CLOSELY = 16;
-    private static final int ROUGHLY = 2;
-    private static final int MOST_READS_PER_SAMPLE = 1 << 16;
 
     /** A task that one reader does for all readers of the copy. */
     public enum Maintenance {
@@ -60,11 +54,6 @@ public final class LocalCopy {
     private boolean confirming;
     private volatile boolean ended;
     private volatile @Nullable Watch watch;
-
-    // Racy on purpose: any value of them gives an unbiased count, and they are written only when a read is sampled.
-    private int readsPerSample = 1;
-    private int samples;
-    private int samplesPerDoubling = CLOSELY;
 
     LocalCopy(
             CacheKey key,
@@ -135,27 +124,6 @@ public final class LocalCopy {
 
     public boolean isTrusted(long now) {
         return now < trustedUntil;
-    }
-
-    /**
-     * Returns how many reads this one should count for, mostly zero. A copy that is seldom read counts every read. A
-     * busy one counts only a sample, so that threads do not contend for a counter.
-     */
-    public int sampleRead(RandomGenerator random) {
-        int weight = readsPerSample;
-        if (weight > 1 && (random.nextLong() & (weight - 1)) != 0) {
-            return 0;
-        }
-        if (++samples >= samplesPerDoubling) {
-            samples = 0;
-            readsPerSample = Math.min(2 * weight, MOST_READS_PER_SAMPLE);
-        }
-        return weight;
-    }
-
-    /** Sets whether a rough count of reads will do, which costs the hit path less. */
-    public void countRoughly(boolean roughly) {
-        samplesPerDoubling = roughly ? ROUGHLY : CLOSELY;
     }
 
     /** Takes the reload that is due, so that no other reader does it too. */
@@ -287,8 +255,7 @@ public final class LocalCopy {
                 reloadAt = plannedReload;
             }
             confirmed = true;
-            readsPerSample = Math.max(1, readsPerSample / (samples < samplesPerDoubling / 4 ? 4 : 2));
-            samples = 0;
+            sampleMoreOften(from);
             updateReadyUntil();
         }
     }

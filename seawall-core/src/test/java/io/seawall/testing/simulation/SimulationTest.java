@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -30,8 +31,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 class SimulationTest {
     private static final int SEEDS = 2_000;
 
-    /** The search for a violation starts here, just before the schedules that show the rarest ones. */
-    private static final int FIRST_SEED = 120;
+    /** The search for a violation starts with these, which show the rarest ones. They only save time. */
+    private static final int[] FIRST_SEEDS = {125, 127, 129, 135, 137, 150, 154, 157, 161, 194, 225, 358, 385};
 
     @Test
     void theEngineKeepsItsGuaranteesUnderFaults() {
@@ -214,8 +215,9 @@ class SimulationTest {
     }
 
     private static Report firstWhere(String what, Kind kind, Defect defect, Predicate<Report> broken) {
-        for (int tried = 0; tried < SEEDS; tried++) {
-            Report report = Simulation.check(kind, (FIRST_SEED + tried) % SEEDS, 1, defect);
+        for (int seed : IntStream.concat(IntStream.of(FIRST_SEEDS), IntStream.range(0, SEEDS))
+                .toArray()) {
+            Report report = Simulation.check(kind, seed, 1, defect);
             if (broken.test(report)) {
                 return report;
             }
