@@ -124,13 +124,16 @@ class LateMessagesTest extends FleetTestBase {
     @Test
     void whatOneNodeReloadsTheOthersGetWithoutLoading() {
         fleet.set("defaults.local", "all");
-        SeawallCache<String, String> cache = warm(fleet.node());
+        Node node = fleet.node();
+        SeawallCache<String, String> cache = warm(node);
         Node other = fleet.node();
         SeawallCache<String, String> elsewhere = warm(other);
         row.commit();
 
         assertThat(cache.refresh(KEY)).isEqualTo("v2");
 
+        // With client tracking, the first message is about the lease, and may come before the value is stored.
+        await().until(() -> node.link().answered(Op.FILL) == 2);
         await().until(() -> other.link().messagesReceived() > 0);
         assertThat(elsewhere.get(KEY)).isEqualTo("v2");
         assertThat(row.loads()).isEqualTo(2);

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.seawall.Seawall;
 import io.seawall.SeawallCache;
 import io.seawall.spi.Scheduler;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -16,6 +17,7 @@ class MemoryServerTest {
 
     private final Seawall seawall = Seawall.builder()
             .store(new MemoryServer(new Stopped(), CAPACITY)::connect)
+            .settings(Map.of("defaults.compression-threshold", "512MB"))
             .build();
     private final SeawallCache<Integer, String> cache =
             seawall.cache("items", Integer.class, String.class).build();
