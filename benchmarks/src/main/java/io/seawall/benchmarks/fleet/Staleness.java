@@ -90,7 +90,12 @@ public final class Staleness {
     private static Duration lagUnderFault(Contender contender, Consumer<ProxiedConnection> fault) {
         try (Fleet fleet = pair(contender, Duration.ZERO)) {
             cacheOnReader(fleet);
-            Objects.requireNonNull(fleet.proxy).subscriptions().forEach(fault);
+            FaultProxy proxy = Objects.requireNonNull(fleet.proxy);
+            proxy.subscriptions().forEach(fault);
+            if (contender == Contender.SEAWALL) {
+                // Its pushes come on the reader's command connection, which was opened after the writer's.
+                fault.accept(proxy.commandConnections().get(1));
+            }
             return lagOfOneChange(fleet, Duration.ofMillis(1));
         }
     }

@@ -37,7 +37,7 @@ public final class Outages {
     private Outages() {}
 
     public static void lostMessage() throws InterruptedException {
-        lostMessage("swallowed", subscription -> subscription.swallow(Direction.TO_CLIENT));
+        lostMessage("swallowed", connection -> connection.swallow(Direction.TO_CLIENT));
         lostMessage("closed", ProxiedConnection::cut);
     }
 
@@ -59,7 +59,7 @@ public final class Outages {
                         reader.get(trial);
                         Thread.sleep(1);
                     }
-                    proxy.subscriptions().forEach(disturb);
+                    proxy.connections().forEach(disturb);
                     String changed = "v" + version.incrementAndGet();
                     writer.invalidate(trial);
                     long start = System.nanoTime();
@@ -75,7 +75,7 @@ public final class Outages {
             }
         }
         Arrays.sort(millis);
-        System.out.printf("Subscription %s: old value served for %s ms%n", fault, Arrays.toString(millis));
+        System.out.printf("Connections %s: old value served for %s ms%n", fault, Arrays.toString(millis));
     }
 
     /** Freezes Redis for three seconds, this long after the hot key's second load began. */

@@ -45,6 +45,7 @@ public final class Waiter {
     /** The generation in the first reply to a command sent after this caller, not its flight, arrived. */
     private long firstGen = UNKNOWN;
 
+    private long firstReplyAt = UNKNOWN;
     private long waitingSince = UNKNOWN;
     private long waitedBefore;
     private long deadline = UNKNOWN;
@@ -101,9 +102,10 @@ public final class Waiter {
     }
 
     /** Looks at the reply to a command sent after it arrived, and returns whether its value is new enough. */
-    boolean accepts(Entry reply) {
+    boolean accepts(Entry reply, long now) {
         if (firstGen == UNKNOWN) {
             firstGen = reply.gen();
+            firstReplyAt = now;
         }
         StoredValue value = reply.value();
         return value != null
@@ -112,9 +114,12 @@ public final class Waiter {
                 && (value.gen() == reply.gen() || value.gen() >= firstGen || wasLoadedForIt(value));
     }
 
-    /** A clear or a tag has ended the value, but only after a load that began while this caller was waiting. */
+    /**
+     * A clear or a tag has ended the value, but its lease was granted after this caller's first reply. Before that the store
+     * may have lacked this node's changes, and so have granted the lease to a value that was loaded before them.
+     */
     private boolean wasLoadedForIt(StoredValue value) {
-        return value.gen() == StoredValue.ENDED && value.storedAt() > waitingSince;
+        return value.gen() == StoredValue.ENDED && value.storedAt() > firstReplyAt;
     }
 
     /** Returns whether the filter of existing keys may answer it. A transaction may have inserted the row itself. */

@@ -104,9 +104,13 @@ final class GrantedPermits {
         if (holdings.outer() != null && hasRoomAmong(other -> !other.progress().isPaused())) {
             return true;
         }
-        // A load that has no connection cannot get one from an exhausted pool.
+        // A load that has no connection cannot get one from an exhausted pool. The caller's wait in its flight counts,
+        // or
+        // two short waits could outlast max-wait.
+        long held = Math.max(
+                waited, now - (claim.deadline - settings.get().maxWait().toNanos()));
         if (holdings.exhausts(
-                pool -> hasRoomAmong(other -> other.holdings.pools().contains(pool)), waited >= times.shortWait())) {
+                pool -> hasRoomAmong(other -> other.holdings.pools().contains(pool)), held >= times.shortWait())) {
             return true;
         }
         // A load that has no thread may be queued behind this caller's.

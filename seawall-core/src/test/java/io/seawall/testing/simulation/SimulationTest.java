@@ -27,6 +27,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SimulationTest {
     private static final int SEEDS = 2_000;
@@ -48,6 +49,13 @@ class SimulationTest {
                         Allowance.SOFT_TIMEOUT,
                         Allowance.REFUSED_EARLY))
                 .allMatch(allowance -> report.readsAllowed(allowance) > 0);
+    }
+
+    /** A late value accepted after a lost clear; a permit that came too late for a caller with a connection. */
+    @ParameterizedTest
+    @ValueSource(ints = {1252, 1210})
+    void rareSchedulesKeepTheGuarantees(int seed) {
+        Simulation.check(MIXED, seed, 1, Defect.NONE).assertClean();
     }
 
     @Test
