@@ -57,7 +57,7 @@ public final class Staleness {
                 "Message arrives: p50",
                 "p99",
                 "Message lost",
-                "Subscription closed");
+                "Connection closed");
         for (Contender contender : contenders) {
             Histogram lags = new Histogram(3);
             try (Fleet fleet = pair(contender, null)) {

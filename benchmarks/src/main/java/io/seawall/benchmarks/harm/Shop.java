@@ -7,14 +7,16 @@ import java.net.Proxy;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.SpringBootConfiguration;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.cache.Cache;
 import org.springframework.cache.CacheManager;
 import org.springframework.cache.annotation.EnableCaching;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Import;
-import org.springframework.data.redis.cache.RedisCacheManager;
+import org.springframework.data.redis.cache.RedisCache;
 import org.springframework.jdbc.core.JdbcTemplate;
 
 /** One running copy of the application, with Boot's defaults for Tomcat, Hikari and JPA. */
@@ -42,6 +44,9 @@ final class Shop implements AutoCloseable {
                 "--spring.datasource.username=" + Postgres.USER,
                 "--spring.datasource.password=" + database.password(),
                 "--spring.data.redis.url=redis://127.0.0.1:" + redisPort,
+                // Or Boot would choose the JCache that Redisson brings.
+                "--spring.cache.type=redis",
+                "--spring.cache.redis.time-to-live=10m",
                 "--spring.data.redis.repositories.enabled=false"));
         arguments.addAll(List.of(cacheSettings));
         context = SpringApplication.run(Application.class, arguments.toArray(String[]::new));
@@ -49,17 +54,11 @@ final class Shop implements AutoCloseable {
     }
 
     static Shop onSpringCache(Postgres database, int redisPort) {
-        return new Shop(
-                        database,
-                        redisPort,
-                        "--seawall.enabled=false",
-                        "--spring.cache.type=redis",
-                        "--spring.cache.redis.time-to-live=10m")
-                .checkCacheManager(true);
+        return new Shop(database, redisPort, "--seawall.enabled=false").checkCache(true);
     }
 
     static Shop onSeawall(Postgres database, int redisPort) {
-        return new Shop(database, redisPort, "--seawall.defaults.ttl=10m").checkCacheManager(false);
+        return new Shop(database, redisPort).checkCache(false);
     }
 
     void createTable() {
@@ -98,10 +97,10 @@ final class Shop implements AutoCloseable {
         context.close();
     }
 
-    private Shop checkCacheManager(boolean springs) {
-        CacheManager manager = context.getBean(CacheManager.class);
-        if ((manager instanceof RedisCacheManager) != springs) {
-            throw new IllegalStateException("The application started with the wrong cache: " + manager.getClass());
+    private Shop checkCache(boolean springs) {
+        Cache cache = Objects.requireNonNull(context.getBean(CacheManager.class).getCache("product"));
+        if (!(cache instanceof RedisCache) || (cache.getClass() == RedisCache.class) != springs) {
+            throw new IllegalStateException("The application started with the wrong cache: " + cache.getClass());
         }
         return this;
     }
