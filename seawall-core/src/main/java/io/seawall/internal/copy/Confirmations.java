@@ -4,6 +4,7 @@ import io.seawall.internal.journal.JournaledStore;
 import io.seawall.internal.policy.Policies;
 import io.seawall.internal.support.Environment;
 import io.seawall.spi.Entry;
+import io.seawall.spi.Lease;
 import io.seawall.spi.StoredValue;
 import io.seawall.spi.Watch;
 import java.time.Duration;
@@ -177,8 +178,9 @@ final class Confirmations {
             } else if (copy.isFromStore()
                     ? current != null && current.id() == copy.valueId()
                     : !copy.isOvertakenBy(reply)) {
-                if (reply.watch() != null) {
-                    copy.follow(reply.lease(), environment.now());
+                if (copy.isFromStore()) {
+                    // With no watch, nothing would say when the lease ends.
+                    copy.follow(reply.watch() != null ? reply.lease() : Lease.FREE, environment.now());
                 }
                 confirmed(copy, askedAt, reply.watch());
             } else {

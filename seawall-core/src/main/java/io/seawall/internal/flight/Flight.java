@@ -89,7 +89,7 @@ final class Flight {
     private long timerAt = Long.MAX_VALUE;
     private long pollAt;
 
-    Flight(CacheKey key, Flights.Parts parts, Consumer<Waiter> rejoin, Consumer<Flight> onRetired) {
+    Flight(CacheKey key, Flights.Parts parts, Consumer<Flight> onRetired) {
         this.key = key.entry();
         this.policies = parts.policies();
         this.times = parts.times();
@@ -116,8 +116,7 @@ final class Flight {
                 notes,
                 environment.scheduler(),
                 this::on,
-                this::sendTransactionsAlone,
-                rejoin);
+                this::sendTransactionsAlone);
         this.starter = new LoadStarter(key.entry(), waiters, exchange, loads, policies, environment, this::on);
     }
 

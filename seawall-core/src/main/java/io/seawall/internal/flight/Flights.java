@@ -49,8 +49,7 @@ public final class Flights {
             return;
         }
         Flight flight = byKey.computeIfAbsent(
-                key.entry().text(),
-                text -> new Flight(key, parts, again -> join(key, again), retired -> byKey.remove(text, retired)));
+                key.entry().text(), text -> new Flight(key, parts, retired -> byKey.remove(text, retired)));
         flight.join(waiter, () -> join(key, waiter));
         if (parts.environment.lifecycle().isClosed()) {
             flight.abort();

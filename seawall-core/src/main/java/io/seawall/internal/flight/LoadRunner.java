@@ -4,7 +4,6 @@ import io.seawall.internal.copy.ChangeSnapshot;
 import io.seawall.internal.copy.LocalCopies;
 import io.seawall.internal.journal.JournaledStore;
 import io.seawall.internal.key.CacheKey;
-import io.seawall.internal.loader.FinishedLoad;
 import io.seawall.internal.loader.Holdings;
 import io.seawall.internal.loader.LoadProgress;
 import io.seawall.internal.loader.Permit;
@@ -20,7 +19,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.concurrent.Executor;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a flight's loads: it starts the loader, renews the lease meanwhile, and hands the result on. */
@@ -51,7 +49,6 @@ final class LoadRunner {
     private final Scheduler scheduler;
     private final Executor events;
     private final Runnable onPrivate;
-    private final Consumer<Waiter> rejoin;
 
     /** The loads that callers wait for, the oldest first. There is more than one only if the first is in trouble. */
     private final List<Load> running = new ArrayList<>(1);
@@ -67,8 +64,7 @@ final class LoadRunner {
             KeyNotes notes,
             Scheduler scheduler,
             Executor events,
-            Runnable onPrivate,
-            Consumer<Waiter> rejoin) {
+            Runnable onPrivate) {
         this.key = key;
         this.exchange = exchange;
         this.waiters = waiters;
@@ -78,7 +74,6 @@ final class LoadRunner {
         this.scheduler = scheduler;
         this.events = events;
         this.onPrivate = onPrivate;
-        this.rejoin = rejoin;
     }
 
     List<Load> running() {
@@ -279,23 +274,7 @@ final class LoadRunner {
             if (lifetime == null) {
                 release(loaded.isStorable() ? Lease.Release.UNUSED : Lease.Release.DECLINED);
             } else {
-                exchange.fill(token, loaded.encoded(), lifetime, () -> storeAllTheSame(loaded));
-            }
-        }
-
-        /**
-         * The load was only slow, and those who took over are unlikely to be faster. Its value takes their lease as a
-         * committed transaction's would: only if the key has not changed since the load began.
-         */
-        private void storeAllTheSame(Outcome.Loaded loaded) {
-            // A change to a tag would show only after the lease had been taken from them.
-            if (!hasValue()
-                    && begun.time() >= settledAt
-                    && loaded.encoded().tags().isEmpty()) {
-                long since = Math.min(begun.time(), runner.loader.snapshotTime().orElse(Long.MAX_VALUE));
-                FinishedLoad<CacheKey> finished = new FinishedLoad<>(
-                        new Outcome.Loaded(null, loaded.encoded(), loaded.ttl()), OptionalLong.of(since));
-                rejoin.accept(new Waiter(Goal.RELOAD, key, finished, LastRead.NEEDED, null, (outcome, waited) -> {}));
+                exchange.fill(token, loaded.encoded(), lifetime);
             }
         }
 

@@ -152,7 +152,7 @@ final class LoadStarter {
 
     private void acquire(Candidate chosen, Ground ground) {
         Lease replaced = ground == Ground.BESIDE ? Lease.FREE : exchange.lease();
-        long token = tokenFor(chosen.waiter, ground, replaced);
+        long token = tokenFor(ground, replaced);
         boolean hasSnapshot = chosen.waiter.loader.snapshotTime().isPresent();
         long settle = policies.settings().settle().toNanos();
         exchange.acquire(
@@ -178,15 +178,14 @@ final class LoadStarter {
                 });
     }
 
-    private long tokenFor(Waiter runner, Ground ground, Lease replaced) {
+    private long tokenFor(Ground ground, Lease replaced) {
         long id = environment.newId();
         if (ground == Ground.TAKEOVER) {
             long token = LeaseTokens.ofTakeover(id, loads.takeovers() + 1);
             loads.giveUpWaiting();
             return token;
         }
-        // A value that is loaded already is stored at once, so other nodes should wait for it.
-        return replaced.state() == Lease.State.FREE || runner.hasValue() ? id : LeaseTokens.ofRetry(id);
+        return replaced.state() == Lease.State.FREE ? id : LeaseTokens.ofRetry(id);
     }
 
     private void run(LoadRunner.Mode mode, Candidate chosen, long token, long covered) {

@@ -271,23 +271,21 @@ final class StoreExchange {
         });
     }
 
-    /** {@code ifTakenOver} runs if the fill is refused for a takeover, whose own load has not ended. */
-    void fill(long token, EncodedValue loaded, Lifetime lifetime, Runnable ifTakenOver) {
-        fill(token, loaded, lifetime, null, ifTakenOver);
+    void fill(long token, EncodedValue loaded, Lifetime lifetime) {
+        fill(token, loaded, lifetime, null);
     }
 
     /** As {@link #fill}, and drops the old value's copy, which the reloader must not find once it has the new one. */
     void fillReloaded(long token, EncodedValue loaded, Lifetime lifetime) {
         if (grantAsked != null && grantedToken == token) {
-            fill(token, loaded, lifetime, copies.keepUntilFilled(key, token, loaded, lifetime, grantAsked), () -> {});
+            fill(token, loaded, lifetime, copies.keepUntilFilled(key, token, loaded, lifetime, grantAsked));
         } else {
             copies.changed(key.entry());
-            fill(token, loaded, lifetime, () -> {});
+            fill(token, loaded, lifetime);
         }
     }
 
-    private void fill(
-            long token, EncodedValue loaded, Lifetime lifetime, @Nullable LocalCopy provisional, Runnable ifTakenOver) {
+    private void fill(long token, EncodedValue loaded, Lifetime lifetime, @Nullable LocalCopy provisional) {
         seenId = token;
         seen = loaded;
         CompletableFuture<Boolean> ended = new CompletableFuture<>();
@@ -298,9 +296,6 @@ final class StoreExchange {
                 keepReleasing(token, environment.now() + Lease.TERM.toNanos());
             } else if (current == null || current.id() != token) {
                 counters.refusedFills.increment();
-                if (current == null && LeaseTokens.takeoversOf(reply.lease().token()) > 0) {
-                    ifTakenOver.run();
-                }
             }
             if (provisional != null && reply == null) {
                 provisional.confirmationFailed();

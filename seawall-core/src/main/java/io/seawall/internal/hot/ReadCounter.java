@@ -215,10 +215,9 @@ final class ReadCounter {
         pending.forEach((key, counter) -> {
             if (wanted.test(key, counter)) {
                 // A hot key keeps its counter while it is read, so that its local hits allocate nothing.
-                if (!hot.contains(key) || counter.reads.get() == 0 || counter.skipped > 0) {
-                    pending.remove(key, counter);
-                }
-                long reads = counter.reads.getAndSet(0) + counter.skipped;
+                boolean removed = (!hot.contains(key) || counter.reads.get() == 0 || counter.skipped > 0)
+                        && pending.remove(key, counter);
+                long reads = counter.reads.getAndSet(0) + (removed ? counter.skipped : 0);
                 if (reads > 0) {
                     taken.add(new KeyReads(key, reads, counter.settings));
                 }

@@ -104,9 +104,8 @@ final class GrantedPermits {
         if (holdings.outer() != null && hasRoomAmong(other -> !other.progress().isPaused())) {
             return true;
         }
-        // A load that has no connection cannot get one from an exhausted pool. The caller's wait in its flight counts,
-        // or
-        // two short waits could outlast max-wait.
+        // A load that has no connection cannot get one from an exhausted pool. The caller's wait in its
+        // flight counts too, or two short waits could outlast max-wait.
         long held = Math.max(
                 waited, now - (claim.deadline - settings.get().maxWait().toNanos()));
         if (holdings.exhausts(

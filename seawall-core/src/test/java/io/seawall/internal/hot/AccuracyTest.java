@@ -2,11 +2,16 @@ package io.seawall.internal.hot;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.seawall.Seawall;
+import io.seawall.SeawallCache;
+import io.seawall.internal.node.NodeBuilder;
+import io.seawall.testing.ManualScheduler;
 import io.seawall.testing.fixture.DetectionSimulation;
 import io.seawall.testing.fixture.DetectionSimulation.Accuracy;
 import io.seawall.testing.load.Request;
 import io.seawall.testing.load.ZipfKeys;
 import java.time.Duration;
+import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -56,6 +61,25 @@ class AccuracyTest {
                     () -> reads.incrementAndGet() % 200 == 0 ? 0 : reads.get()));
 
             assertThat(accuracy).isEqualTo(new Accuracy(1, 1, 1, 0));
+        }
+    }
+
+    @Test
+    void theSampleOfSuchAFloodAddsUpToAllOfItsReads() {
+        ManualScheduler clock = new ManualScheduler();
+        try (Seawall node =
+                new NodeBuilder().scheduler(clock).random(new Random(1)).build()) {
+            SeawallCache<Integer, String> cache =
+                    node.cache("items", Integer.class, String.class).build();
+            for (int key = 0; key < 60_000; key++) {
+                cache.getIfPresent(key);
+                clock.advance(Duration.ofNanos(50_000));
+            }
+
+            double inWindow = node.hotKeys(60_000).stream()
+                    .mapToDouble(key -> 10 * key.readsPerSecond())
+                    .sum();
+            assertThat(inWindow).isBetween(54_000.0, 66_000.0);
         }
     }
 

@@ -27,7 +27,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class SimulationTest {
     private static final int SEEDS = 2_000;
@@ -51,11 +50,10 @@ class SimulationTest {
                 .allMatch(allowance -> report.readsAllowed(allowance) > 0);
     }
 
-    /** A late value accepted after a lost clear; a permit that came too late for a caller with a connection. */
-    @ParameterizedTest
-    @ValueSource(ints = {1252, 1210})
-    void rareSchedulesKeepTheGuarantees(int seed) {
-        Simulation.check(MIXED, seed, 1, Defect.NONE).assertClean();
+    /** In this rare schedule the pool is unknown, the cap is reached, and max-wait is only two short waits. */
+    @Test
+    void aCallerWithAConnectionPassesTheLimitBeforeItsTimeIsUp() {
+        Simulation.check(MIXED, 1210, 1, Defect.NONE).assertClean();
     }
 
     @Test

@@ -108,7 +108,6 @@ final class LoadCheck {
                 || mayBeAlone(second)
                 || mayRunBeside(second, first)
                 || mayBeReplacedByHolder(first, second.start())
-                || mayBeOutrun(first, second.start())
                 || (eitherOrder && mayBeReplacedByHolder(second, second.start()))
                 || (eitherOrder && mayRunBeside(first, second))) {
             return true;
@@ -139,15 +138,6 @@ final class LoadCheck {
                                 && read.transaction() != Transaction.HAS_WRITTEN
                                 && read.end() + timeline.step >= load.start()
                                 && mayBlockLoads(read.node(), read.start(), Math.min(read.end(), by)));
-    }
-
-    /** A load that was taken over, and ends all the same, stores its value in place of the takeover's lease. */
-    private boolean mayBeOutrun(Load takeover, long by) {
-        return timeline.loadsOf(takeover.key(), takeover.start() - timeline.step, by)
-                .anyMatch(slow -> slow.ending() == Ending.RETURNED
-                        && slow.start() < takeover.start()
-                        && slow.end() <= by
-                        && mayBeOverdue(slow, takeover));
     }
 
     private boolean mayHaveLostLease(Load load, long by) {
